@@ -1,0 +1,258 @@
+package display
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gospark-shell/gospark/display/screen"
+)
+
+// Show prints any value. What TableOf accepts is a table, a value with a
+// Preview method, such as an RDD, shows its first rows, and anything else
+// prints as it is.
+func Show(v any) {
+	if t, ok := TableOf(v); ok {
+		t.Print()
+		return
+	}
+	text := screen.EscapeLines(scalar(v))
+	if text == "" || text[len(text)-1] != '\n' {
+		text += "\n"
+	}
+	screen.Draw(func(screen.Style) string { return text })
+}
+
+func scalar(x any) string {
+	v := indirect(reflect.ValueOf(x))
+	switch {
+	case !v.IsValid():
+		return "nil"
+	case v.CanFloat() && !printsItself(v):
+		return formatFloat(v.Float(), v.Type().Bits())
+	case v.Kind() == reflect.Func:
+		return typeName(v.Type())
+	}
+	return fmt.Sprint(v.Interface())
+}
+
+// TableOf returns the table that Show prints for v: the first Rows elements of
+// a slice or array, the entries of a map, or the fields of a struct. A map of
+// integers is sorted by count and any other by key. It reports false for a
+// scalar and for a value with a String or Error method.
+func TableOf(v any) (Table, bool) {
+	value := indirect(reflect.ValueOf(v))
+	if !value.IsValid() {
+		return Table{}, false
+	}
+	if t, ok := value.Interface().(Table); ok {
+		return t, true
+	}
+	if source, ok := v.(interface{ Preview(k int) Table }); ok {
+		return source.Preview(Rows()), true
+	}
+	if printsItself(value) {
+		return Table{}, false
+	}
+	switch value.Kind() {
+	case reflect.Slice, reflect.Array:
+		return sliceTable(value), true
+	case reflect.Map:
+		return mapTable(value), true
+	case reflect.Struct:
+		return structTable(value), value.NumField() > 0
+	}
+	return Table{}, false
+}
+
+func sliceTable(v reflect.Value) Table {
+	elements := make([]reflect.Value, min(v.Len(), Rows()))
+	for i := range elements {
+		elements[i] = v.Index(i)
+	}
+	t := spread(elements, v.Type().Elem())
+	t.Footer = rowCount(len(elements), v.Len())
+	return t
+}
+
+func mapTable(v reflect.Value) Table {
+	entries := sortedEntries(v, true)
+	var keys, values []reflect.Value
+	for _, e := range entries[:min(len(entries), Rows())] {
+		keys, values = append(keys, e.key), append(values, e.value)
+	}
+	t, rest := single("key", keys, v.Type().Key()), spread(values, v.Type().Elem())
+	if len(values) > 0 && rowWidth(values) > 0 {
+		for i := range rest.Columns {
+			rest.Columns[i].Name = valueName(i + 1)
+		}
+	}
+	t.Columns = append(t.Columns, rest.Columns...)
+	for i := range t.Rows {
+		t.Rows[i] = append(t.Rows[i], rest.Rows[i]...)
+	}
+	t.Footer = rowCount(len(keys), len(entries))
+	return t
+}
+
+func structTable(v reflect.Value) Table {
+	t := Table{Columns: []Column{{Name: "field"}, {Name: "type"}, {Name: "value"}}}
+	for i, f := range fields(v) {
+		t.Rows = append(t.Rows, []any{v.Type().Field(i).Name, typeName(f.Type()), f.Interface()})
+	}
+	if v.Type().Name() != "" {
+		t.Footer = typeName(v.Type())
+	}
+	return t
+}
+
+// spread makes a row of each value. Structs of one type and Rows of one length
+// get a column for each field.
+func spread(values []reflect.Value, static reflect.Type) Table {
+	var names []string
+	var parts func(reflect.Value) []reflect.Value
+	common := commonType(values, static)
+	if width := rowWidth(values); width > 0 {
+		for i := range width {
+			names = append(names, valueName(i))
+		}
+		if width == 1 {
+			names[0] = "value"
+		}
+		parts = func(v reflect.Value) (cells []reflect.Value) {
+			for _, c := range v.Seq2() {
+				cells = append(cells, c)
+			}
+			return cells
+		}
+	} else if common.Kind() == reflect.Struct && !printsItself(reflect.New(common)) {
+		for f := range common.Fields() {
+			names = append(names, f.Name)
+		}
+		parts = fields
+	}
+	if len(names) == 0 {
+		return single("value", values, static)
+	}
+
+	t := Table{Rows: make([][]any, len(values))}
+	columns := make([][]reflect.Value, len(names))
+	for r, v := range values {
+		t.Rows[r] = make([]any, len(names))
+		if v = indirect(v); v.IsValid() {
+			for i, part := range parts(v) {
+				t.Rows[r][i], columns[i] = part.Interface(), append(columns[i], part)
+			}
+		}
+	}
+	for i, name := range names {
+		declared := reflect.TypeFor[any]()
+		if common.Kind() == reflect.Struct {
+			declared = common.Field(i).Type
+		}
+		t.Columns = append(t.Columns, Column{name, typeName(commonType(columns[i], declared))})
+	}
+	return t
+}
+
+func single(name string, values []reflect.Value, static reflect.Type) Table {
+	t := Table{Columns: []Column{{name, typeName(commonType(values, static))}}}
+	for _, v := range values {
+		t.Rows = append(t.Rows, []any{v.Interface()})
+	}
+	return t
+}
+
+// valueName names the columns of a Row as an RDD would: key, value, value_2…
+func valueName(i int) string {
+	if i < 2 {
+		return [...]string{"key", "value"}[i]
+	}
+	return "value_" + strconv.Itoa(i)
+}
+
+// rowWidth returns the length of the values if all are Rows of one length, else 0.
+func rowWidth(values []reflect.Value) (width int) {
+	for i, v := range values {
+		if v = indirect(v); !v.IsValid() || !isRow(v.Type()) || i > 0 && v.Len() != width {
+			return 0
+		}
+		width = v.Len()
+	}
+	return width
+}
+
+// commonType returns the one type of the values that are not missing, or else static.
+func commonType(values []reflect.Value, static reflect.Type) reflect.Type {
+	var found reflect.Type
+	for _, v := range values {
+		if v = indirect(v); !v.IsValid() {
+			continue
+		}
+		if found != nil && v.Type() != found {
+			return static
+		}
+		found = v.Type()
+	}
+	if found == nil {
+		return static
+	}
+	return found
+}
+
+func rowCount(shown, total int) string {
+	switch {
+	case total == 1:
+		return "1 row"
+	case shown < total:
+		return fmt.Sprintf("first %d of %d rows", shown, total)
+	}
+	return fmt.Sprintf("%d rows", total)
+}
+
+type entry struct{ key, value reflect.Value }
+
+// sortedEntries returns the entries of a map by key. With counts, a map of
+// integers comes greatest first.
+func sortedEntries(m reflect.Value, counts bool) []entry {
+	entries := make([]entry, 0, m.Len())
+	for k, v := range m.Seq2() {
+		entries = append(entries, entry{k, v})
+		v = indirect(v)
+		counts = counts && v.IsValid() && isNumber(v) && !v.CanFloat()
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if counts {
+			if order := compare(b.value, a.value); order != 0 {
+				return order
+			}
+		}
+		return compare(a.key, b.key)
+	})
+	return entries
+}
+
+// compare orders any two values: missing first, then by type, then by value.
+func compare(a, b reflect.Value) int {
+	switch a, b = indirect(a), indirect(b); {
+	case !a.IsValid() || !b.IsValid():
+		return cmp.Compare(a.Kind(), b.Kind()) // the kind of a missing value is the least
+	case a.Type() != b.Type():
+		return cmp.Compare(a.Type().String(), b.Type().String())
+	case a.CanInt():
+		return cmp.Compare(a.Int(), b.Int())
+	case a.CanUint():
+		return cmp.Compare(a.Uint(), b.Uint())
+	case a.CanFloat():
+		return cmp.Compare(a.Float(), b.Float())
+	case a.Kind() == reflect.String:
+		return cmp.Compare(a.String(), b.String())
+	case a.Type() == timeType:
+		return a.Interface().(time.Time).Compare(b.Interface().(time.Time))
+	}
+	f := formatter{limit: maxPlainCell}
+	return cmp.Compare(f.format(a), f.format(b))
+}
