@@ -1,0 +1,206 @@
+package batch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// Size is the usual number of rows in a batch: enough to make the cost of each
+// call vanish, few enough to stay in the processor's cache.
+const Size = 2048
+
+// Batch is some rows, as one vector for each column.
+type Batch struct {
+	N    int
+	Cols []Vector
+	// Origin, if not nil, gives the file and line of a row, such as
+	// "ages.txt:412". It is called only to word a failure, so it may be slow.
+	Origin func(row int) string
+}
+
+// Sink receives the batches of a partition in order. A batch is valid only
+// during the call and must not be changed. A Sink panics to fail or to stop.
+type Sink func(b *Batch)
+
+// New returns a batch of the given columns, which have one length.
+func New(cols ...Vector) *Batch { return &Batch{N: cols[0].len, Cols: cols} }
+
+// Slice returns a view of rows i to j.
+func (b *Batch) Slice(i, j int) *Batch {
+	view := &Batch{N: j - i, Cols: make([]Vector, len(b.Cols))}
+	for c, col := range b.Cols {
+		view.Cols[c] = col.Slice(i, j)
+	}
+	if origin := b.Origin; origin != nil {
+		view.Origin = func(row int) string { return origin(i + row) }
+	}
+	return view
+}
+
+// With returns a batch of other columns for the same rows.
+func (b *Batch) With(cols ...Vector) *Batch { return &Batch{N: b.N, Cols: cols, Origin: b.Origin} }
+
+// Emit passes b to sink in pieces of at most Size rows.
+func (b *Batch) Emit(sink Sink) {
+	for from := 0; from < b.N; from += Size {
+		sink(b.Slice(from, min(from+Size, b.N)))
+	}
+}
+
+// Append adds src's rows.
+func (b *Batch) Append(src *Batch) {
+	b.widen(src)
+	for c := range src.Cols {
+		b.Cols[c].Append(src.Cols[c])
+	}
+	b.N += src.N
+}
+
+// AppendRows adds the given rows of src.
+func (b *Batch) AppendRows(src *Batch, rows []int32) {
+	b.widen(src)
+	for c := range src.Cols {
+		b.Cols[c].AppendRows(src.Cols[c], rows)
+	}
+	b.N += len(rows)
+}
+
+// Keep is Append for rows that are held for long; see Vector.Own.
+func (b *Batch) Keep(src *Batch) {
+	from := b.N
+	b.Append(src)
+	for _, col := range b.Cols {
+		col.Own(from)
+	}
+}
+
+// Gather makes b the given rows of src.
+func (b *Batch) Gather(src *Batch, rows []int32) {
+	b.Clear()
+	b.AppendRows(src, rows)
+	if src.Origin != nil {
+		b.Origin = func(row int) string { return src.Origin(int(rows[row])) }
+	}
+}
+
+func (b *Batch) widen(src *Batch) {
+	if b.Cols == nil {
+		b.Cols = make([]Vector, len(src.Cols))
+	}
+}
+
+// Clear empties b and keeps its memory.
+func (b *Batch) Clear() {
+	b.N, b.Origin = 0, nil
+	for c := range b.Cols {
+		b.Cols[c].Clear()
+	}
+}
+
+// Bytes returns the size of b's arrays, without what their values point to.
+func (b *Batch) Bytes() (total int64) {
+	for _, col := range b.Cols {
+		total += col.Bytes()
+	}
+	return total
+}
+
+// Row returns row i boxed: the value itself for one column, else a Row.
+func (b *Batch) Row(i int) any {
+	if len(b.Cols) == 1 {
+		return b.Cols[0].Value(i)
+	}
+	row := make(core.Row, len(b.Cols))
+	for c, col := range b.Cols {
+		row[c] = col.Value(i)
+	}
+	return row
+}
+
+// Fail fails the job on row i.
+func (b *Batch) Fail(i int, err error) {
+	failure := &core.Error{Partition: -1, Err: err}
+	used := &Batch{Cols: slices.DeleteFunc(slices.Clone(b.Cols), func(v Vector) bool { return v.Type == nil })}
+	if len(used.Cols) > 0 {
+		failure.Row = core.Quoted(used.Row(i))
+	}
+	if b.Origin != nil {
+		failure.Origin = b.Origin(i)
+	}
+	panic(failure)
+}
+
+// Field describes a column.
+type Field struct {
+	Name string
+	Type *Type
+	// Nullable is true if a vector of this column may mark values as missing.
+	Nullable bool
+	// Holes is true for a group of values that may be missing. Users see it as
+	// []V; it is held as []*V.
+	Holes bool
+}
+
+// Shown returns the type that users see.
+func (f Field) Shown() *Type {
+	if f.Holes {
+		return f.Type.elem.elem.SliceOf()
+	}
+	return f.Type
+}
+
+// Schema describes the columns of an RDD.
+type Schema []Field
+
+// Names returns the columns' names.
+func (s Schema) Names() []string {
+	names := make([]string, len(s))
+	for i, field := range s {
+		names[i] = field.Name
+	}
+	return names
+}
+
+// String gives "key string, value int".
+func (s Schema) String() string {
+	parts := make([]string, len(s))
+	for i, field := range s {
+		parts[i] = field.Name + " " + field.Shown().String()
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Distinct returns s with each unnamed column named (value alone, else key,
+// value, value_2…) and with _2, _3… added to a name that an earlier column has.
+func (s Schema) Distinct() Schema {
+	out := slices.Clone(s)
+	taken := map[string]bool{}
+	next := map[string]int{}
+	for i := range out {
+		base := out[i].Name
+		if base == "" || base == "_" {
+			if base = "value"; i == 0 && len(s) > 1 {
+				base = "key"
+			}
+		}
+		name := base
+		for taken[name] {
+			next[base]++
+			name = fmt.Sprintf("%s_%d", base, next[base]+1)
+		}
+		out[i].Name, taken[name] = name, true
+	}
+	return out
+}
+
+// Empty returns a batch of these columns with no rows.
+func (s Schema) Empty() *Batch {
+	b := &Batch{Cols: make([]Vector, len(s))}
+	for c, field := range s {
+		b.Cols[c].Type = field.Type
+	}
+	return b
+}

@@ -1,0 +1,194 @@
+package batch
+
+import (
+	"encoding/binary"
+	"reflect"
+	"unsafe"
+)
+
+// Decoder decodes blocks. Its zero value is ready for use.
+type Decoder struct {
+	block  Block
+	at     int
+	out    Batch
+	owned  []Vector         // memory for the columns, reused
+	arenas map[*Type]Vector // unused memory, carved into short slices
+	seen   []unsafe.Pointer
+}
+
+// Decode returns the rows of a block, valid until the next call. Strings and
+// plain columns point into the block's Data, which must never change.
+func (d *Decoder) Decode(block Block) *Batch {
+	d.block, d.at = block, 0
+	if width := d.number(); width != len(d.owned) {
+		d.owned, d.out.Cols = make([]Vector, width), make([]Vector, width)
+	}
+	d.out.N = block.Rows
+	for c := range d.owned {
+		d.out.Cols[c] = d.column(&d.owned[c], block.Rows)
+	}
+	return &d.out
+}
+
+func (d *Decoder) column(own *Vector, n int) Vector {
+	var missing []bool
+	switch d.number() {
+	case unusedColumn:
+		return Vector{}
+	case markedColumn:
+		missing = unsafe.Slice((*bool)(d.bytes(n)), n)
+	}
+	v := d.array(own, d.ref().(*Type), n)
+	v.Missing = missing
+	return v
+}
+
+func (d *Decoder) array(own *Vector, t *Type, n int) Vector {
+	if t.flat() {
+		d.at += -d.at & 7
+		data := d.bytes(n * int(t.size))
+		if uintptr(data)%8 == 0 {
+			return View(t, data, n)
+		}
+		own.Reset(t, n)
+		t.copyAll(own.data, data, n)
+		return *own
+	}
+	own.Reset(t, n)
+	if t.kind == reflect.String {
+		texts := Values[string](*own)
+		for i := range texts {
+			texts[i] = d.text()
+		}
+		return *own
+	}
+	for i := range n {
+		d.seen = d.seen[:0]
+		d.value(t, own.At(i))
+	}
+	return *own
+}
+
+func (d *Decoder) number() int {
+	if first := d.block.Data[d.at]; first < 0x80 {
+		d.at++
+		return int(first)
+	}
+	n, size := binary.Uvarint(d.block.Data[d.at:])
+	d.at += size
+	return int(n)
+}
+
+func (d *Decoder) bytes(n int) unsafe.Pointer {
+	if n == 0 {
+		return unsafe.Pointer(&noElements)
+	}
+	data := d.block.Data[d.at : d.at+n]
+	d.at += n
+	return unsafe.Pointer(&data[0])
+}
+
+func (d *Decoder) text() string {
+	n := d.number()
+	return unsafe.String((*byte)(d.bytes(n)), n)
+}
+
+func (d *Decoder) ref() any { return d.block.Refs[d.number()-1] }
+
+func (d *Decoder) value(t *Type, p unsafe.Pointer) {
+	switch {
+	case t.flat():
+		t.copyAll(p, d.bytes(int(t.size)), 1)
+	case t.kind == reflect.String:
+		*(*string)(p) = d.text()
+	case t.kind == reflect.Struct && !t.shared:
+		for _, field := range t.fields {
+			d.value(field.typ, unsafe.Add(p, field.offset))
+		}
+	case t.kind == reflect.Array:
+		d.values(t.elem, p, t.Go.Len())
+	default:
+		switch tag := d.number(); tag {
+		case nilValue:
+			t.zero(p)
+		case keptValue:
+			t.value(p).Set(reflect.ValueOf(d.ref()))
+		case seenValue:
+			*(*unsafe.Pointer)(p) = d.seen[d.number()]
+		default:
+			d.reference(t, p, tag-plainValue)
+		}
+	}
+}
+
+func (d *Decoder) values(t *Type, p unsafe.Pointer, n int) {
+	if t.flat() {
+		t.copyAll(p, d.bytes(n*int(t.size)), n)
+		return
+	}
+	for i := range n {
+		d.value(t, t.at(p, i))
+	}
+}
+
+func (d *Decoder) reference(t *Type, p unsafe.Pointer, n int) {
+	switch t.kind {
+	case reflect.Slice:
+		data := d.alloc(t.elem, n)
+		d.values(t.elem, data, n)
+		*(*sliceHeader)(p) = sliceHeader{data, n, n}
+	case reflect.Map:
+		m := reflect.MakeMapWithSize(t.Go, n)
+		key, value := reflect.New(t.key.Go), reflect.New(t.elem.Go)
+		for range n {
+			d.value(t.key, key.UnsafePointer())
+			d.value(t.elem, value.UnsafePointer())
+			m.SetMapIndex(key.Elem(), value.Elem())
+		}
+		t.value(p).Set(m)
+	case reflect.Interface:
+		d.dynamic(t, p)
+	default:
+		to := d.alloc(t.elem, 1)
+		if t.elem.mutable {
+			d.seen = append(d.seen, to)
+		}
+		*(*unsafe.Pointer)(p) = to
+		d.value(t.elem, to)
+	}
+}
+
+func (d *Decoder) dynamic(t *Type, p unsafe.Pointer) {
+	switch dynamic := d.ref().(*Type); {
+	case t == Any && dynamic == String:
+		*(*any)(p) = d.text()
+	case t == Any && dynamic == Int:
+		var n int
+		d.value(Int, unsafe.Pointer(&n))
+		*(*any)(p) = n
+	default:
+		held := reflect.New(dynamic.Go)
+		d.value(dynamic, held.UnsafePointer())
+		t.value(p).Set(held.Elem())
+	}
+}
+
+// alloc returns zeroed memory for n values. Short slices share an allocation.
+func (d *Decoder) alloc(t *Type, n int) unsafe.Pointer {
+	const arenaBytes = 8 << 10
+	if n == 0 || t.size == 0 {
+		return unsafe.Pointer(&noElements)
+	}
+	if uintptr(n)*t.size > arenaBytes/4 || d.block.Rows < 16 {
+		return t.alloc(n)
+	}
+	arena := d.arenas[t]
+	if arena.len < n {
+		arena = Make(t, int(arenaBytes/t.size))
+	}
+	if d.arenas == nil {
+		d.arenas = map[*Type]Vector{}
+	}
+	d.arenas[t] = arena.Slice(n, arena.len)
+	return arena.data
+}

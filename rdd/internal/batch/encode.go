@@ -1,0 +1,250 @@
+package batch
+
+import (
+	"encoding/binary"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// MaxDepth is how deeply a value in a row may nest.
+const MaxDepth = 100_000
+
+// Block is an encoded batch. Shuffles and caches hold blocks: their size is
+// known, the garbage collector need not scan them, they can go to disk as they
+// are, and no function can change the rows in them.
+type Block struct {
+	Rows int
+	Data []byte
+	// Refs holds what bytes cannot: the *Type of each column and of each value in
+	// an interface, and values whose identity matters, such as errors, functions
+	// and time zones.
+	Refs []any
+}
+
+// Encoder encodes batches. Its zero value is ready for use.
+type Encoder struct {
+	// Keep, if not nil, names more types whose values go into Refs as they are.
+	Keep func(t reflect.Type) bool
+
+	data     []byte
+	refs     []any
+	refIndex map[any]int
+	seen     map[visit]int // pointers of the current value that may be met again
+	depth    int
+}
+
+type visit struct {
+	typ *Type
+	to  unsafe.Pointer
+}
+
+// Encode returns b as a block whose Data is valid until the next call.
+func (e *Encoder) Encode(b *Batch) Block {
+	e.data, e.refs, e.depth = e.data[:0], nil, 0
+	clear(e.refIndex)
+	e.number(len(b.Cols))
+	for _, col := range b.Cols {
+		e.column(col)
+	}
+	return Block{Rows: b.N, Data: e.data, Refs: e.refs}
+}
+
+// Clone returns a block with Data of its own.
+func (b Block) Clone() Block {
+	b.Data = slices.Clone(b.Data)
+	return b
+}
+
+const (
+	unusedColumn = iota
+	fullColumn
+	markedColumn
+)
+
+func (e *Encoder) column(v Vector) {
+	switch {
+	case v.Type == nil:
+		e.number(unusedColumn)
+		return
+	case slices.Contains(v.Missing, true):
+		e.number(markedColumn)
+		e.bytes(unsafe.Pointer(&v.Missing[0]), uintptr(v.len))
+	default:
+		e.number(fullColumn)
+	}
+	e.ref(v.Type)
+	switch {
+	case v.Type.flat():
+		e.data = append(e.data, make([]byte, -len(e.data)&7)...)
+		e.bytes(v.data, uintptr(v.len)*v.Type.size)
+	case v.Type.kind == reflect.String:
+		for _, s := range Values[string](v) {
+			e.data = append(binary.AppendUvarint(e.data, uint64(len(s))), s...)
+		}
+	default:
+		for i := range v.len {
+			clear(e.seen)
+			e.value(v.Type, v.At(i))
+		}
+	}
+}
+
+func (e *Encoder) number(n int) { e.data = binary.AppendUvarint(e.data, uint64(n)) }
+
+func (e *Encoder) bytes(p unsafe.Pointer, n uintptr) {
+	e.data = append(e.data, unsafe.Slice((*byte)(p), n)...)
+}
+
+// ref writes one more than v's index in Refs.
+func (e *Encoder) ref(v any) {
+	canShare := reflect.TypeOf(v).Kind() == reflect.Pointer
+	if canShare {
+		if index, ok := e.refIndex[v]; ok {
+			e.number(index)
+			return
+		}
+	}
+	e.refs = append(e.refs, v)
+	if canShare {
+		if e.refIndex == nil {
+			e.refIndex = map[any]int{}
+		}
+		e.refIndex[v] = len(e.refs)
+	}
+	e.number(len(e.refs))
+}
+
+// The first number of a value that may be absent or kept by reference.
+const (
+	nilValue = iota
+	keptValue
+	seenValue
+	plainValue // a slice or map adds its length
+)
+
+func (e *Encoder) value(t *Type, p unsafe.Pointer) {
+	switch {
+	case t.flat():
+		e.bytes(p, t.size)
+	case t.kind == reflect.String:
+		e.number(len(*(*string)(p)))
+		e.data = append(e.data, *(*string)(p)...)
+	case t.shared && t.kind == reflect.Struct:
+		e.number(keptValue)
+		e.ref(t.value(p).Interface())
+	case t.kind == reflect.Struct:
+		for _, field := range t.fields {
+			e.value(field.typ, unsafe.Add(p, field.offset))
+		}
+	case t.kind == reflect.Array:
+		e.values(t.elem, p, t.Go.Len())
+	case *(*unsafe.Pointer)(p) == nil:
+		e.number(nilValue)
+	case t.shared || e.Keep != nil && e.Keep(t.Go):
+		e.number(keptValue)
+		e.ref(t.value(p).Interface())
+	default:
+		if e.depth++; e.depth > MaxDepth {
+			core.Failf("a %s in a row contains itself, or nests more than %s deep", t, core.Digits(MaxDepth))
+		}
+		e.reference(t, p)
+		e.depth--
+	}
+}
+
+func (e *Encoder) values(t *Type, p unsafe.Pointer, n int) {
+	if t.flat() {
+		e.bytes(p, uintptr(n)*t.size)
+		return
+	}
+	for i := range n {
+		e.value(t, t.at(p, i))
+	}
+}
+
+// reference encodes a slice, map, interface or pointer that is not nil.
+func (e *Encoder) reference(t *Type, p unsafe.Pointer) {
+	switch t.kind {
+	case reflect.Slice:
+		header := (*sliceHeader)(p)
+		e.number(plainValue + header.len)
+		e.values(t.elem, header.data, header.len)
+	case reflect.Map:
+		e.number(plainValue + t.value(p).Len())
+		t.entries(p, func(key, value unsafe.Pointer) {
+			e.value(t.key, key)
+			e.value(t.elem, value)
+		})
+	case reflect.Interface:
+		dynamic, at := unbox(t.load(p))
+		e.number(plainValue)
+		e.ref(dynamic)
+		e.value(dynamic, at)
+	default:
+		e.pointer(t, *(*unsafe.Pointer)(p))
+	}
+}
+
+func (e *Encoder) pointer(t *Type, to unsafe.Pointer) {
+	if t.elem.mutable {
+		if index, ok := e.seen[visit{t, to}]; ok {
+			e.number(seenValue)
+			e.number(index)
+			return
+		}
+		if e.seen == nil {
+			e.seen = map[visit]int{}
+		}
+		e.seen[visit{t, to}] = len(e.seen)
+	}
+	e.number(plainValue)
+	e.value(t.elem, to)
+}
+
+// Clone returns a deep copy of v.
+func (v Vector) Clone() Vector {
+	if v.Type == nil || !v.Type.mutable {
+		var out Vector
+		out.Append(v)
+		return out
+	}
+	return new(Decoder).Decode(new(Encoder).Encode(New(v))).Cols[0]
+}
+
+// Isolated returns b with deep copies of the columns that a function could
+// change, so that changing them leaves b as it is.
+func (b *Batch) Isolated() *Batch {
+	out := b.With(slices.Clone(b.Cols)...)
+	for c, col := range out.Cols {
+		if col.Type != nil && col.Type.mutable {
+			out.Cols[c] = col.Clone()
+		}
+	}
+	return out
+}
+
+// HeapBytes estimates, from a sample, the memory that b's values point to.
+func (b *Batch) HeapBytes() int64 {
+	const sampleSize = 32
+	rows := make([]int32, min(b.N, sampleSize))
+	for i := range rows {
+		rows[i] = int32(i * b.N / len(rows))
+	}
+	var total int64
+	for _, col := range b.Cols {
+		if col.Type == nil || col.Type.flat() || b.N == 0 {
+			continue
+		}
+		var sample Vector
+		sample.AppendRows(col, rows)
+		size := int64(len(new(Encoder).Encode(New(sample)).Data))
+		if col.Type.mutable {
+			size *= 3 // headers, boxes and spare capacity
+		}
+		total += size * int64(b.N) / int64(len(rows))
+	}
+	return total
+}

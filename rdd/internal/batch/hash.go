@@ -1,0 +1,156 @@
+package batch
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"reflect"
+	"unsafe"
+)
+
+// These hashes serve the engine's own tables. No result depends on them, so
+// they may differ from run to run. Placement uses the JVM's; see placement.go.
+
+var seed = maphash.MakeSeed()
+
+// HashWord hashes an integer key.
+func HashWord(x uint64) uint64 {
+	hi, lo := bits.Mul64(x^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
+	return (hi ^ lo) * 0xd6e8feb86659fd93
+}
+
+// ShortText is the longest string that PackText holds whole.
+const ShortText = 7
+
+// PackText returns a string of at most ShortText bytes, with its length, as one
+// word. Different strings give different words.
+func PackText(s string) uint64 {
+	n := len(s)
+	switch {
+	case n >= 4:
+		p := unsafe.Pointer(unsafe.StringData(s))
+		low, high := (*[4]byte)(p), (*[4]byte)(unsafe.Add(p, n-4))
+		return uint64(n)<<56 | littleEndian(low) | littleEndian(high)<<(8*uint(n-4)&63)
+	case n > 0:
+		return uint64(n)<<56 | uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+	default:
+		return 0
+	}
+}
+
+func littleEndian(b *[4]byte) uint64 {
+	return uint64(uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24)
+}
+
+// HashText hashes a string key.
+func HashText(s string) uint64 {
+	if len(s) <= ShortText {
+		return HashWord(PackText(s))
+	}
+	return maphash.String(seed, s)
+}
+
+// Hash sets out[i] to a hash of row i of the key columns.
+func Hash(keys []Vector, out []uint64) {
+	clear(out)
+	for _, col := range keys {
+		switch {
+		case col.IsWord():
+			for i, x := range Values[uint64](col) {
+				out[i] = out[i]*31 + HashWord(x)
+			}
+		case col.IsText():
+			for i, s := range Values[string](col) {
+				out[i] = out[i]*31 + HashText(s)
+			}
+		default:
+			for i := range out {
+				out[i] = out[i]*31 + hashData(col.Resolve(i))
+			}
+		}
+	}
+}
+
+func hashData(t *Type, p unsafe.Pointer) uint64 {
+	if t == nil {
+		return 1
+	}
+	var h uint64
+	switch t.class() {
+	case signedClass, unsignedClass, boolClass:
+		h = uint64(t.signed(p))
+	case floatClass:
+		h = floatBits(t.float(p) + 0) // adding zero makes -0 into 0
+	case stringClass:
+		return HashText(*(*string)(p))
+	case timeClass:
+		h = uint64(timeAt(p).UnixNano())
+	case tupleClass:
+		for i := range t.arity(p) {
+			part, at := t.part(p, i)
+			h = h*31 + hashData(part.resolve(at))
+		}
+	case mapClass:
+		t.entries(p, func(key, value unsafe.Pointer) {
+			h += HashWord(hashData(t.key.resolve(key))*31 + hashData(t.elem.resolve(value)))
+		})
+	default:
+		return HashText(t.printed(p))
+	}
+	return HashWord(h)
+}
+
+// Equal reports whether row i of the key columns a is the key that row j of b is.
+func Equal(a []Vector, i int, b []Vector, j int) bool {
+	for c := range a {
+		x, y := &a[c], &b[c]
+		if x.Type.kind == reflect.String && x.Missing == nil && y.Missing == nil {
+			if *(*string)(x.At(i)) != *(*string)(y.At(j)) {
+				return false
+			}
+			continue
+		}
+		tx, px := x.Resolve(i)
+		ty, py := y.Resolve(j)
+		if !equalData(tx, px, ty, py, len(a) > 1) {
+			return false
+		}
+	}
+	return true
+}
+
+// equalData follows the JVM, where 0.0 and -0.0 are one key only inside a tuple.
+func equalData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer, inTuple bool) bool {
+	if t != other || t == nil {
+		return t == other
+	}
+	switch t.class() {
+	case signedClass, unsignedClass, boolClass:
+		return t.signed(a) == t.signed(b)
+	case floatClass:
+		return floatBits(t.float(a)) == floatBits(t.float(b)) || inTuple && t.float(a) == t.float(b)
+	case stringClass:
+		return *(*string)(a) == *(*string)(b)
+	case timeClass:
+		return timeAt(a).Equal(timeAt(b))
+	case tupleClass:
+		n := t.arity(a)
+		if n != t.arity(b) {
+			return false
+		}
+		for i := range n {
+			part, x := t.part(a, i)
+			_, y := t.part(b, i)
+			tx, px := part.resolve(x)
+			ty, py := part.resolve(y)
+			if !equalData(tx, px, ty, py, true) {
+				return false
+			}
+		}
+		return true
+	case mapClass:
+		x, y := t.value(a), t.value(b)
+		return x.Len() == 0 && y.Len() == 0 || reflect.DeepEqual(x.Interface(), y.Interface())
+	default:
+		return t.printed(a) == t.printed(b)
+	}
+}

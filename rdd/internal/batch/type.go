@@ -1,0 +1,232 @@
+// Package batch holds rows as typed columns, and knows how to copy, hash, order
+// and encode a column of any Go type without reflection for each row.
+package batch
+
+import (
+	"reflect"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unsafe"
+
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+const wordSize = unsafe.Sizeof(uintptr(0))
+
+// Type is a Go type with its layout worked out once. There is one Type for each
+// Go type, so they compare with ==.
+type Type struct {
+	Go reflect.Type
+
+	kind   reflect.Kind
+	size   uintptr
+	key    *Type    // of a map
+	elem   *Type    // of an array, slice, pointer or map
+	fields []member // of a struct
+
+	pointers  []uintptr // offsets of the words that hold pointers
+	strings   []uintptr // offsets of the strings held directly
+	mutable   bool      // a copy shares something that could be changed
+	recursive bool      // it is reached again from itself
+	shared    bool      // its identity matters, so it is never copied in depth
+	isTime    bool
+	keyFault  string // why it cannot be a key, if so
+	keyOnce   sync.Once
+}
+
+type member struct {
+	offset uintptr
+	typ    *Type
+}
+
+// The types that the engine itself names.
+var (
+	Int     = For[int]()
+	Float   = For[float64]()
+	Bool    = For[bool]()
+	String  = For[string]()
+	Time    = For[time.Time]()
+	Any     = For[any]()
+	RowType = For[core.Row]()
+)
+
+var (
+	types     sync.Map // reflect.Type to *Type
+	typesLock sync.Mutex
+)
+
+// For returns the Type of T.
+func For[T any]() *Type { return TypeOf(reflect.TypeFor[T]()) }
+
+// TypeOf returns the Type of t.
+func TypeOf(t reflect.Type) *Type {
+	if known, ok := types.Load(t); ok {
+		return known.(*Type)
+	}
+	typesLock.Lock()
+	defer typesLock.Unlock()
+	b := typeBuilder{made: map[reflect.Type]*Type{}, open: map[*Type]bool{}}
+	result := b.build(t)
+	for goType, made := range b.made {
+		made.lay(goType, 0)
+	}
+	for goType, made := range b.made {
+		types.Store(goType, made)
+	}
+	return result
+}
+
+type typeBuilder struct {
+	made map[reflect.Type]*Type
+	open map[*Type]bool
+}
+
+func (b typeBuilder) build(goType reflect.Type) *Type {
+	if known, ok := types.Load(goType); ok {
+		return known.(*Type)
+	}
+	if t := b.made[goType]; t != nil {
+		if b.open[t] {
+			for inCycle := range b.open {
+				inCycle.recursive = true
+			}
+		}
+		return t
+	}
+	t := &Type{Go: goType, kind: goType.Kind(), size: goType.Size(), shared: hasIdentity(goType),
+		isTime: goType.Kind() == reflect.Struct && goType.ConvertibleTo(reflect.TypeFor[time.Time]())}
+	b.made[goType], b.open[t] = t, true
+	defer delete(b.open, t)
+	switch {
+	case t.shared:
+	case t.kind == reflect.Struct:
+		for field := range goType.Fields() {
+			t.fields = append(t.fields, member{field.Offset, b.build(field.Type)})
+		}
+	case t.kind == reflect.Map:
+		t.key, t.elem = b.build(goType.Key()), b.build(goType.Elem())
+	case t.kind == reflect.Array, t.kind == reflect.Slice, t.kind == reflect.Pointer:
+		t.elem = b.build(goType.Elem())
+	}
+	return t
+}
+
+// hasIdentity reports whether a deep copy would break a value of type t:
+// errors are compared by address, and the others point into the runtime.
+func hasIdentity(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		return true
+	case reflect.Struct:
+		return t.PkgPath() == "unique" || t == reflect.TypeFor[reflect.Value]()
+	case reflect.Pointer:
+		return t == reflect.TypeFor[*time.Location]() || t == reflect.TypeFor[*Type]() ||
+			t == reflect.TypeFor[*regexp.Regexp]() ||
+			t.Implements(reflect.TypeFor[error]()) || t.Implements(reflect.TypeFor[reflect.Type]())
+	default:
+		return false
+	}
+}
+
+// lay records the pointers and strings of a part of t that starts at offset.
+func (t *Type) lay(part reflect.Type, offset uintptr) {
+	switch part.Kind() {
+	case reflect.String:
+		t.pointers, t.strings = append(t.pointers, offset), append(t.strings, offset)
+	case reflect.Interface:
+		t.pointers, t.mutable = append(t.pointers, offset, offset+wordSize), true
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		t.pointers = append(t.pointers, offset)
+		t.mutable = t.mutable || !hasIdentity(part)
+	case reflect.Struct:
+		for field := range part.Fields() {
+			t.lay(field.Type, offset+field.Offset)
+		}
+	case reflect.Array:
+		for i := range uintptr(part.Len()) {
+			before := len(t.pointers)
+			if t.lay(part.Elem(), offset+i*part.Elem().Size()); len(t.pointers) == before {
+				break
+			}
+		}
+	}
+}
+
+// Kind returns the kind of the Go type.
+func (t *Type) Kind() reflect.Kind { return t.kind }
+
+// Size returns the bytes that one value takes in a column.
+func (t *Type) Size() int { return int(t.size) }
+
+// Elem returns the element type of an array, slice, pointer or map.
+func (t *Type) Elem() *Type {
+	if t.shared {
+		return TypeOf(t.Go.Elem())
+	}
+	return t.elem
+}
+
+// Mutable reports whether two plain copies of a value share something that a
+// function could change.
+func (t *Type) Mutable() bool { return t.mutable }
+
+// SliceOf returns the type []t.
+func (t *Type) SliceOf() *Type { return TypeOf(reflect.SliceOf(t.Go)) }
+
+func (t *Type) flat() bool { return len(t.pointers) == 0 }
+
+func (t *Type) String() string { return TypeName(t.Go) }
+
+var ownPackage = regexp.MustCompile(`\bmain\.|\brdd\.(Row\b)`)
+
+// TypeName spells a type as one would write it at the prompt.
+func TypeName(t reflect.Type) string {
+	name := strings.NewReplacer("interface {}", "any", "[]uint8", "[]byte").Replace(t.String())
+	return ownPackage.ReplaceAllString(name, "$1")
+}
+
+// sliceHeader is the layout of every slice.
+type sliceHeader struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+// alloc returns zeroed memory for n values.
+func (t *Type) alloc(n int) unsafe.Pointer {
+	if t.flat() {
+		words := make([]uint64, (uintptr(n)*t.size+7)/8+1)
+		return unsafe.Pointer(&words[0])
+	}
+	return reflect.MakeSlice(reflect.SliceOf(t.Go), n, n).UnsafePointer()
+}
+
+// at returns the address of value i of the array at p.
+func (t *Type) at(p unsafe.Pointer, i int) unsafe.Pointer { return unsafe.Add(p, uintptr(i)*t.size) }
+
+// value returns the value at p, addressable and free of the limits that
+// reflection puts on unexported fields.
+func (t *Type) value(p unsafe.Pointer) reflect.Value { return reflect.NewAt(t.Go, p).Elem() }
+
+// load returns the value of the interface type t at p as an any.
+func (t *Type) load(p unsafe.Pointer) any {
+	if t.Go.NumMethod() == 0 {
+		return *(*any)(p)
+	}
+	return *(*interface{ someMethod() })(p)
+}
+
+// unbox returns the dynamic type of v, which is not nil, and an address that
+// holds its value and must not be written.
+func unbox(v any) (*Type, unsafe.Pointer) {
+	t := TypeOf(reflect.TypeOf(v))
+	data := (*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1]
+	if t.size != wordSize || t.flat() {
+		return t, data
+	}
+	// The runtime may keep a lone pointer in the interface itself.
+	held := reflect.New(t.Go)
+	held.Elem().Set(reflect.ValueOf(v))
+	return t, held.UnsafePointer()
+}

@@ -1,0 +1,87 @@
+package rdd
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Error is what an operator panics with when it is written wrongly or its job
+// fails.
+type Error struct {
+	Operator  string // such as "Map"
+	Site      string // where the operator is written, such as "In [7]:1"
+	Partition int    // the failing partition, or -1
+	Row       string // the failing row as it prints, if known
+	Origin    string // the file and line of that row, if known
+	Err       error  // the cause
+}
+
+func (e *Error) Error() string {
+	if e.Operator == "" {
+		return e.Err.Error()
+	}
+	var text strings.Builder
+	text.WriteString(e.Operator)
+	if e.Site != "" {
+		fmt.Fprintf(&text, " (%s)", e.Site)
+	}
+	if e.Partition >= 0 || e.Row != "" {
+		text.WriteString(" failed")
+	}
+	if e.Partition >= 0 {
+		fmt.Fprintf(&text, " in partition %d", e.Partition)
+	}
+	if e.Row != "" {
+		text.WriteString(" on " + e.Row)
+	}
+	if e.Origin != "" {
+		fmt.Fprintf(&text, " (%s)", e.Origin)
+	}
+	return text.String() + ": " + e.Err.Error()
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// Fail panics with an Error. The operator or task that it passes through on its
+// way out fills in the operator, site and partition.
+func Fail(err error) { panic(&Error{Partition: -1, Err: err}) }
+
+// Failf is Fail with a formatted cause.
+func Failf(format string, args ...any) { Fail(fmt.Errorf(format, args...)) }
+
+// Must fails if err is not nil.
+func Must(err error) {
+	if err != nil {
+		Fail(err)
+	}
+}
+
+// Blame, when deferred, names the operator in a passing Error that has none yet.
+func Blame(operator, site string, partition int) {
+	recovered := recover()
+	if recovered == nil {
+		return
+	}
+	if e, ok := recovered.(*Error); ok && e.Operator == "" {
+		e.Operator, e.Site, e.Partition = operator, site, partition
+	}
+	panic(recovered)
+}
+
+// Count gives "1 row" or "12,000 rows".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Digits(n) + " " + noun
+}
+
+// Digits gives a count with its thousands separated.
+func Digits[N int | int64](n N) string {
+	text := fmt.Sprint(n)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
