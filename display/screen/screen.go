@@ -96,6 +96,7 @@ type Colour string
 const (
 	Bold    Colour = "1"
 	Dim     Colour = "2"
+	Reverse Colour = "7"
 	Red     Colour = "31"
 	Green   Colour = "32"
 	Yellow  Colour = "33"

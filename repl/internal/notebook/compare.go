@@ -1,0 +1,27 @@
+package notebook
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// A timing is the shell's "12 ms", or a measured time.Duration. Whole seconds
+	// without a space are not: "1990s" and "1m30s" are more likely data.
+	timing = regexp.MustCompile(`(<|< )?\b(\d+(\.\d+)? (ns|µs|ms|s)|\d+(\.\d+)?(ns|µs|ms)|(\d+m)?\d+\.\d+s)\b`)
+	// A table is redrawn around a timing of another width.
+	padding  = regexp.MustCompile(` +|─+`)
+	lineEnds = regexp.MustCompile(`(?m)[ \t]+$`)
+)
+
+// Same reports whether two outputs agree, apart from timings and the blanks at
+// the ends of lines, which editors trim.
+func Same(stored, printed string) bool { return essence(stored) == essence(printed) }
+
+func essence(output string) string {
+	output = strings.TrimRight(lineEnds.ReplaceAllString(Storable(output), ""), "\n")
+	if !timing.MatchString(output) {
+		return output
+	}
+	return padding.ReplaceAllString(timing.ReplaceAllString(output, "\x00"), " ")
+}

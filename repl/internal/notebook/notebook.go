@@ -1,0 +1,155 @@
+// Package notebook reads and writes notebooks: Markdown in which each `go`
+// fence is a cell, and an `output` fence right after it is what the cell printed.
+package notebook
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Version is the format that this package writes, and the newest that it reads.
+const Version = 1
+
+// Header is the first line of a saved notebook. Markdown without one is version 1.
+var Header = fmt.Sprintf("<!-- gospark-shell notebook %d -->", Version)
+
+var (
+	headerLine = regexp.MustCompile(`^<!-- gospark-shell notebook (\d+) -->$`)
+	markLine   = regexp.MustCompile(`^<!-- (?:In \[(\d{1,9})\]|(predict|exercise)) -->$`)
+	fenceLine  = regexp.MustCompile("^( {0,3})(```+|~~~+)[ \t]*([^`]*)$")
+)
+
+// Task is what a lesson asks of the learner at a cell. It is written as a
+// comment before the cell, and means nothing when the notebook is simply run.
+type Task string
+
+// The tasks of a lesson.
+const (
+	Predict  Task = "predict"  // say what the cell prints
+	Exercise Task = "exercise" // write a cell that prints the same
+)
+
+// Cell is one `go` fence with what belongs to it.
+type Cell struct {
+	Prose  string // the Markdown since the last cell
+	Number int    // the N of its prompt and of resN
+	Task   Task
+	Line   int // of the first line of Source
+	Source string
+	Output string // empty, or ends with a newline
+
+	indent             string
+	codeEnd, outputEnd int // offsets in the text; equal when there is no output fence
+}
+
+// Notebook is a parsed file.
+type Notebook struct {
+	Cells    []Cell
+	Epilogue string // the Markdown after the last cell
+	text     string
+}
+
+// parser walks the lines of a notebook.
+type parser struct {
+	name, text   string
+	offset, line int
+}
+
+// next returns a line without its ending.
+func (p *parser) next() string {
+	line, _, found := strings.Cut(p.text[p.offset:], "\n")
+	p.offset += len(line)
+	if found {
+		p.offset++
+	}
+	p.line++
+	return strings.TrimSuffix(line, "\r")
+}
+
+func (p *parser) done() bool { return p.offset == len(p.text) }
+
+// fenceBody reads to the end of a fence that has just been opened.
+func (p *parser) fenceBody(indent, marker string) (string, error) {
+	opened := p.line
+	var body strings.Builder
+	for !p.done() {
+		line := p.next()
+		if m := fenceLine.FindStringSubmatch(line); m != nil && strings.HasPrefix(m[2], marker) && m[3] == "" {
+			return body.String(), nil
+		}
+		body.WriteString(strings.TrimPrefix(line, indent) + "\n")
+	}
+	return "", fmt.Errorf("%s:%d: this %s fence is never closed", p.name, opened, marker)
+}
+
+// Parse reads a notebook. The name is for messages.
+func Parse(name, text string) (*Notebook, error) {
+	if !utf8.ValidString(text) {
+		return nil, fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
+	}
+	n := &Notebook{text: text}
+	p := parser{name: name, text: text, offset: len(text) - len(strings.TrimPrefix(text, "\ufeff"))}
+	cell := Cell{Number: 1}
+	var prose strings.Builder
+	for !p.done() {
+		start := p.offset
+		line := strings.TrimRight(p.next(), " \t")
+		if m := headerLine.FindStringSubmatch(line); m != nil {
+			if version, err := strconv.Atoi(m[1]); err != nil || version > Version {
+				return nil, fmt.Errorf("%s is a notebook of version %s; this shell reads up to version %d", name, m[1], Version)
+			}
+			continue
+		}
+		if m := markLine.FindStringSubmatch(line); m != nil {
+			cell.mark(m[1], m[2])
+			continue
+		}
+		if m := fenceLine.FindStringSubmatch(line); m != nil {
+			first := p.line + 1
+			body, err := p.fenceBody(m[1], m[2])
+			if err != nil {
+				return nil, err
+			}
+			language := strings.ToLower(m[3])
+			if language == "go" || language == "golang" {
+				cell.Prose, cell.Line, cell.Source = tidy(prose.String()), first, strings.TrimSuffix(body, "\n")
+				cell.indent, cell.codeEnd, cell.outputEnd = m[1], p.offset, p.offset
+				n.Cells, cell = append(n.Cells, cell), Cell{Number: cell.Number + 1}
+				prose.Reset()
+				continue
+			}
+			if language == "output" && n.attach(body, start, p.offset) {
+				continue
+			}
+		}
+		prose.WriteString(text[start:p.offset])
+	}
+	n.Epilogue = tidy(prose.String())
+	return n, nil
+}
+
+func (c *Cell) mark(number, task string) {
+	if n, err := strconv.Atoi(number); err == nil {
+		c.Number = n
+	} else {
+		c.Task = Task(task)
+	}
+}
+
+// attach gives an output fence to the last cell, if nothing stands between them.
+func (n *Notebook) attach(output string, start, end int) bool {
+	if len(n.Cells) == 0 {
+		return false
+	}
+	last := &n.Cells[len(n.Cells)-1]
+	if last.outputEnd != last.codeEnd || strings.TrimSpace(n.text[last.codeEnd:start]) != "" {
+		return false
+	}
+	last.Output, last.outputEnd = output, end
+	return true
+}
+
+func tidy(prose string) string { return strings.Trim(strings.ReplaceAll(prose, "\r\n", "\n"), "\n") }
