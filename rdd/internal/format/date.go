@@ -1,0 +1,189 @@
+package format
+
+import (
+	"strings"
+	"time"
+)
+
+// Dates says how to read the times of a column.
+type Dates struct {
+	Layout     string // the user's, tried first
+	MonthFirst bool   // 1/31/2024 rather than 31/1/2024
+}
+
+// parse reads a time, in UTC so that equal instants are equal keys.
+func (d Dates) parse(s string) (time.Time, bool) {
+	if d.Layout != "" {
+		if t, err := time.Parse(d.Layout, s); err == nil {
+			return t.UTC(), true
+		}
+	}
+	t, form := parseTime(s, d.MonthFirst)
+	return t, form == certainDate || form == orderedDate && d.Layout == ""
+}
+
+// dateForm says how far a cell's spelling fixes its date.
+type dateForm uint8
+
+const (
+	notDate     dateForm = iota
+	certainDate          // 2024-01-31, 31 Jan 2024
+	orderedDate          // 31/01/2024: the order of day and month must be known
+	shortDate            // 31/01/24: any of the three could be the year
+)
+
+// parseTime reads the common spellings of a date, with or without a time of
+// day. It takes one pass, where time.Parse would take one for each layout.
+func parseTime(s string, monthFirst bool) (time.Time, dateForm) {
+	if len(s) < 6 {
+		return time.Time{}, notDate
+	}
+	p := dateParser{rest: s}
+	year, month, day, form := p.date(monthFirst)
+	clock := p.clock()
+	if p.failed || p.rest != "" {
+		return time.Time{}, notDate
+	}
+	if form == shortDate {
+		return time.Time{}, shortDate
+	}
+	if month < 1 || month > 12 || day < 1 {
+		return time.Time{}, notDate
+	}
+	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if day > 28 && t.Day() != day {
+		return time.Time{}, notDate
+	}
+	return t.Add(clock), form
+}
+
+type dateParser struct {
+	rest   string
+	failed bool
+}
+
+func (p *dateParser) date(monthFirst bool) (year, month, day int, form dateForm) {
+	switch countDigits(p.rest) {
+	case 4:
+		year = p.number(4, 4)
+		gap := p.oneOf("-/.")
+		month = p.number(1, 2)
+		p.oneOf(gap)
+		return year, month, p.number(1, 2), certainDate
+	case 0:
+		month = p.monthName()
+		p.oneOf(" ")
+		day = p.number(1, 2)
+		p.skip(",")
+		p.oneOf(" ")
+		return p.number(4, 4), month, day, certainDate
+	}
+	day, form = p.number(1, 2), certainDate
+	gap := p.oneOf("-/. ")
+	if countDigits(p.rest) == 0 {
+		month = p.monthName()
+	} else {
+		month, form = p.number(1, 2), orderedDate
+		p.failed = p.failed || gap == " "
+		if monthFirst {
+			day, month = month, day
+		}
+	}
+	p.oneOf(gap)
+	if countDigits(p.rest) == 2 {
+		return p.number(2, 2), month, day, shortDate
+	}
+	return p.number(4, 4), month, day, form
+}
+
+// clock reads a time of day, and returns how long after midnight UTC it is.
+func (p *dateParser) clock() time.Duration {
+	if p.rest == "" || p.failed {
+		return 0
+	}
+	p.skip(",")
+	p.oneOf("T ")
+	hour, second, nanos := p.number(1, 2), 0, 0
+	p.oneOf(":")
+	minute := p.number(2, 2)
+	if p.skip(":") {
+		second = p.number(2, 2)
+		if p.skip(".") {
+			digits := countDigits(p.rest)
+			for nanos = p.number(1, 9); digits < 9; digits++ {
+				nanos *= 10
+			}
+		}
+	}
+	p.skip(" ")
+	if pm := p.skip("PM"); pm || p.skip("AM") {
+		p.failed = p.failed || hour > 12
+		if hour %= 12; pm {
+			hour += 12
+		}
+		p.skip(" ")
+	}
+	p.failed = p.failed || hour > 23 || minute > 59 || second > 59
+	return time.Duration((hour*60+minute-p.zone())*60+second)*time.Second + time.Duration(nanos)
+}
+
+// zone returns the minutes east of UTC.
+func (p *dateParser) zone() (minutes int) {
+	if p.rest == "" || p.skip("Z") || p.skip("UTC") || p.skip("GMT") {
+		return 0
+	}
+	sign := p.oneOf("+-")
+	if countDigits(p.rest) == 4 {
+		n := p.number(4, 4)
+		minutes = n/100*60 + n%100
+	} else if minutes = 60 * p.number(2, 2); p.skip(":") {
+		minutes += p.number(2, 2)
+	}
+	p.skip(" UTC") // as Go prints a time
+	if sign == "-" {
+		return -minutes
+	}
+	return minutes
+}
+
+func (p *dateParser) number(least, most int) (n int) {
+	digits := countDigits(p.rest)
+	if digits < least || digits > most {
+		p.failed = true
+		return 0
+	}
+	for i := range digits {
+		n = n*10 + int(p.rest[i]-'0')
+	}
+	p.rest = p.rest[digits:]
+	return n
+}
+
+func (p *dateParser) oneOf(set string) string {
+	for i := range len(set) {
+		if p.rest != "" && p.rest[0] == set[i] {
+			p.rest = p.rest[1:]
+			return set[i : i+1]
+		}
+	}
+	p.failed = true
+	return ""
+}
+
+func (p *dateParser) skip(word string) bool {
+	if len(p.rest) < len(word) || !strings.EqualFold(p.rest[:len(word)], word) {
+		return false
+	}
+	p.rest = p.rest[len(word):]
+	return true
+}
+
+func (p *dateParser) monthName() int {
+	for month := time.January; month <= time.December && !p.failed; month++ {
+		if name := month.String(); p.skip(name) || month == time.September && p.skip("Sept") || p.skip(name[:3]) {
+			return int(month)
+		}
+	}
+	p.failed = true
+	return 0
+}
