@@ -8,6 +8,7 @@ import (
 // Dates says how to read the times of a column.
 type Dates struct {
 	Layout     string // the user's, tried first
+	Ordered    bool   // the column has shown which of day and month comes first
 	MonthFirst bool   // 1/31/2024 rather than 31/1/2024
 }
 
@@ -19,7 +20,7 @@ func (d Dates) parse(s string) (time.Time, bool) {
 		}
 	}
 	t, form := parseTime(s, d.MonthFirst)
-	return t, form == certainDate || form == orderedDate && d.Layout == ""
+	return t, form == certainDate || form == orderedDate && d.Ordered
 }
 
 // dateForm says how far a cell's spelling fixes its date.

@@ -165,3 +165,14 @@ func parseBool(s string) (value, ok bool) {
 	value = strings.EqualFold(s, "true")
 	return value, value || strings.EqualFold(s, "false")
 }
+
+// parseYesNo reads the spellings that count as truth values only when the user says so.
+func parseYesNo(s string) (value, ok bool) {
+	switch strings.ToLower(s) {
+	case "yes", "y", "t", "1":
+		return true, true
+	case "no", "n", "f", "0":
+		return false, true
+	}
+	return false, false
+}

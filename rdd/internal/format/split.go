@@ -39,14 +39,18 @@ func sparkSplits(files []File, n int) ([]Split, error) {
 	})
 }
 
-// tableSplits cuts files into the wanted number of partitions or, if that is
-// 0, into equal parts that keep all cores busy to the end.
 func tableSplits(files []File, wanted, cores int) ([]Split, error) {
+	return cut(files, tableSplitSize(files, wanted, cores), File.seekable)
+}
+
+// tableSplitSize gives the wanted number of partitions or, if that is 0, equal
+// parts that keep all cores busy to the end.
+func tableSplitSize(files []File, wanted, cores int) int64 {
 	total, n := totalSize(files), int64(wanted)
 	if wanted == 0 {
 		n = min(int64(cores)*ceilDiv(total, maxSplit*int64(cores)), ceilDiv(total, minTableSplit))
 	}
-	return cut(files, max(ceilDiv(total, max(n, 1)), 1), File.seekable)
+	return max(ceilDiv(total, max(n, 1)), 1)
 }
 
 func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }
