@@ -147,8 +147,10 @@ func jsonText(value jsontext.Value) string {
 }
 
 // jsonValue decodes a valid value. Whole numbers are ints, or text if too long for one.
-func jsonValue(value jsontext.Value) any {
-	return decodeValue(jsontext.NewDecoder(bytes.NewBuffer(value)))
+func jsonValue(value jsontext.Value) any { return decodeValue(decoderOf(value)) }
+
+func decoderOf(value jsontext.Value) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true))
 }
 
 func decodeValue(d *jsontext.Decoder) any {
@@ -281,7 +283,10 @@ func (j *JSON) eachRow(split Split, begin func(offset int64), member func([]byte
 func (l JSONLayout) bounds(f File, split Split) (from, to int64, err error) {
 	from, to = l.Start, toEnd
 	if split.Start > 0 {
-		if from, err = lineAfter(f, split.Start); err != nil || !l.Lines {
+		if !l.Lines {
+			return 0, 0, nil
+		}
+		if from, err = lineAfter(f, split.Start); err != nil {
 			return 0, 0, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/parquet-go/parquet-go"
 	meta "github.com/parquet-go/parquet-go/format"
 
@@ -28,6 +29,7 @@ type shape struct {
 // scalar converts a leaf's values. Only the function of its kind is set.
 type scalar struct {
 	kind  Kind
+	json  bool
 	text  func(*parquet.Value) string
 	int   func(*parquet.Value) int
 	float func(*parquet.Value) float64
@@ -91,6 +93,8 @@ func (s *shape) fill(buf *buffer, n int) {
 			buf.bools[row] = v.Boolean()
 		case s.kind == Time:
 			buf.times[row] = s.time(v)
+		case s.kind == Mixed:
+			batch.Values[any](buf.vector)[row] = s.boxed(v)
 		default:
 			batch.Values[[]byte](buf.vector)[row] = bytes.Clone(v.ByteArray())
 		}
@@ -169,6 +173,11 @@ func (s *shape) boxed(v *parquet.Value) any {
 		return s.time(v)
 	case v.Kind() == parquet.Boolean:
 		return v.Boolean()
+	case s.json:
+		if !jsontext.Value(v.ByteArray()).IsValid(jsontext.AllowDuplicateNames(true)) {
+			panic(core.Quoted(string(v.ByteArray())) + " is not valid JSON")
+		}
+		return jsonValue(v.ByteArray())
 	}
 	return bytes.Clone(v.ByteArray())
 }
@@ -180,9 +189,11 @@ func times(f func(*parquet.Value) time.Time) scalar { return scalar{kind: Time, 
 
 func scalarOf(t parquet.Type) scalar {
 	switch logical := logicalType(t).(type) {
-	case *meta.StringType, *meta.EnumType, *meta.JsonType, *meta.NullType:
+	case *meta.StringType, *meta.EnumType, *meta.NullType:
 		var a arena
 		return texts(func(v *parquet.Value) string { return a.text(v.ByteArray()) })
+	case *meta.JsonType:
+		return scalar{kind: Mixed, json: true}
 	case *meta.UUIDType:
 		return texts(func(v *parquet.Value) string {
 			b := v.ByteArray()

@@ -1,0 +1,54 @@
+package host
+
+import (
+	"reflect"
+	"sync/atomic"
+)
+
+// Shipping is how interpreted code reaches the workers of a cluster, which run
+// the shell's own binary. The shell names code and types; the engine copies
+// every value, and asks about each function and type that it meets in one.
+type Shipping struct {
+	// Pack is called in the shell, once for each job.
+	Pack func() Packer
+	// Unpack is called in a worker, once, with what Packer.Program returned. It
+	// runs none of the user's statements. It also calls Install, so that
+	// Describe, Explain and Accelerate work as they do in the shell.
+	Unpack func(program []byte) (Unpacker, error)
+}
+
+// Packer names the functions and types of one job.
+type Packer interface {
+	// Func names a function that is interpreted or that the shell's library
+	// holds; it returns "" for any other. Vars are the variables, captured or
+	// global, that the function can reach through what it calls, each addressable.
+	Func(f reflect.Value) (name string, vars []Variable, err error)
+	// Type names a type that the user declared or that the shell's library
+	// holds; it returns "" for any other. Vars are the globals that the type's
+	// methods can reach.
+	Type(t reflect.Type) (name string, vars []Variable)
+	// Program returns what a worker needs to know the names given so far.
+	Program() ([]byte, error)
+}
+
+// Unpacker is the other side of a Packer. It returns variables in the same
+// order, settable and for the engine to fill in before anything is called.
+type Unpacker interface {
+	// Func returns a new closure, with captured variables of its own, on each call.
+	Func(name string) (f reflect.Value, vars []Variable, err error)
+	Type(name string) (t reflect.Type, vars []Variable, err error)
+}
+
+// Variable is a variable of the user's program.
+type Variable struct {
+	Name  string // for messages
+	Value reflect.Value
+}
+
+var shipping atomic.Pointer[Shipping]
+
+// InstallShipping lets the Contexts of this process run on a cluster.
+func InstallShipping(s Shipping) { shipping.Store(&s) }
+
+// InstalledShipping returns nil in a plain program.
+func InstalledShipping() *Shipping { return shipping.Load() }
