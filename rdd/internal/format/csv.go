@@ -132,7 +132,7 @@ func (c *CSV) eachRow(split Split, horizon int64, visit func(*records) error) er
 			return err
 		}
 	}
-	return nil
+	return confirmEnd(r, dialect, split.End, horizon)
 }
 
 func tooWide(r *records, d Dialect) error {

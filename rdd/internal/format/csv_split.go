@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -86,4 +87,21 @@ func unlessMalformed(err error) error {
 		return nil
 	}
 	return err
+}
+
+// confirmEnd checks that the next split starts where this one has ended. Only
+// a fault in the quoting can mislead it, so if it does not, we read on to the fault.
+func confirmEnd(r *records, d Dialect, end, horizon int64) error {
+	if end == toEnd || horizon < int64(maxRecord) { // the last split, or a sample
+		return nil
+	}
+	next, err := rowAfter(r.file, d.Delimiter, d.Start, end, horizon)
+	if unlessMalformed(err) != nil || err == nil && next == r.position() {
+		return err
+	}
+	for {
+		if more, err := r.next(); !more {
+			return cmp.Or[error](err, &malformed{r.file, end, "the quotes near here do not pair up"})
+		}
+	}
 }
