@@ -1,0 +1,118 @@
+package display
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/gospark-shell/gospark/display/chart"
+)
+
+func sourceOf(name string, x any) chart.Source {
+	if rows, ok := x.(interface{ ChartData() chart.Source }); ok {
+		return rows.ChartData()
+	}
+	switch v := indirect(reflect.ValueOf(x)); v.Kind() {
+	case reflect.Slice, reflect.Array:
+		elements := make([]reflect.Value, v.Len())
+		for i := range elements {
+			elements[i] = v.Index(i)
+		}
+		return values{spread(elements, v.Type().Elem())}
+	case reflect.Map:
+		t := Table{Columns: []Column{{Name: "key"}, {Name: "value"}}}
+		for _, e := range sortedEntries(v, false) {
+			t.Rows = append(t.Rows, []any{e.key.Interface(), e.value.Interface()})
+		}
+		return values{t}
+	}
+	panic(fmt.Errorf("%s needs an RDD, a slice or a map, not %T", name, x))
+}
+
+// values is a chart's source when the rows are already here.
+type values struct{ Table }
+
+func (t values) cell(row, column int) reflect.Value {
+	if column >= len(t.Rows[row]) {
+		return reflect.Value{}
+	}
+	return indirect(reflect.ValueOf(t.Rows[row][column]))
+}
+
+func (t values) Fields() []chart.Field {
+	fields := make([]chart.Field, len(t.Columns))
+	for c, column := range t.Columns {
+		seen := map[chart.Kind]bool{}
+		for row := range t.Rows {
+			if v := t.cell(row, c); v.IsValid() {
+				_, kind := coordinate(v)
+				seen[kind] = true
+			}
+		}
+		fields[c] = chart.Field{Name: column.Name, Kind: chart.Whole}
+		switch {
+		case seen[chart.Label] || seen[chart.Time] && len(seen) > 1:
+			fields[c].Kind = chart.Label
+		case seen[chart.Time]:
+			fields[c].Kind = chart.Time
+		case seen[chart.Number]:
+			fields[c].Kind = chart.Number
+		}
+	}
+	return fields
+}
+
+func coordinate(v reflect.Value) (float64, chart.Kind) {
+	switch {
+	case v.CanInt():
+		return float64(v.Int()), chart.Whole
+	case v.CanUint():
+		return float64(v.Uint()), chart.Whole
+	case v.CanFloat():
+		return v.Float(), chart.Number
+	case v.IsValid() && v.Type() == timeType:
+		return chart.Seconds(v.Interface().(time.Time)), chart.Time
+	}
+	return math.NaN(), chart.Label
+}
+
+func (t values) points() (xs, ys []float64) {
+	for row := range t.Rows {
+		x, _ := coordinate(t.cell(row, 0))
+		y, _ := coordinate(t.cell(row, len(t.Columns)-1))
+		xs, ys = append(xs, x), append(ys, y)
+	}
+	return xs, ys
+}
+
+func (t values) Extent() (e chart.Extent) {
+	e.Add(t.points())
+	return e
+}
+
+func (t values) Fill(g *chart.Grid) { g.Add(t.points()) }
+
+func (t values) Largest(k int) (bars []chart.Bar, groups int) {
+	index := map[string]int{}
+	_, ys := t.points()
+	for row, y := range ys {
+		var label any
+		if v := t.cell(row, 0); v.IsValid() {
+			label = v.Interface()
+		}
+		key := fmt.Sprintf("%#v", label)
+		if _, ok := index[key]; !ok {
+			index[key], bars = len(bars), append(bars, chart.Bar{Label: label})
+		}
+		if len(t.Columns) == 1 {
+			bars[index[key]].Value++
+		} else if !math.IsNaN(y) {
+			bars[index[key]].Value += y
+		}
+	}
+	slices.SortStableFunc(bars, func(a, b chart.Bar) int { return cmp.Compare(b.Value, a.Value) })
+	return bars[:min(k, len(bars))], len(bars)
+}
