@@ -1,9 +1,7 @@
 package batch
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
@@ -133,74 +131,5 @@ func (b *Batch) Fail(i int, err error) {
 	panic(failure)
 }
 
-// Field describes a column.
-type Field struct {
-	Name string
-	Type *Type
-	// Nullable is true if a vector of this column may mark values as missing.
-	Nullable bool
-	// Holes is true for a group of values that may be missing. Users see it as
-	// []V; it is held as []*V.
-	Holes bool
-}
-
-// Shown returns the type that users see.
-func (f Field) Shown() *Type {
-	if f.Holes {
-		return f.Type.elem.elem.SliceOf()
-	}
-	return f.Type
-}
-
-// Schema describes the columns of an RDD.
-type Schema []Field
-
-// Names returns the columns' names.
-func (s Schema) Names() []string {
-	names := make([]string, len(s))
-	for i, field := range s {
-		names[i] = field.Name
-	}
-	return names
-}
-
-// String gives "key string, value int".
-func (s Schema) String() string {
-	parts := make([]string, len(s))
-	for i, field := range s {
-		parts[i] = field.Name + " " + field.Shown().String()
-	}
-	return strings.Join(parts, ", ")
-}
-
-// Distinct returns s with each unnamed column named (value alone, else key,
-// value, value_2…) and with _2, _3… added to a name that an earlier column has.
-func (s Schema) Distinct() Schema {
-	out := slices.Clone(s)
-	taken := map[string]bool{}
-	next := map[string]int{}
-	for i := range out {
-		base := out[i].Name
-		if base == "" || base == "_" {
-			if base = "value"; i == 0 && len(s) > 1 {
-				base = "key"
-			}
-		}
-		name := base
-		for taken[name] {
-			next[base]++
-			name = fmt.Sprintf("%s_%d", base, next[base]+1)
-		}
-		out[i].Name, taken[name] = name, true
-	}
-	return out
-}
-
-// Empty returns a batch of these columns with no rows.
-func (s Schema) Empty() *Batch {
-	b := &Batch{Cols: make([]Vector, len(s))}
-	for c, field := range s {
-		b.Cols[c].Type = field.Type
-	}
-	return b
-}
+// UsedBytes is Bytes without the spare capacity.
+func (b *Batch) UsedBytes() int64 { return b.Slice(0, b.N).Bytes() }

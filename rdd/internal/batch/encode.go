@@ -248,3 +248,14 @@ func (b *Batch) HeapBytes() int64 {
 	}
 	return total
 }
+
+// RowBytes estimates the memory of one row of b.
+func (b *Batch) RowBytes() int64 {
+	size := b.HeapBytes()/int64(max(b.N, 1)) + 1
+	for _, col := range b.Cols {
+		if col.Type != nil {
+			size += int64(col.Type.size)
+		}
+	}
+	return size
+}

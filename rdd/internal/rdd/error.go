@@ -57,18 +57,6 @@ func Must(err error) {
 	}
 }
 
-// Blame, when deferred, names the operator in a passing Error that has none yet.
-func Blame(operator, site string, partition int) {
-	recovered := recover()
-	if recovered == nil {
-		return
-	}
-	if e, ok := recovered.(*Error); ok && e.Operator == "" {
-		e.Operator, e.Site, e.Partition = operator, site, partition
-	}
-	panic(recovered)
-}
-
 // Count gives "1 row" or "12,000 rows".
 func Count[N int | int64](n N, noun string) string {
 	if n != 1 {
@@ -84,4 +72,15 @@ func Digits[N int | int64](n N) string {
 		text = text[:i] + "," + text[i:]
 	}
 	return text
+}
+
+// Bytes gives a size such as "1.5 MiB".
+func Bytes(n int64) string {
+	size, unit := float64(n), "B"
+	for _, larger := range []string{"KiB", "MiB", "GiB", "TiB"} {
+		if size >= 1024 {
+			size, unit = size/1024, larger
+		}
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", size), ".0") + " " + unit
 }

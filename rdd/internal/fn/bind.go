@@ -1,0 +1,309 @@
+package fn
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// Binding turns columns into arguments, one vector for each parameter.
+type Binding struct {
+	// Uses says which columns are read.
+	Uses  []bool
+	apply func(cols []batch.Vector, n int) ([]batch.Vector, *misfit)
+}
+
+// misfit is a value that its parameter cannot take.
+type misfit struct {
+	row int
+	err error
+}
+
+// Apply returns the arguments for the rows of b, whose columns from index skip
+// on are the bound ones. It fails the job on a value that does not fit.
+func (bind *Binding) Apply(b *batch.Batch, skip int) []batch.Vector {
+	args, bad := bind.apply(b.Cols[skip:], b.N)
+	if bad != nil {
+		b.Fail(bad.row, bad.err)
+	}
+	return args
+}
+
+// BindRow binds a row to f's parameters from index first on.
+func (f *Func) BindRow(row batch.Schema, first int) (*Binding, error) {
+	params := f.Params[min(first, len(f.Params)):]
+	if !f.Variadic || len(params) != 1 {
+		return Bind(row, params)
+	}
+	if len(row) == 1 && row[0].Type == params[0] && params[0].Elem() != batch.Any {
+		return Bind(row, params)
+	}
+	one, err := Bind(row, []*batch.Type{params[0].Elem()})
+	if err != nil {
+		return nil, err
+	}
+	return one.then(func(arg batch.Vector) batch.Vector {
+		arg = arg.Clone() // the function may keep its slice
+		lists := batch.Make(params[0], arg.Len())
+		for i := range arg.Len() {
+			lists.SetElement(i, arg.Slice(i, i+1))
+		}
+		return lists
+	}), nil
+}
+
+// then returns a binding of one parameter whose argument is changed by wrap.
+func (bind *Binding) then(wrap func(batch.Vector) batch.Vector) *Binding {
+	return &Binding{Uses: bind.Uses, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+		args, bad := bind.apply(cols, n)
+		if bad != nil {
+			return nil, bad
+		}
+		return []batch.Vector{wrap(args[0])}, nil
+	}}
+}
+
+// Bind binds a row to parameters: one for each column, or one that takes the
+// whole row.
+func Bind(row batch.Schema, params []*batch.Type) (*Binding, error) {
+	if len(params) == 1 {
+		return bindWhole(row, params[0])
+	}
+	if row.IsOpen() && len(params) > 0 {
+		return bindOpen(row, params)
+	}
+	if len(params) != len(row) {
+		return nil, fmt.Errorf("the function takes %s for %s", core.Count(len(params), "parameter"), core.Count(len(row), "column"))
+	}
+	return bindEach(row, params, identity(len(row)))
+}
+
+func identity(n int) []int {
+	indexes := make([]int, n)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}
+
+func everyColumn(row batch.Schema) []bool { return slices.Repeat([]bool{true}, len(row)) }
+
+// bindEach binds parameter i to column columns[i].
+func bindEach(row batch.Schema, params []*batch.Type, columns []int) (*Binding, error) {
+	uses := make([]bool, len(row))
+	converters := make([]converter, len(params))
+	for i, c := range columns {
+		var err error
+		if converters[i], err = convert(row[c], params[i]); err != nil {
+			return nil, err
+		}
+		uses[c] = true
+	}
+	return &Binding{Uses: uses, apply: func(cols []batch.Vector, _ int) ([]batch.Vector, *misfit) {
+		args := make([]batch.Vector, len(params))
+		var first *misfit
+		for i, c := range columns {
+			var bad *misfit
+			if args[i], bad = converters[i](cols[c]); bad != nil && (first == nil || bad.row < first.row) {
+				first = bad
+			}
+		}
+		return args, first
+	}}, nil
+}
+
+func bindWhole(row batch.Schema, param *batch.Type) (*Binding, error) {
+	if len(row) == 1 && !row[0].Open {
+		direct, err := bindEach(row, []*batch.Type{param}, []int{0})
+		if err == nil || param != batch.RowType && !hasFields(param) {
+			return direct, err
+		}
+		if hasFields(row[0].Type) && param != batch.RowType {
+			return nil, err
+		}
+	}
+	switch {
+	case param == batch.RowType:
+		return pack(row, func(cols []batch.Vector, i int) core.Row { return row.Cells(cols, i) }), nil
+	case param == batch.Any:
+		return pack(row, row.Box), nil
+	case row.IsOpen():
+		boxed := pack(row, row.Box)
+		return chain(boxed, batch.Schema{{Name: "value", Type: batch.Any}}, []*batch.Type{param})
+	case hasFields(param):
+		return bindStruct(row, param)
+	default:
+		return nil, fmt.Errorf("the function takes 1 parameter for %s", core.Count(len(row), "column"))
+	}
+}
+
+func hasFields(t *batch.Type) bool { return t.Kind() == reflect.Struct && t != batch.Time }
+
+// pack binds a whole row to one parameter that holds it boxed.
+func pack[T any](row batch.Schema, box func(cols []batch.Vector, i int) T) *Binding {
+	return &Binding{Uses: everyColumn(row), apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+		boxed := make([]T, n)
+		for i := range boxed {
+			boxed[i] = box(cols, i)
+		}
+		return []batch.Vector{batch.Of(boxed)}, nil
+	}}
+}
+
+// chain binds the results of first, whose columns are between, to params.
+func chain(first *Binding, between batch.Schema, params []*batch.Type) (*Binding, error) {
+	second, err := Bind(between, params)
+	if err != nil {
+		return nil, err
+	}
+	return &Binding{Uses: first.Uses, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+		middle, bad := first.apply(cols, n)
+		if bad != nil {
+			return nil, bad
+		}
+		return second.apply(middle, n)
+	}}, nil
+}
+
+// bindOpen binds a row whose width only the job learns.
+func bindOpen(row batch.Schema, params []*batch.Type) (*Binding, error) {
+	cells := Untyped(len(params))
+	return chain(spread(row, len(params)), cells, params)
+}
+
+// Untyped returns n columns of type any.
+func Untyped(n int) batch.Schema {
+	return slices.Repeat(batch.Schema{{Type: batch.Any}}, n).Distinct()
+}
+
+// spread gives each cell of a row that must have width cells a column of type any.
+func spread(row batch.Schema, width int) *Binding {
+	return &Binding{Uses: everyColumn(row), apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+		out := make([]batch.Vector, width)
+		for c := range out {
+			out[c] = batch.Make(batch.Any, n)
+		}
+		for i := range n {
+			cells := row.Cells(cols, i)
+			if len(cells) != width {
+				return nil, &misfit{i, fmt.Errorf("the Row has %s, not %d", core.Count(len(cells), "column"), width)}
+			}
+			for c, cell := range cells {
+				batch.Values[any](out[c])[i] = cell
+			}
+		}
+		return out, nil
+	}}
+}
+
+func bindStruct(row batch.Schema, param *batch.Type) (*Binding, error) {
+	fields := slices.Collect(param.Go.Fields())
+	columns, err := matchFields(row, fields)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", param, err)
+	}
+	types := make([]*batch.Type, len(fields))
+	for i, field := range fields {
+		types[i] = batch.TypeOf(field.Type)
+	}
+	each, err := bindEach(row, types, columns)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", param, err)
+	}
+	return &Binding{Uses: each.Uses, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+		values, bad := each.apply(cols, n)
+		if bad != nil {
+			return nil, bad
+		}
+		structs := batch.Make(param, n)
+		for i, field := range fields {
+			structs.SetField(field.Offset, values[i])
+		}
+		return []batch.Vector{structs}, nil
+	}}, nil
+}
+
+// matchFields returns the column of each field: by name, or by position when no
+// name matches and the counts are equal.
+func matchFields(row batch.Schema, fields []reflect.StructField) ([]int, error) {
+	columns := make([]int, len(fields))
+	var unmatched []error
+	for i, field := range fields {
+		var err error
+		if columns[i], err = Find(row.Names(), ColumnName(field)); err != nil {
+			unmatched = append(unmatched, fmt.Errorf("field %s: %w", field.Name, err))
+		}
+	}
+	switch {
+	case len(unmatched) == 0:
+		return columns, nil
+	case len(unmatched) == len(fields) && len(fields) == len(row):
+		return identity(len(row)), nil
+	default:
+		return nil, unmatched[0]
+	}
+}
+
+// ColumnName returns the name of the column that a struct's field stands for.
+func ColumnName(field reflect.StructField) string {
+	if tag := field.Tag.Get("col"); tag != "" {
+		return tag
+	}
+	return field.Name
+}
+
+// Find returns the index of name among names: an exact match, or else the only
+// one that differs just in letter case, spaces and underscores.
+func Find(names []string, name string) (int, error) {
+	if exact := slices.Index(names, name); exact >= 0 {
+		return exact, nil
+	}
+	found := -1
+	for i, other := range names {
+		if fold(other) != fold(name) {
+			continue
+		}
+		if found >= 0 {
+			return 0, fmt.Errorf("%q could be column %q or %q", name, names[found], other)
+		}
+		found = i
+	}
+	if found < 0 {
+		return 0, noColumn(names, name)
+	}
+	return found, nil
+}
+
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+func noColumn(names []string, name string) error {
+	nearest, least := "", len(name)/3+1
+	for _, other := range names {
+		if distance := levenshtein.ComputeDistance(fold(name), fold(other)); distance <= least {
+			nearest, least = other, distance-1
+		}
+	}
+	if nearest != "" {
+		return fmt.Errorf("there is no column %q; did you mean %q?", name, nearest)
+	}
+	const most = 20
+	list := fmt.Sprintf("%q", names[:min(len(names), most)])
+	if len(names) > most {
+		list += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return fmt.Errorf("there is no column %q among %s", name, list)
+}

@@ -1,0 +1,196 @@
+package fn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// Caller runs one function for one task.
+type Caller struct {
+	// Native, if not nil, returns the function's compiled kernel once there is one.
+	Native func(rows int) *host.Kernel
+	// Watcher, if not nil, is told of calls for as long as it wants.
+	Watcher Watcher
+	// Pure is true if an extra call could not be noticed.
+	Pure bool
+
+	f       *Func
+	plain   *host.Kernel
+	call    host.Call
+	results []batch.Vector
+}
+
+// Watcher observes the calls of a reducer or combiner.
+type Watcher interface {
+	// Wants reports whether the next call should be reported.
+	Wants() bool
+	// Called reports a call that was made for row i of b.
+	Called(f *Func, b *batch.Batch, i int, args, results []string)
+}
+
+// NewCaller returns a caller of f. An interpreted function is slow enough for
+// ctx to be looked at before each row.
+func NewCaller(ctx context.Context, f *Func, interpreted bool) *Caller {
+	c := &Caller{f: f, plain: reflectKernel(ctx, f)}
+	if !interpreted {
+		useDirectLoops(c.plain, f)
+	}
+	return c
+}
+
+// Watched reports whether calls should be made one row at a time, so that they
+// can be reported in the order in which Spark would make them.
+func (c *Caller) Watched() bool { return c != nil && c.Watcher != nil && c.Watcher.Wants() }
+
+func (c *Caller) kernel(rows int, has func(*host.Kernel) bool) *host.Kernel {
+	if c.Native != nil {
+		if native := c.Native(rows); native != nil && has(native) {
+			return native
+		}
+	}
+	return c.plain
+}
+
+func pointers(into []unsafe.Pointer, vectors []batch.Vector) []unsafe.Pointer {
+	into = into[:0]
+	for _, v := range vectors {
+		into = append(into, v.Data())
+	}
+	return into
+}
+
+// Map calls the function on each row's args. The results are valid until the
+// next call. Work is the number of rows that the calls stand for.
+func (c *Caller) Map(b *batch.Batch, args []batch.Vector, work int) []batch.Vector {
+	c.resetResults(b.N)
+	c.call = host.Call{N: b.N, In: pointers(c.call.In, args), Out: pointers(c.call.Out, c.results)}
+	loop := c.kernel(work, func(k *host.Kernel) bool { return k.Map != nil }).Map
+	c.watch(b, args, c.results, func() { c.run(loop, b, nil) })
+	return c.results
+}
+
+func (c *Caller) resetResults(n int) {
+	if c.results == nil {
+		c.results = make([]batch.Vector, len(c.f.Results))
+	}
+	for i, field := range c.f.Results {
+		c.results[i].Reset(field.Type, n)
+	}
+}
+
+// Fold folds each row's args into the accumulator at the row's slot. See
+// host.Kernel for the meaning of slots.
+func (c *Caller) Fold(b *batch.Batch, slots []int32, acc, args []batch.Vector) {
+	c.call = host.Call{N: b.N, Slots: slots, In: pointers(c.call.In, args), Out: pointers(c.call.Out, acc)}
+	loop := c.kernel(b.N, func(k *host.Kernel) bool { return k.Fold != nil }).Fold
+	if b.N != 1 || !c.Watched() {
+		c.run(loop, b, nil)
+		return
+	}
+	slot := 0
+	if slots != nil {
+		slot = int(slots[0])
+	}
+	if slot >= 0 {
+		state := (&batch.Batch{Cols: acc}).Slice(slot, slot+1).Cols
+		c.watch(b, slices.Concat(state, args), state, func() { c.run(loop, b, nil) })
+	}
+}
+
+// watch runs a call on one row, and reports it. The arguments are printed
+// first, since the function may change them.
+func (c *Caller) watch(b *batch.Batch, args, results []batch.Vector, call func()) {
+	if b.N != 1 || !c.Watched() {
+		call()
+		return
+	}
+	printed := Printed(args)
+	call()
+	c.Watcher.Called(c.f, b, 0, printed, Printed(results))
+}
+
+// Printed returns the first value of each vector, as traces show it.
+func Printed(vectors []batch.Vector) []string {
+	texts := make([]string, len(vectors))
+	for i, v := range vectors {
+		texts[i] = core.Quoted(v.Value(0))
+	}
+	return texts
+}
+
+// Emit calls a function that has an emit parameter on each row's args, and
+// passes on what it emits, with the row of b that each came from.
+func (c *Caller) Emit(b *batch.Batch, args []batch.Vector, work int, sink func(out []batch.Vector, from []int32)) {
+	from := c.call.From
+	if want := min(batch.Size, 64*work+64); len(from) < want {
+		from = make([]int32, want)
+	}
+	c.resetResults(len(from))
+	c.call = host.Call{N: b.N, From: from, In: pointers(c.call.In, args), Out: pointers(c.call.Out, c.results)}
+	flush := func() {
+		if n := c.call.Len; n > 0 {
+			c.call.Len = 0
+			sink((&batch.Batch{Cols: c.results}).Slice(0, n).Cols, from[:n])
+		}
+	}
+	// A failure downstream unwinds through the user's function, which may wrap
+	// or swallow it, so it is also kept here.
+	var downstream any
+	c.call.Flush = func() {
+		if downstream == nil {
+			downstream = catch(flush)
+		}
+		if downstream != nil {
+			panic(downstream)
+		}
+	}
+	c.run(c.kernel(work, func(k *host.Kernel) bool { return k.Emit != nil }).Emit, b, &downstream)
+	flush()
+}
+
+func catch(f func()) (recovered any) {
+	defer func() { recovered = recover() }()
+	f()
+	return nil
+}
+
+// run runs a loop, and fails the job on the row where the function failed.
+func (c *Caller) run(loop func(*host.Call) error, b *batch.Batch, downstream *any) {
+	err := guard(loop, &c.call)
+	if downstream != nil && *downstream != nil {
+		panic(*downstream)
+	}
+	if err != nil {
+		b.Fail(c.call.Row, err)
+	}
+}
+
+func guard(loop func(*host.Call) error, call *host.Call) (err error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			err = explain(recovered)
+		}
+	}()
+	return loop(call)
+}
+
+func explain(recovered any) error {
+	if explain := host.Installed().Explain; explain != nil {
+		recovered = explain(recovered)
+	}
+	err, ok := recovered.(error)
+	if !ok {
+		return fmt.Errorf("panic: %v", recovered)
+	}
+	if inner, ok := errors.AsType[*core.Error](err); ok && inner.Operator == "" {
+		return inner.Err
+	}
+	return err
+}

@@ -1,0 +1,108 @@
+// Package fn calls users' functions on batches: it classifies a signature,
+// binds columns to parameters, and runs the fastest loop that there is for it.
+package fn
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"reflect"
+	"runtime"
+	"strings"
+
+	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+)
+
+// Func is a user's function and what is known about it.
+type Func struct {
+	Value any
+	// Name is what traces call the function.
+	Name string
+	// Params and Results leave out an emit parameter and an error result. For a
+	// function with emit, Results describes what it emits.
+	Params  []*batch.Type
+	Results batch.Schema
+
+	Emits    bool // the last parameter is emit
+	Fails    bool // the last result is an error
+	Variadic bool
+	Serial   bool // the user asked for one partition at a time
+}
+
+// Serial marks a function that must run one partition at a time.
+type Serial struct{ Func any }
+
+// New classifies f. Role names it in traces if it has no name of its own.
+func New(f any, role string) (*Func, error) {
+	if serial, ok := f.(Serial); ok {
+		inner, err := New(serial.Func, role)
+		if err == nil {
+			inner.Serial = true
+		}
+		return inner, err
+	}
+	value := reflect.ValueOf(f)
+	switch {
+	case f == nil || value.Kind() == reflect.Func && value.IsNil():
+		return nil, fmt.Errorf("the function is nil")
+	case value.Kind() != reflect.Func:
+		return nil, fmt.Errorf("got %s where a function belongs", batch.TypeName(value.Type()))
+	}
+	out := &Func{Value: f, Variadic: value.Type().IsVariadic()}
+	out.classify(value.Type())
+	out.Name = cmp.Or(compiledName(value), role)
+	if info := out.Describe(); info != nil {
+		out.Name = cmp.Or(info.Name, role)
+		for i := range min(len(info.Results), len(out.Results)) {
+			if !out.Emits {
+				out.Results[i].Name = info.Results[i]
+			}
+		}
+	}
+	return out, nil
+}
+
+func (f *Func) classify(t reflect.Type) {
+	for param := range t.Ins() {
+		f.Params = append(f.Params, batch.TypeOf(param))
+	}
+	for result := range t.Outs() {
+		f.Results = append(f.Results, batch.Field{Type: batch.TypeOf(result)})
+	}
+	if n := len(f.Results); n > 0 && f.Results[n-1].Type == batch.For[error]() {
+		f.Fails, f.Results = true, f.Results[:n-1]
+	}
+	if n := len(f.Params); n > 0 && len(f.Results) == 0 {
+		emit := f.Params[n-1].Go
+		if emit.Kind() == reflect.Func && emit.NumOut() == 0 && emit.NumIn() > 0 && !emit.IsVariadic() {
+			f.Emits, f.Params = true, f.Params[:n-1]
+			for param := range emit.Ins() {
+				f.Results = append(f.Results, batch.Field{Type: batch.TypeOf(param)})
+			}
+		}
+	}
+}
+
+// compiledName returns "strconv.Atoi" for a declared function, and else "".
+func compiledName(f reflect.Value) string {
+	name := path.Base(runtime.FuncForPC(f.Pointer()).Name())
+	if strings.Count(name, ".") != 1 || strings.HasPrefix(name, "reflect.") {
+		return ""
+	}
+	if pkg, own, _ := strings.Cut(name, "."); pkg == "main" || strings.HasSuffix(pkg, "_test") {
+		return own
+	}
+	return name
+}
+
+// Describe returns what the shell knows about f now, or nil for compiled code.
+func (f *Func) Describe() *host.Func {
+	if describe := host.Installed().Describe; describe != nil {
+		return describe(reflect.ValueOf(f.Value))
+	}
+	return nil
+}
+
+// Signature returns f's type as one would write it.
+func (f *Func) Signature() string { return batch.TypeName(reflect.TypeOf(f.Value)) }

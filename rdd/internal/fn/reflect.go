@@ -1,0 +1,110 @@
+package fn
+
+import (
+	"context"
+	"reflect"
+	"unsafe"
+
+	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+)
+
+// reflective calls a function of any signature. It is the last resort: for
+// interpreted functions, which cost far more than it does, and for compiled
+// ones of unusual shapes.
+type reflective struct {
+	ctx   context.Context
+	f     *Func
+	value reflect.Value
+	args  []reflect.Value
+}
+
+func reflectKernel(ctx context.Context, f *Func) *host.Kernel {
+	value := reflect.ValueOf(f.Value)
+	r := &reflective{ctx: ctx, f: f, value: value, args: make([]reflect.Value, value.Type().NumIn())}
+	return &host.Kernel{Map: r.mapRows, Fold: r.fold, Emit: r.emit}
+}
+
+func slot(t *batch.Type, array unsafe.Pointer, i int) reflect.Value {
+	return batch.View(t, array, i+1).Slot(i)
+}
+
+// call calls the function with row i of c.In as its parameters from first on,
+// and stores its results at index out of c.Out.
+func (r *reflective) call(c *host.Call, i, first, out int) error {
+	select {
+	case <-r.ctx.Done():
+		return r.ctx.Err()
+	default:
+	}
+	c.Row = i
+	for k, array := range c.In {
+		r.args[first+k] = slot(r.f.Params[first+k], array, i)
+	}
+	var results []reflect.Value
+	if r.f.Variadic {
+		results = r.value.CallSlice(r.args)
+	} else {
+		results = r.value.Call(r.args)
+	}
+	if r.f.Fails {
+		if last := results[len(results)-1]; !last.IsNil() {
+			return last.Interface().(error)
+		}
+		results = results[:len(results)-1]
+	}
+	r.store(c, out, results)
+	return nil
+}
+
+func (r *reflective) store(c *host.Call, i int, values []reflect.Value) {
+	for k, value := range values {
+		slot(r.f.Results[k].Type, c.Out[k], i).Set(value)
+	}
+}
+
+func (r *reflective) mapRows(c *host.Call) error {
+	for i := range c.N {
+		if err := r.call(c, i, 0, i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reflective) fold(c *host.Call) error {
+	for i := range c.N {
+		s := 0
+		if c.Slots != nil {
+			if s = int(c.Slots[i]); s < 0 {
+				continue
+			}
+		}
+		for k, array := range c.Out {
+			r.args[k] = slot(r.f.Params[k], array, s)
+		}
+		if err := r.call(c, i, len(c.Out), s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reflective) emit(c *host.Call) error {
+	last := len(r.args) - 1
+	r.args[last] = reflect.MakeFunc(r.value.Type().In(last), func(values []reflect.Value) []reflect.Value {
+		r.store(c, nextEmitted(c), values)
+		return nil
+	})
+	return r.mapRows(c)
+}
+
+// nextEmitted returns the index at which to store an emitted row.
+func nextEmitted(c *host.Call) int {
+	if c.Len == len(c.From) {
+		c.Flush()
+	}
+	c.From[c.Len] = int32(c.Row)
+	c.Len++
+	return c.Len - 1
+}

@@ -1,0 +1,135 @@
+package keyed
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+)
+
+// Order is an order of rows. Sorts by it are stable in both directions.
+type Order struct {
+	key        func(b *batch.Batch) []batch.Vector
+	descending bool
+}
+
+// ByLeading returns the order of the first width columns.
+func ByLeading(width int, descending bool) Order {
+	return Order{func(b *batch.Batch) []batch.Vector { return b.Cols[:width] }, descending}
+}
+
+// Compare orders row i of a against row j of b.
+func (o Order) Compare(a *batch.Batch, i int, b *batch.Batch, j int) int {
+	return o.compare(o.key(a), i, o.key(b), j)
+}
+
+func (o Order) compare(a []batch.Vector, i int, b []batch.Vector, j int) int {
+	if o.descending {
+		return batch.Compare(b, j, a, i)
+	}
+	return batch.Compare(a, i, b, j)
+}
+
+// Ranks sets out[i] to a number that never orders row i against o. It reports
+// whether equal ranks mean equal keys.
+func (o Order) Ranks(b *batch.Batch, out []uint64) (exact bool) {
+	key := o.key(b)
+	exact = batch.Rank(key[0], out) && len(key) == 1
+	if o.descending {
+		for i := range out {
+			out[i] = ^out[i]
+		}
+	}
+	return exact
+}
+
+// Arranger finds the sorted order of rows. It keeps its buffers between calls.
+type Arranger struct {
+	words, spare []uint64
+	rows         []int32
+}
+
+// Arrange returns b's rows in order, valid until the next call. Each row becomes
+// one word, as much of its rank as fits above its number, and the words are
+// radix sorted. Rows that this leaves tied are then compared.
+func (a *Arranger) Arrange(env Env, b *batch.Batch, order Order) []int32 {
+	if b.N == 0 {
+		return nil
+	}
+	a.words = slices.Grow(a.words[:0], b.N)[:b.N]
+	exact := order.Ranks(b, a.words)
+	low, high := slices.Min(a.words), slices.Max(a.words)
+	rowBits, rankBits := uint(bits.Len(uint(b.N))), uint(bits.Len64(high-low))
+	dropped := max(rankBits+rowBits, 64) - 64
+	for row, rank := range a.words {
+		a.words[row] = (rank-low)>>dropped<<rowBits | uint64(row)
+	}
+	a.radixSort(env, rowBits, rowBits+rankBits-dropped)
+	a.rows = slices.Grow(a.rows[:0], b.N)[:b.N]
+	for i, word := range a.words {
+		a.rows[i] = int32(word & (1<<rowBits - 1))
+	}
+	if !exact || dropped > 0 {
+		a.breakTies(env, order, order.key(b), rowBits)
+	}
+	return a.rows
+}
+
+// radixSort sorts the words, stably, by their bits from low up to high.
+func (a *Arranger) radixSort(env Env, low, high uint) {
+	const mostBits = 11
+	if len(a.words) < 256 {
+		slices.Sort(a.words)
+		return
+	}
+	a.spare = slices.Grow(a.spare[:0], len(a.words))[:len(a.words)]
+	for passes := (high - low + mostBits - 1) / mostBits; passes > 0; passes-- {
+		env.Check()
+		width := (high - low + passes - 1) / passes
+		shift, mask := low&63, uint64(1)<<width-1
+		var starts [1 << mostBits]int32
+		for _, word := range a.words {
+			starts[word>>shift&mask%(1<<mostBits)]++
+		}
+		total := int32(0)
+		for digit, count := range starts[:mask+1] {
+			starts[digit], total = total, total+count
+		}
+		spare := a.spare
+		for _, word := range a.words {
+			start := &starts[word>>shift&mask%(1<<mostBits)]
+			spare[*start] = word
+			*start++
+		}
+		a.words, a.spare, low = a.spare, a.words, low+width
+	}
+}
+
+func (a *Arranger) breakTies(env Env, order Order, key []batch.Vector, rowBits uint) {
+	compared := 0
+	compare := func(i, j int32) int {
+		if compared++; compared%(1<<16) == 0 {
+			env.Check()
+		}
+		return cmp.Or(order.compare(key, int(i), key, int(j)), cmp.Compare(i, j))
+	}
+	for start, end := 0, 1; start < len(a.words); start, end = end, end+1 {
+		for end < len(a.words) && a.words[end]>>rowBits == a.words[start]>>rowBits {
+			end++
+		}
+		if end-start > 1 {
+			slices.SortFunc(a.rows[start:end], compare)
+		}
+	}
+}
+
+// EmitRows passes the given rows of b to sink, in batches of a modest size.
+func EmitRows(b *batch.Batch, rows []int32, out *batch.Batch, sink batch.Sink) {
+	const mostBytes = 256 << 10
+	step := int(max(1, min(batch.Size, mostBytes/b.RowBytes())))
+	for chunk := range slices.Chunk(rows, step) {
+		out.Gather(b, chunk)
+		sink(out)
+	}
+}
