@@ -46,6 +46,8 @@ type Func struct {
 	// Writes names the captured or global variables that the function may
 	// write, itself or through what it calls. Accumulators do not count.
 	Writes []string
+	// Reads names those that it may read, spelled as in Writes.
+	Reads []string
 	// Pure reports that an extra call could not be noticed: the function does
 	// no I/O, touches no accumulator and writes nothing but its own variables.
 	Pure bool

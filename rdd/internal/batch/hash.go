@@ -2,6 +2,7 @@ package batch
 
 import (
 	"hash/maphash"
+	"math"
 	"math/bits"
 	"reflect"
 	"unsafe"
@@ -79,7 +80,9 @@ func hashData(t *Type, p unsafe.Pointer) uint64 {
 	case signedClass, unsignedClass, boolClass:
 		h = uint64(t.signed(p))
 	case floatClass:
-		h = floatBits(t.float(p) + 0) // adding zero makes -0 into 0
+		if f := t.float(p); f != 0 { // 0 and -0 hash alike
+			h = floatBits(f)
+		}
 	case stringClass:
 		return HashText(*(*string)(p))
 	case timeClass:
@@ -101,6 +104,10 @@ func hashData(t *Type, p unsafe.Pointer) uint64 {
 
 // Equal reports whether row i of the key columns a is the key that row j of b is.
 func Equal(a []Vector, i int, b []Vector, j int) bool {
+	floats := sameBits
+	if len(a) > 1 {
+		floats = sameValue
+	}
 	for c := range a {
 		x, y := &a[c], &b[c]
 		if x.Type.kind == reflect.String && x.Missing == nil && y.Missing == nil {
@@ -111,15 +118,36 @@ func Equal(a []Vector, i int, b []Vector, j int) bool {
 		}
 		tx, px := x.Resolve(i)
 		ty, py := y.Resolve(j)
-		if !equalData(tx, px, ty, py, len(a) > 1) {
+		if !equalData(tx, px, ty, py, floats) {
 			return false
 		}
 	}
 	return true
 }
 
-// equalData follows the JVM, where 0.0 and -0.0 are one key only inside a tuple.
-func equalData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer, inTuple bool) bool {
+// Near reports whether value i of a is value j of b, but for rounding.
+func Near(a Vector, i int, b Vector, j int) bool {
+	tx, px := a.Resolve(i)
+	ty, py := b.Resolve(j)
+	return equalData(tx, px, ty, py, nearValue)
+}
+
+// floatRule says when two floats are equal. On the JVM, 0.0 and -0.0 are one
+// key only inside a tuple.
+type floatRule int
+
+const (
+	sameBits floatRule = iota
+	sameValue
+	nearValue
+)
+
+func (rule floatRule) equal(x, y float64) bool {
+	return floatBits(x) == floatBits(y) || rule >= sameValue && x == y ||
+		rule == nearValue && math.Abs(x-y) <= 1e-6*math.Abs(x)
+}
+
+func equalData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer, floats floatRule) bool {
 	if t != other || t == nil {
 		return t == other
 	}
@@ -127,7 +155,7 @@ func equalData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer, inTuple
 	case signedClass, unsignedClass, boolClass:
 		return t.signed(a) == t.signed(b)
 	case floatClass:
-		return floatBits(t.float(a)) == floatBits(t.float(b)) || inTuple && t.float(a) == t.float(b)
+		return floats.equal(t.float(a), t.float(b))
 	case stringClass:
 		return *(*string)(a) == *(*string)(b)
 	case timeClass:
@@ -142,7 +170,7 @@ func equalData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer, inTuple
 			_, y := t.part(b, i)
 			tx, px := part.resolve(x)
 			ty, py := part.resolve(y)
-			if !equalData(tx, px, ty, py, true) {
+			if !equalData(tx, px, ty, py, max(floats, sameValue)) {
 				return false
 			}
 		}

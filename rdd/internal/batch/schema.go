@@ -153,3 +153,16 @@ func (s Schema) Empty() *Batch {
 	}
 	return b
 }
+
+// AppendLines appends each row of b as it prints, and a newline.
+func (s Schema) AppendLines(text []byte, b *Batch) []byte {
+	for i := range b.N {
+		if len(s) == 1 && b.Cols[0].IsText() && s[0].Type == String {
+			text = append(text, Values[string](b.Cols[0])[i]...)
+		} else {
+			text = core.AppendCell(text, s.Box(b.Cols, i))
+		}
+		text = append(text, '\n')
+	}
+	return text
+}

@@ -275,3 +275,13 @@ func (v Vector) GetField(offset uintptr, src Vector) {
 		v.Type.copyStrided(v.data, v.Type.size, unsafe.Add(src.data, offset), src.Type.size, v.len)
 	}
 }
+
+// HasMissing reports whether IsMissing is true for some row.
+func (v Vector) HasMissing() bool {
+	for i := range v.len {
+		if v.IsMissing(i) {
+			return true
+		}
+	}
+	return false
+}

@@ -34,7 +34,7 @@ func BindElements(rows batch.Schema, list *batch.Type) (*Binding, error) {
 // Cast returns the binding that gives rows the types of other columns. Unlike a
 // parameter, a Nullable column can hold a missing value.
 func Cast(rows, to batch.Schema) (*Binding, error) {
-	if len(to) == 1 && to[0].Open {
+	if len(to) == 1 && to[0].Type == batch.RowType && (to[0].Open || len(rows) > 1 || rows.IsOpen()) {
 		return Bind(rows, to.Types())
 	}
 	source := &Binding{Uses: everyColumn(rows), apply: func(cols []batch.Vector, _ int) ([]batch.Vector, *misfit) {

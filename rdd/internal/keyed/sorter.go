@@ -25,7 +25,7 @@ const mostRuns = 128
 
 // NewSorter returns a sorter. The caller must Close it.
 func NewSorter(env Env, order Order) *Sorter {
-	return &Sorter{env: env, order: order, space: env.Budget().NewDiskSpace("")}
+	return &Sorter{env: env, order: order, space: env.Budget().NewDiskSpace()}
 }
 
 // Add takes rows.

@@ -124,7 +124,7 @@ func (g *Gatherer) numbered(b *batch.Batch) *batch.Batch {
 
 func (g *Gatherer) spill() {
 	var encoder batch.Encoder
-	g.space = g.env.Budget().NewDiskSpace("")
+	g.space = g.env.Budget().NewDiskSpace()
 	g.scatter = store.NewScatter(g.env.Budget(), buckets, func(bucket int, b *batch.Batch) {
 		g.parts[bucket] = append(g.parts[bucket], part{g.input, g.space.Put(encoder.Encode(b))})
 	})
@@ -160,7 +160,7 @@ func (g *Gatherer) Emit(sink batch.Sink) {
 		return
 	}
 	g.scatter.Flush()
-	results := g.env.Budget().NewDiskSpace("")
+	results := g.env.Budget().NewDiskSpace()
 	defer results.Close()
 	runs := make([]store.Run, buckets)
 	for bucket := range runs {

@@ -3,8 +3,10 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -46,29 +48,51 @@ func (b *Budget) reserve(n int64) bool {
 	return false
 }
 
+// File is a spill file, which is made when it is first needed. It has no name,
+// and goes when it is closed or unreachable.
+type File struct {
+	budget *Budget
+	dir    string
+
+	mu   sync.Mutex
+	file *os.File
+	end  int64
+}
+
+// NewFile returns a file in dir or, if that is empty, in the folder for spill files.
+func (b *Budget) NewFile(dir string) *File { return &File{budget: b, dir: cmp.Or(dir, b.Dir)} }
+
+// allot reserves size bytes at the end of the file.
+func (f *File) allot(size int) (*os.File, int64) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.file == nil {
+		file, err := openNameless(f.dir)
+		if err != nil {
+			core.Fail(spillError(err))
+		}
+		f.file = file
+	}
+	f.end += int64(size)
+	return f.file, f.end - int64(size)
+}
+
 // Space holds blocks that are freed together. It is safe for concurrent use.
 type Space struct {
-	budget   *Budget
-	dir      string
-	diskOnly bool
-
-	mu     sync.Mutex
-	memory int64
-	disk   int64
-	file   *os.File
+	file         *File
+	useMemory    bool
+	memory, disk atomic.Int64
 }
 
-// NewSpace returns a space that uses memory first.
-func (b *Budget) NewSpace() *Space { return &Space{budget: b, dir: b.Dir} }
+// NewSpace returns a space in f. With useMemory, only what the budget has no
+// room for goes to the file.
+func (f *File) NewSpace(useMemory bool) *Space { return &Space{file: f, useMemory: useMemory} }
 
-// NewDiskSpace returns a space whose blocks all go to a file in dir or, if that
-// is empty, in the folder for spill files.
-func (b *Budget) NewDiskSpace(dir string) *Space {
-	if dir == "" {
-		dir = b.Dir
-	}
-	return &Space{budget: b, dir: dir, diskOnly: true}
-}
+// NewSpace returns a space, with a file of its own, that uses memory first.
+func (b *Budget) NewSpace() *Space { return b.NewFile("").NewSpace(true) }
+
+// NewDiskSpace returns a space, with a file of its own, that uses no memory.
+func (b *Budget) NewDiskSpace() *Space { return b.NewFile("").NewSpace(false) }
 
 // Piece is a stored block.
 type Piece struct {
@@ -83,38 +107,19 @@ func (p Piece) Rows() int { return p.block.Rows }
 
 // Put stores a copy of block. It fails the job if the disk is full.
 func (s *Space) Put(block batch.Block) Piece {
-	size := len(block.Data)
-	inMemory := !s.diskOnly && s.budget.reserve(int64(size))
-	piece := s.place(block, inMemory)
-	if inMemory {
-		piece.block = block.Clone()
-		return piece
+	size, budget := len(block.Data), s.file.budget
+	if s.useMemory && budget.reserve(int64(size)) {
+		s.memory.Add(int64(size))
+		return Piece{block: block.Clone()}
 	}
-	if _, err := piece.file.WriteAt(block.Data, piece.offset); err != nil {
+	file, offset := s.file.allot(size)
+	if _, err := file.WriteAt(block.Data, offset); err != nil {
 		core.Fail(spillError(err))
 	}
-	s.budget.spilled.Add(int64(size))
-	return piece
-}
-
-func (s *Space) place(block batch.Block, inMemory bool) Piece {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	size := len(block.Data)
-	if inMemory {
-		s.memory += int64(size)
-		return Piece{}
-	}
-	if s.file == nil {
-		file, err := openNameless(s.dir)
-		if err != nil {
-			core.Fail(spillError(err))
-		}
-		s.file = file
-	}
-	s.disk += int64(size)
+	s.disk.Add(int64(size))
+	budget.spilled.Add(int64(size))
 	block.Data = nil
-	return Piece{block: block, file: s.file, offset: s.disk - int64(size), size: size}
+	return Piece{block: block, file: file, offset: offset, size: size}
 }
 
 func spillError(err error) error {
@@ -134,29 +139,20 @@ func (p Piece) Load() batch.Block {
 }
 
 // Size returns the bytes that the space holds in memory and on disk.
-func (s *Space) Size() (memory, disk int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.memory, s.disk
-}
+func (s *Space) Size() (memory, disk int64) { return s.memory.Load(), s.disk.Load() }
 
 // Release gives the space's memory back to the budget. Pieces that are being
-// read stay good; the file goes when the last of them is collected.
-func (s *Space) Release() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.budget.stored.Add(-s.memory)
-	s.memory, s.disk, s.file = 0, 0, nil
-}
+// read stay good.
+func (s *Space) Release() { s.file.budget.stored.Add(-s.memory.Swap(0)) }
 
-// Close is Release for a space that nobody reads any more: the file goes at once.
+// Close is Release for a space whose file nobody reads any more: it goes at once.
 func (s *Space) Close() {
-	s.mu.Lock()
-	if s.file != nil {
-		_ = s.file.Close() // nothing in it is wanted
-	}
-	s.mu.Unlock()
 	s.Release()
+	s.file.mu.Lock()
+	defer s.file.mu.Unlock()
+	if s.file.file != nil {
+		_ = s.file.file.Close() // nothing in it is wanted
+	}
 }
 
 // Run is a sequence of stored batches.
@@ -182,4 +178,16 @@ func (r Run) Rows() (n int) {
 		n += piece.Rows()
 	}
 	return n
+}
+
+// ReadNeeded is Read, but loads nothing if need asks for no column.
+func (r Run) ReadNeeded(need []bool, sink batch.Sink) {
+	if need == nil || slices.Contains(need, true) {
+		r.Read(sink)
+		return
+	}
+	cols := make([]batch.Vector, len(need))
+	for _, piece := range r {
+		sink(&batch.Batch{N: piece.Rows(), Cols: cols})
+	}
 }

@@ -1,0 +1,162 @@
+package local
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gospark-shell/gospark/rdd/internal/advice"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+	"github.com/gospark-shell/gospark/rdd/internal/task"
+)
+
+// work is what a job's successful tasks did for one node.
+type work struct {
+	rows, shuffled int64
+	time           time.Duration
+	finished       map[int]bool
+	computed       bool
+}
+
+func (j *job) workOf(n *plan.Node) *work {
+	if j.work[n] == nil {
+		j.work[n] = &work{finished: map[int]bool{}}
+	}
+	return j.work[n]
+}
+
+// commit makes a successful task count.
+func (j *job) commit(report task.Report) {
+	if j.traced != nil {
+		return
+	}
+	for n, did := range report.Nodes {
+		w, again := j.workOf(n), len(did.Finished) > 0
+		for _, partition := range did.Finished {
+			again, w.finished[partition] = again && w.finished[partition], true
+		}
+		if !again {
+			w.rows += did.Rows
+		}
+		w.time, w.computed = w.time+did.Time, w.computed || did.Computed
+	}
+	for _, added := range report.Added {
+		added.To.Add(added.Sum)
+	}
+	j.noteCountedAgain(report.Added)
+}
+
+func (j *job) noteCountedAgain(additions []task.Addition) {
+	if !advice.Wanted(advice.CountedAgain) {
+		return
+	}
+	for i, added := range additions {
+		sameStep := func(other task.Addition) bool { return other.Node == added.Node && other.Partition == added.Partition }
+		if slices.ContainsFunc(additions[:i], sameStep) {
+			continue
+		}
+		if j.keep(added.Node).count(added.Partition) {
+			advice.Note(advice.CountedAgain, "accumulator %q counted the rows of %s again, because they were computed again: Cache that RDD, or add in Foreach",
+				added.To.Name, added.Node.Label)
+		}
+	}
+}
+
+// count records that a partition added to an accumulator, and reports whether it had before.
+func (k *kept) count(partition int) (again bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.counted == nil {
+		k.counted = map[int]bool{}
+	}
+	again, k.counted[partition] = k.counted[partition], true
+	return again
+}
+
+// shuffled records a finished shuffle.
+func (j *job) shuffled(n *plan.Node, partitions map[int]*partition) {
+	if j.traced != nil {
+		return
+	}
+	total, most, fullest := 0, 0, 0
+	for index, p := range partitions {
+		rows := p.run.Rows()
+		if total += rows; rows > most {
+			most, fullest = rows, index
+		}
+	}
+	w := j.workOf(n)
+	w.shuffled, w.computed = int64(total), true
+
+	const fewRows, skewed = 1000, 5
+	if others := n.Partitions() - 1; others > 0 && most >= fewRows && most*others > skewed*(total-most) {
+		advice.Note(advice.Skew, "%s is skewed: partition %d of %d got %d%% of the %s, so one task does most of the work. See :glom; a few keys may be very common",
+			n.Label, fullest, others+1, most*100/total, core.Count(total, "row"))
+	}
+	noteDroppedPartitioner(n)
+}
+
+// noteDroppedPartitioner looks for a Map that kept the keys of rows that were
+// already where a shuffle has just put them.
+func noteDroppedPartitioner(shuffle *plan.Node) {
+	n := shuffle.Parents[0]
+	for n.Layout == plan.Aligned && len(n.Parents) == 1 && (n.Inner || n.Operator == "Filter" || n.Operator == "MapValues") {
+		n = n.Parents[0]
+	}
+	if _, isMap := n.Kernel.(kernel.Map); !isMap || n.Operator != "Map" || n.State().KeyChanged || shuffle.RouteWidth != 1 {
+		return
+	}
+	parent := n.Parents[0]
+	had, route := parent.Partitioner, shuffle.Route
+	if had == nil || len(n.Schema) < 2 || n.Schema[0].Type != parent.Schema[0].Type || shuffle.Operator == "GroupBy" {
+		return
+	}
+	if had == route || had.Placement == plan.ByHash && route.Placement == plan.ByHash && had.N == route.N {
+		advice.Note(advice.PartitionerDropped, "%s dropped %s, so %s shuffled rows that were already in place: MapValues keeps the partitioner",
+			n.Label, had, shuffle.Label)
+	}
+}
+
+// record leaves the job's figures on the nodes that it computed.
+func (j *job) record(request plan.Job) {
+	var again *plan.Node
+	for _, n := range j.nodes {
+		w := j.work[n]
+		if w == nil || !w.computed {
+			continue
+		}
+		last := plan.Figures{Ran: true, Rows: w.rows, Shuffled: w.shuffled, Time: w.time, Tier: j.tier(n)}
+		last.Partial = len(w.finished) < n.Partitions()
+		if n.Layout == plan.Shuffled {
+			last.Rows, last.Partial = w.shuffled, false
+		}
+		n.Update(func(s *plan.State) {
+			if !last.Partial || !s.Last.Ran || s.Last.Partial {
+				s.Last = last
+			}
+			if last.Partial || request.Aside || request.Few {
+				return
+			}
+			if s.Runs++; s.Runs == runsWorthCaching && s.Level == plan.NotStored && !n.Inner && last.Tier != "" {
+				again = n
+			}
+		})
+	}
+	if again != nil {
+		advice.Note(advice.ComputedAgain, "%s has now been computed %d times, once for each action: Cache() would keep its rows", again.Label, runsWorthCaching)
+	}
+}
+
+const runsWorthCaching = 3
+
+// tier says how a node's functions ran, the slowest first.
+func (j *job) tier(n *plan.Node) (tier string) {
+	for _, f := range n.Funcs() {
+		if status := j.funcs.Status(f); tier == "" || strings.HasPrefix(status, "interpreted") {
+			tier = status
+		}
+	}
+	return tier
+}

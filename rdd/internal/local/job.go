@@ -1,0 +1,138 @@
+package local
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/gospark-shell/gospark/rdd/internal/advice"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/store"
+	"github.com/gospark-shell/gospark/rdd/internal/task"
+)
+
+// job is one run of a plan.Job.
+type job struct {
+	*Executor
+	funcs    *task.Funcs
+	progress *task.Progress
+	nodes    []*plan.Node // those that may run, parents first
+	work     map[*plan.Node]*work
+}
+
+// Run implements plan.Executor.
+func (e *Executor) Run(ctx context.Context, request plan.Job) error {
+	j := &job{Executor: e, work: map[*plan.Node]*work{}, progress: task.StartProgress()}
+	defer j.progress.Stop()
+	var funcs []*fn.Func
+	var shuffles []*plan.Node
+	plan.Walk(request.Root, func(n *plan.Node) bool { return !e.whole(n) }, func(n *plan.Node) {
+		if j.nodes = append(j.nodes, n); e.whole(n) {
+			return
+		}
+		if funcs = append(funcs, n.Funcs()...); n.Layout == plan.Shuffled {
+			shuffles = append(shuffles, n)
+		}
+	})
+	if request.Consumer != nil {
+		funcs = append(funcs, request.Consumer)
+	}
+	j.funcs = task.NewFuncs(ctx, e.native, funcs)
+	defer j.funcs.Close()
+	defer j.record(request)
+	for _, shuffle := range shuffles {
+		if err := j.shuffle(ctx, shuffle); err != nil {
+			return err
+		}
+	}
+	return j.result(ctx, request)
+}
+
+// newStage returns the stage whose tasks compute last, and call more functions.
+func (j *job) newStage(name string, last *plan.Node, partitions []int, more ...*fn.Func) *stage {
+	funcs := slices.Clone(more)
+	inStage := func(n *plan.Node) bool { return n.Layout != plan.Shuffled && !j.whole(n) }
+	plan.Walk(last, inStage, func(n *plan.Node) {
+		if inStage(n) {
+			funcs = append(funcs, n.Funcs()...)
+			j.noteWrites(n)
+		}
+	})
+	s := &stage{job: j, partitions: partitions, workers: j.budget.Tasks}
+	s.Stage = task.Stage{Budget: j.budget, Funcs: j.funcs, Pace: j.funcs.Pace(funcs), Stored: j.read, Observe: j.observe}
+	if s.serial = j.funcs.Serial(funcs...); s.serial {
+		s.workers = 1
+	}
+	s.done = j.progress.Add(name, len(partitions), &s.Rows)
+	return s
+}
+
+func (j *job) noteWrites(n *plan.Node) {
+	for _, f := range n.Funcs() {
+		if writes := j.funcs.Info(f).Writes; len(writes) > 0 {
+			advice.Warn("%s writes %s, so its partitions run one at a time. In Spark each task would change only its own copy: use an accumulator",
+				n.Label, strings.Join(writes, ", "))
+		}
+	}
+}
+
+type routed struct {
+	target int
+	piece  store.Piece
+}
+
+// shuffle writes a shuffle's output, unless another job has meanwhile.
+func (j *job) shuffle(ctx context.Context, n *plan.Node) error {
+	k := j.keep(n)
+	if err := acquire(ctx, k.writing); err != nil {
+		return err
+	}
+	defer func() { <-k.writing }()
+	if j.whole(n) {
+		return nil
+	}
+	space, inputs := j.budget.NewSpace(), n.Parents[0].All()
+	outputs := make([][]routed, len(inputs))
+	s := j.newStage(n.Operator, n.Parents[0], inputs, n.Funcs()...)
+	err := s.run(ctx, func(t *task.Task, from int, _ batch.Sink) {
+		var encoder batch.Encoder
+		t.Route(n, from, func(target int, b *batch.Batch) {
+			outputs[from] = append(outputs[from], routed{target, space.Put(encoder.Encode(b))})
+		})
+	}, nil)
+	if err != nil {
+		space.Close()
+		return err
+	}
+	partitions := map[int]*partition{}
+	for _, output := range outputs {
+		for _, each := range output {
+			if partitions[each.target] == nil {
+				partitions[each.target] = &partition{done: true}
+			}
+			partitions[each.target].run = append(partitions[each.target].run, each.piece)
+		}
+	}
+	j.shuffled(n, partitions)
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.partitions, k.shuffled = partitions, space
+	return nil
+}
+
+func (j *job) result(ctx context.Context, request plan.Job) error {
+	var consumers []*fn.Func
+	if request.Consumer != nil {
+		consumers = append(consumers, request.Consumer)
+		request.Consume(j.funcs.Caller(ctx, request.Consumer))
+	}
+	s := j.newStage(request.Root.Operator, request.Root, request.Partitions, consumers...)
+	if request.Few {
+		s.Pace = max(s.Pace, task.Sparing)
+	}
+	return s.run(ctx, func(t *task.Task, partition int, out batch.Sink) {
+		t.Read(request.Root, partition, request.Need, out)
+	}, request.Deliver)
+}

@@ -1,0 +1,81 @@
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// Level says where a persisted node's partitions are kept.
+type Level int
+
+// The storage levels.
+const (
+	NotStored Level = iota
+	MemoryOnly
+	MemoryAndDisk
+	DiskOnly
+)
+
+func (l Level) String() string {
+	return [...]string{"not stored", "MemoryOnly", "MemoryAndDisk", "DiskOnly"}[l]
+}
+
+// State is what may change about a node after it is made.
+type State struct {
+	Name  string
+	Level Level
+	// WantsCheckpoint is set from Checkpoint until the rows are saved.
+	WantsCheckpoint bool
+	Checkpointed    bool
+	// Last has the figures of the last job that ran the node.
+	Last Figures
+	// Runs counts the actions that have computed all of the node.
+	Runs int
+	// KeyChanged is set once a Map has been seen to give a row another key.
+	KeyChanged bool
+}
+
+// Figures is what a node did in one job.
+type Figures struct {
+	Ran      bool
+	Partial  bool // some rows were not needed, so Rows is not all of them
+	Rows     int64
+	Shuffled int64
+	Time     time.Duration // summed over tasks
+	Tier     string        // how its functions ran
+}
+
+// State returns the node's state.
+func (n *Node) State() State {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.state
+}
+
+// Update changes the node's state.
+func (n *Node) Update(change func(*State)) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	change(&n.state)
+}
+
+// Cut makes a settled node a source with the same rows, and so lets go of its
+// ancestors. No job may be running.
+func (n *Node) Cut(source Kernel) {
+	n.Layout, n.Parents, n.Route, n.Kernel, n.Wanted = Source, nil, nil, source, n.Partitions()
+	n.Update(func(s *State) { s.WantsCheckpoint, s.Checkpointed = false, true })
+}
+
+// Failf fails in the name of the operator.
+func (l Label) Failf(format string, args ...any) {
+	panic(&core.Error{Operator: l.Operator, Site: l.Site, Partition: -1, Err: fmt.Errorf(format, args...)})
+}
+
+// Must fails in the name of the operator if err is not nil.
+func (l Label) Must(err error) {
+	if err != nil {
+		l.Failf("%w", err)
+	}
+}

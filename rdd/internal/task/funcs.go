@@ -1,0 +1,107 @@
+package task
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
+)
+
+// Funcs is what is known about the users' functions of one job when it starts.
+type Funcs struct {
+	interpreted map[*fn.Func]interpreted
+	tier        host.Tier
+}
+
+type interpreted struct {
+	info  *host.Func
+	index int // for the tier
+}
+
+// NewFuncs describes a job's functions, and starts the native tier for the
+// interpreted ones unless mode is "off". The caller must Close the result.
+func NewFuncs(ctx context.Context, mode string, funcs []*fn.Func) *Funcs {
+	f := &Funcs{interpreted: map[*fn.Func]interpreted{}}
+	var values []reflect.Value
+	for _, each := range funcs {
+		if _, seen := f.interpreted[each]; seen {
+			continue
+		}
+		if info := each.Describe(); info != nil {
+			f.interpreted[each] = interpreted{info, len(values)}
+			values = append(values, reflect.ValueOf(each.Value))
+		}
+	}
+	if accelerate := host.Installed().Accelerate; accelerate != nil && mode != "off" && len(values) > 0 {
+		f.tier = accelerate(ctx, mode, values)
+	}
+	return f
+}
+
+// Caller returns a caller of one of the functions, for one task.
+func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
+	known, isInterpreted := f.interpreted[of]
+	caller := fn.NewCaller(ctx, of, isInterpreted)
+	caller.Pure = isInterpreted && known.info.Pure
+	if isInterpreted && f.tier != nil {
+		caller.Native = func(rows int) *host.Kernel { return f.tier.Kernel(known.index, rows) }
+	}
+	return caller
+}
+
+// Info returns what the shell said of a function. For compiled code it knows nothing.
+func (f *Funcs) Info(of *fn.Func) host.Func {
+	if known, ok := f.interpreted[of]; ok {
+		return *known.info
+	}
+	return host.Func{}
+}
+
+// Status says how a function ran; for compiled code it is empty.
+func (f *Funcs) Status(of *fn.Func) string {
+	switch known, ok := f.interpreted[of]; {
+	case !ok:
+		return ""
+	case f.tier == nil:
+		return "interpreted"
+	default:
+		return f.tier.Status(known.index)
+	}
+}
+
+// Serial reports whether one of the functions must not run beside other code.
+func (f *Funcs) Serial(funcs ...*fn.Func) bool {
+	return slices.ContainsFunc(funcs, func(of *fn.Func) bool { return of.Serial || len(f.Info(of).Writes) > 0 })
+}
+
+// Pace returns the pace at which the functions of a stage see what they would
+// see in Spark.
+func (f *Funcs) Pace(funcs []*fn.Func) Pace {
+	pace := Full
+	writers := map[string]*fn.Func{}
+	for _, of := range funcs {
+		if known, ok := f.interpreted[of]; of.Serial || ok && !known.info.Pure {
+			pace = Sparing
+		}
+		for _, name := range f.Info(of).Writes {
+			writers[name] = of
+		}
+	}
+	for _, of := range funcs {
+		for _, name := range slices.Concat(f.Info(of).Reads, f.Info(of).Writes) {
+			if writer := writers[name]; writer != nil && writer != of {
+				return Single
+			}
+		}
+	}
+	return pace
+}
+
+// Close ends the native tier's part in the job.
+func (f *Funcs) Close() {
+	if f.tier != nil {
+		f.tier.Close()
+	}
+}

@@ -1,0 +1,80 @@
+package task
+
+import (
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+)
+
+// step implements plan.Step.
+type step struct {
+	*Task
+	node      *plan.Node
+	partition int
+	need      []bool
+	inputs    []plan.Input
+	work      *Work
+	tap       plan.Tap
+}
+
+func (s *step) Node() *plan.Node { return s.node }
+func (s *step) Partition() int   { return s.partition }
+func (s *step) Need() []bool     { return s.need }
+func (s *step) Tap() plan.Tap    { return s.tap }
+
+func (s *step) Read(i int, need []bool, sink batch.Sink) {
+	s.Task.Read(s.inputs[i].Node, s.inputs[i].Partition, need, sink)
+}
+
+func (s *step) Caller(f *fn.Func) *fn.Caller {
+	caller := s.stage.Funcs.Caller(s.ctx, f)
+	if s.tap != nil {
+		caller.Watcher = s.tap
+	}
+	return caller
+}
+
+func (s *step) compute(out batch.Sink) {
+	s.inputs, s.work.Computed = s.node.Inputs(s.partition), true
+	if s.node.Kernel != nil {
+		s.node.Kernel.Run(s, out)
+		return
+	}
+	for i := range s.inputs {
+		s.Read(i, s.need, out)
+	}
+}
+
+// Pace says how many rows pass between operators at once. Spark passes one, and
+// users can tell when a function prints, or fails on a row that was not needed.
+type Pace int
+
+// The paces.
+const (
+	Full    Pace = iota // whole batches
+	Sparing             // single rows at first, then more and more
+	Single              // single rows throughout
+)
+
+// paced returns a sink that drops empty batches and divides the others to suit
+// the task's pace.
+func (t *Task) paced(sink batch.Sink) batch.Sink {
+	const singleRows = 1024
+	passed := 0
+	return func(b *batch.Batch) {
+		for from := 0; from < b.N; {
+			n := b.N - from
+			if t.pace == Single || t.pace == Sparing && passed < singleRows {
+				n = 1
+			} else if t.pace == Sparing {
+				n = min(n, passed/8)
+			}
+			if n == b.N {
+				sink(b)
+			} else {
+				sink(b.Slice(from, from+n))
+			}
+			from, passed = from+n, passed+n
+		}
+	}
+}
