@@ -29,6 +29,13 @@ type Hooks struct {
 	// Accelerate starts the native tier for the functions of one job. Mode is
 	// "auto" or "always".
 	Accelerate func(ctx context.Context, mode string, funcs []reflect.Value) Tier
+	// Compile is Accelerate for a cluster. In the shell, it builds the kernels of
+	// funcs and returns the path of their plugin, or "" if none can be compiled.
+	Compile func(ctx context.Context, funcs []reflect.Value) (plugin string)
+	// Load is the other side of Compile. In a worker, which may have no Go
+	// toolchain, it opens a copy of the plugin for the same functions in the same
+	// order. If that fails they stay interpreted, and Tier.Status says why.
+	Load func(ctx context.Context, plugin string, funcs []reflect.Value) Tier
 	// Note shows one line of advice. The engine sends each note once.
 	Note func(text string)
 	// NotesOff reports that advice is unwanted, so the engine need not look for any.
