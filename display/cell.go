@@ -31,7 +31,7 @@ type textColumn struct {
 }
 
 // figure matches text that was formatted from a number, such as "~1,200" or "3.5 ms".
-var figure = regexp.MustCompile(`^[~≈<>]? ?[-+]?\d[\d,]*(\.\d+)?(e[-+]\d+)? ?(%|×|[nµm]?s|[kKMGT]?i?B|[kKMG])?$`)
+var figure = regexp.MustCompile(`^[~≈<>≥]? ?[-+]?\d[\d,]*(\.\d+)?(e[-+]\d+)? ?(%|×|[nµm]?s|[kKMGT]?i?B|[kKMG])?$`)
 
 // textColumns formats the cells, giving up on each once it is wider than limit.
 func (t Table) textColumns(limit int) []textColumn {

@@ -35,12 +35,13 @@ func Rows() int { return screen.Rows() }
 func Width() int { return screen.Current().Width }
 
 // Print writes every row of t to standard output.
-func (t Table) Print() { screen.Draw(t.render) }
+func (t Table) Print() { screen.Draw(t.Render) }
 
 // String returns t as it is printed to a pipe, without the last newline.
-func (t Table) String() string { return strings.TrimSuffix(t.render(screen.Plain), "\n") }
+func (t Table) String() string { return strings.TrimSuffix(t.Render(screen.Plain), "\n") }
 
-func (t Table) render(style screen.Style) string {
+// Render returns t as it is drawn in a style.
+func (t Table) Render(style screen.Style) string {
 	var b strings.Builder
 	writeCaption(&b, t.Title, style, screen.Bold)
 	columns, omissions := fit(t.textColumns(max(style.Width, maxPlainCell)), style)

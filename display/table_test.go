@@ -86,7 +86,7 @@ func wideTable(columns int) Table {
 func TestTablesFitTheTerminal(t *testing.T) {
 	for _, width := range []int{40, 60, 80, 200} {
 		for _, columns := range []int{1, 2, 3, 7, 40} {
-			text := wideTable(columns).render(screen.Style{Width: width, Fit: true, Colour: true})
+			text := wideTable(columns).Render(screen.Style{Width: width, Fit: true, Colour: true})
 			grid := 0
 			for line := range strings.Lines(text) {
 				w := screen.Width(strings.TrimSuffix(line, "\n"))

@@ -35,6 +35,11 @@ func (f Field) Shown() *Type {
 	return f.Type
 }
 
+// MayMiss reports whether some value of the column can be missing or nil.
+func (f Field) MayMiss() bool {
+	return f.Nullable || f.Type.kind == reflect.Pointer || f.Type.kind == reflect.Interface
+}
+
 // Schema describes the columns of an RDD.
 type Schema []Field
 
@@ -165,4 +170,12 @@ func (s Schema) AppendLines(text []byte, b *Batch) []byte {
 		text = append(text, '\n')
 	}
 	return text
+}
+
+// AppendBriefs appends rows of b as short texts, until there are limit texts.
+func (s Schema) AppendBriefs(texts []string, b *Batch, limit int) []string {
+	for i := 0; i < b.N && len(texts) < limit; i++ {
+		texts = append(texts, strings.Clone(core.Brief(s.Box(b.Cols, i))))
+	}
+	return texts
 }

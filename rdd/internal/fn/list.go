@@ -14,7 +14,7 @@ func ListField(rows batch.Schema) batch.Field {
 	switch {
 	case len(rows) > 1:
 		return batch.Field{Name: "value", Type: batch.RowType.SliceOf(), Parts: rows}
-	case lone.Open || lone.Holes:
+	case lone.Holes:
 		return batch.Field{Name: lone.Name, Type: batch.Any.SliceOf()}
 	case lone.Nullable && lone.Type.Kind() != reflect.Pointer && lone.Type.Kind() != reflect.Interface:
 		return batch.Field{Name: lone.Name, Type: batch.TypeOf(reflect.PointerTo(lone.Type.Go)).SliceOf(), Holes: true}

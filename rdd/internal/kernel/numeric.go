@@ -19,6 +19,18 @@ func (Count) Run(step plan.Step, out batch.Sink) {
 	out(batch.New(batch.Of([]int{n})))
 }
 
+// Glimpse gives a partition's number of rows, and the first K of them as text.
+type Glimpse struct{ K int }
+
+// Run implements plan.Kernel.
+func (k Glimpse) Run(step plan.Step, out batch.Sink) {
+	schema, n, first := inputSchema(step, 0), 0, []string{}
+	step.Read(0, nil, func(b *batch.Batch) {
+		first, n = schema.AppendBriefs(first, b, k.K), n+b.N
+	})
+	out(batch.New(batch.Of([]int{n}), batch.Of([][]string{first})))
+}
+
 // readNumbers passes on the values of a lone column that are not missing.
 func readNumbers(step plan.Step, visit func(numbers []float64)) {
 	var numbers []float64
@@ -53,6 +65,8 @@ type Moments struct {
 	SquaredOffsets float64 // from the mean, summed
 	Min, Max       float64
 }
+
+func (m Moments) String() string { return fmt.Sprintf("count %d, sum %v", m.Count, m.Sum) }
 
 // NoMoments is the summary of no numbers.
 func NoMoments() Moments { return Moments{Min: math.Inf(1), Max: math.Inf(-1)} }

@@ -101,7 +101,7 @@ func (k Reservoir) Run(step plan.Step, out batch.Sink) {
 
 // Bounds chooses the bounds of up to the given number of partitions from the
 // output of Reservoir, as Spark's RangePartitioner does.
-func Bounds(env keyed.Env, sample *batch.Batch, partitions int) *batch.Batch {
+func Bounds(sample *batch.Batch, partitions int) *batch.Batch {
 	width := len(sample.Cols) - 1
 	keys, weights := sample.With(sample.Cols[:width]...), batch.Values[float64](sample.Cols[width])
 	partitions = min(partitions, sample.N)
@@ -112,7 +112,7 @@ func Bounds(env keyed.Env, sample *batch.Batch, partitions int) *batch.Batch {
 	var chosen []int32
 	share := total / float64(partitions)
 	reached, target := 0.0, share
-	for _, row := range new(keyed.Arranger).Arrange(env, keys, keyed.ByLeading(width, false)) {
+	for _, row := range keyed.Sorted(keys, width) {
 		reached += weights[row]
 		isNew := len(chosen) == 0 || batch.Compare(keys.Cols, int(row), keys.Cols, int(chosen[len(chosen)-1])) > 0
 		if reached >= target && isNew && len(chosen) < partitions-1 {

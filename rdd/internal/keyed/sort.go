@@ -44,6 +44,15 @@ func (o Order) Ranks(b *batch.Batch, out []uint64) (exact bool) {
 	return exact
 }
 
+// Sorted returns the rows of a modest batch in the order of its first width columns.
+func Sorted(b *batch.Batch, width int) []int32 {
+	return new(Arranger).Arrange(unstoppable{}, b, ByLeading(width, false))
+}
+
+type unstoppable struct{}
+
+func (unstoppable) Check() {}
+
 // Arranger finds the sorted order of rows. It keeps its buffers between calls.
 type Arranger struct {
 	words, spare []uint64
@@ -53,7 +62,7 @@ type Arranger struct {
 // Arrange returns b's rows in order, valid until the next call. Each row becomes
 // one word, as much of its rank as fits above its number, and the words are
 // radix sorted. Rows that this leaves tied are then compared.
-func (a *Arranger) Arrange(env Env, b *batch.Batch, order Order) []int32 {
+func (a *Arranger) Arrange(env Checker, b *batch.Batch, order Order) []int32 {
 	if b.N == 0 {
 		return nil
 	}
@@ -77,7 +86,7 @@ func (a *Arranger) Arrange(env Env, b *batch.Batch, order Order) []int32 {
 }
 
 // radixSort sorts the words, stably, by their bits from low up to high.
-func (a *Arranger) radixSort(env Env, low, high uint) {
+func (a *Arranger) radixSort(env Checker, low, high uint) {
 	const mostBits = 11
 	if len(a.words) < 256 {
 		slices.Sort(a.words)
@@ -106,7 +115,7 @@ func (a *Arranger) radixSort(env Env, low, high uint) {
 	}
 }
 
-func (a *Arranger) breakTies(env Env, order Order, key []batch.Vector, rowBits uint) {
+func (a *Arranger) breakTies(env Checker, order Order, key []batch.Vector, rowBits uint) {
 	compared := 0
 	compare := func(i, j int32) int {
 		if compared++; compared%(1<<16) == 0 {

@@ -63,7 +63,12 @@ type part struct {
 
 // Env is what long work needs from its task.
 type Env interface {
+	Checker
 	Budget() *store.Budget
+}
+
+// Checker lets long work be stopped.
+type Checker interface {
 	// Check panics if the job has been stopped.
 	Check()
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 )
 
 // Row is a row of several columns in one slot.
@@ -78,4 +79,13 @@ func Quoted(v any) string {
 		}
 	}
 	return text
+}
+
+// Brief is Quoted for one of a list of values: a plain word needs no quotes.
+func Brief(v any) string {
+	quoted := Quoted(v)
+	if text, isText := v.(string); isText && text != "" && text != "null" && len(quoted) == len(text)+2 && !strings.Contains(text, " ") {
+		return text
+	}
+	return quoted
 }

@@ -1,0 +1,166 @@
+package rdd
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// Select keeps the named columns, in the order given, so the first becomes the
+// key. Letter case, spaces and underscores do not matter. If each row is one
+// struct, it selects among its fields. A file's other columns are not parsed.
+//
+//	r.Select(names...) *RDD
+//
+// Dependency: narrow.
+// Partitioner: kept if the key stays first.
+// Scala: rdd.map(row => (row.a, row.b))
+func (r *RDD) Select(names ...string) *RDD {
+	op := r.begin("Select")
+	if len(names) == 0 {
+		op.Failf("name at least one of the columns %q", r.node.Schema.Names())
+	}
+	rows := op.withNames(r.node, names)
+	columns := op.find(rows.Schema, names)
+	schema := make(batch.Schema, len(columns))
+	for i, c := range columns {
+		schema[i] = rows.Schema[c]
+	}
+	selected := op.inPlace(schema, kernel.Project{Columns: columns}, rows)
+	if columns[0] == 0 && len(columns) > 1 {
+		return op.result(selected)
+	}
+	return op.unplaced(selected)
+}
+
+// withNames spreads a lone struct column into its fields, unless the names mean
+// that column itself.
+func (op operation) withNames(n *plan.Node, names []string) *plan.Node {
+	if !isStruct(n.Schema) {
+		return n
+	}
+	fields := op.fields(n)
+	_, noField := fn.Find(fields.Schema.Names(), names[0])
+	if _, noColumn := fn.Find(n.Schema.Names(), names[0]); noField != nil && noColumn == nil {
+		return n
+	}
+	return fields
+}
+
+// isStruct reports whether each row is one struct with fields to show.
+func isStruct(row batch.Schema) bool {
+	t := row[0].Type
+	return len(row) == 1 && t.Kind() == reflect.Struct && !t.Go.ConvertibleTo(batch.Time.Go) && t.Go.NumField() > 0
+}
+
+// fields makes a column of each field of a lone struct column.
+func (op operation) fields(n *plan.Node) *plan.Node {
+	var schema batch.Schema
+	var offsets []uintptr
+	for field := range n.Schema[0].Type.Go.Fields() {
+		schema = append(schema, batch.Field{Name: fn.ColumnName(field), Type: batch.TypeOf(field.Type), Nullable: n.Schema[0].Nullable})
+		offsets = append(offsets, field.Offset)
+	}
+	return op.narrow(schema.Distinct(), kernel.Fields{Offsets: offsets}, n)
+}
+
+func (op operation) find(row batch.Schema, names []string) []int {
+	if row.IsOpen() {
+		op.Failf("the cells of a Row that a function returned have no names: give them some with Named")
+	}
+	columns := make([]int, len(names))
+	for i, name := range names {
+		var err error
+		columns[i], err = fn.Find(row.Names(), name)
+		op.Must(err)
+	}
+	return columns
+}
+
+// Named names all the columns, in order. An empty name leaves a column as it is.
+//
+//	r.Named(names...) *RDD
+//
+// Dependency: narrow.
+// Partitioner: kept.
+func (r *RDD) Named(names ...string) *RDD {
+	op := r.begin("Named")
+	rows := r.node
+	if len(names) > 0 {
+		rows = op.closed(rows, len(names))
+	}
+	if len(names) != len(rows.Schema) {
+		op.Failf("there are %s for %s (%s)", core.Count(len(names), "name"), core.Count(len(rows.Schema), "column"), rows.Schema)
+	}
+	schema := slices.Clone(rows.Schema)
+	for i, name := range names {
+		if name != "" {
+			schema[i].Name = name
+		}
+	}
+	return op.result(op.inPlace(schema, nil, rows))
+}
+
+// DropNulls drops the rows in which a named column is missing or, with no names,
+// any column.
+//
+//	r.DropNulls(names...) *RDD
+//
+// Dependency: narrow.
+// Partitioner: kept.
+// Scala: rdd.filter(row => row.a.isDefined)
+func (r *RDD) DropNulls(names ...string) *RDD {
+	op := r.begin("DropNulls")
+	if len(names) == 0 {
+		return op.result(op.dropNulls(r.node, upTo(0, len(r.node.Schema))))
+	}
+	return op.result(op.dropNulls(r.node, op.find(r.node.Schema, names)))
+}
+
+func (op operation) dropNulls(n *plan.Node, columns []int) *plan.Node {
+	schema := slices.Clone(n.Schema)
+	for _, c := range columns {
+		schema[c].Nullable = false
+	}
+	return op.inPlace(schema, kernel.DropNulls{Columns: columns}, n)
+}
+
+// Columns returns the names of the columns. If a function returned the rows as
+// Rows, it computes the first to learn how many there are.
+//
+//	r.Columns() []string
+func (r *RDD) Columns() []string {
+	op := r.begin("Columns")
+	if !r.node.Schema.IsOpen() {
+		return r.node.Schema.Names()
+	}
+	return spreadColumns(r.node.Schema, widths(r.node.Schema, op.take(r.node, 1))).Names()
+}
+
+// widths returns how many columns each column stands for in the given rows: for
+// an open one, the most cells that it has.
+func widths(schema batch.Schema, rows *batch.Batch) []int {
+	widths := slices.Repeat([]int{1}, len(schema))
+	for c, column := range schema {
+		for i := 0; column.Open && i < rows.N; i++ {
+			widths[c] = max(widths[c], len(batch.Values[Row](rows.Cols[c])[i]))
+		}
+	}
+	return widths
+}
+
+// spreadColumns replaces each open column with its width in columns of type any.
+func spreadColumns(schema batch.Schema, widths []int) (spread batch.Schema) {
+	for c, column := range schema {
+		if column.Open {
+			column = batch.Field{Type: batch.Any}
+		}
+		spread = append(spread, slices.Repeat(batch.Schema{column}, widths[c])...)
+	}
+	return spread.Distinct()
+}

@@ -1,0 +1,73 @@
+package rdd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"weak"
+
+	"github.com/gospark-shell/gospark/rdd/internal/local"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/store"
+)
+
+// Context makes RDDs and runs their jobs, as a SparkContext does. It is safe for
+// concurrent use.
+type Context struct {
+	settings
+	budget *store.Budget
+	// executor runs jobs. Local runs what an action does with their results, and
+	// is the same unless there is a cluster.
+	executor plan.Executor
+	local    *local.Executor
+	stopped  atomic.Bool
+
+	mu            sync.Mutex
+	actions       int // how many are running
+	persisted     map[int]weak.Pointer[plan.Node]
+	checkpointDir string
+}
+
+// NewContext returns a context, which should be stopped when it is no longer needed.
+func NewContext(config Config) (*Context, error) {
+	settings, err := config.settings()
+	if err != nil {
+		return nil, err
+	}
+	sc := &Context{settings: settings, persisted: map[int]weak.Pointer[plan.Node]{}}
+	sc.budget = &store.Budget{Total: settings.memory, Tasks: settings.cores, Dir: settings.spillDir}
+	sc.local = local.New(sc.budget, settings.native)
+	sc.executor = sc.local
+	if config.isCluster() {
+		return nil, errors.New("this build cannot run on a cluster")
+	}
+	return sc, nil
+}
+
+// DefaultParallelism returns the partition count of Parallelize and Range when
+// none is given: spark.default.parallelism, or else the number of cores.
+//
+//	sc.DefaultParallelism() int
+//
+// Scala: sc.defaultParallelism
+func (sc *Context) DefaultParallelism() int { return cmp.Or(sc.parallelism, sc.cores) }
+
+// Stop frees the context's caches, shuffles and spill files. Its RDDs cannot be
+// used afterwards.
+func (sc *Context) Stop() {
+	if sc.stopped.Swap(true) {
+		return
+	}
+	sc.executor.Close()
+	sc.local.Close()
+}
+
+// String describes the context.
+func (sc *Context) String() string {
+	if sc.stopped.Load() {
+		return "Context(stopped)"
+	}
+	return fmt.Sprintf("Context(default parallelism %d)", sc.DefaultParallelism())
+}

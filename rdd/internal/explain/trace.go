@@ -1,0 +1,192 @@
+package explain
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/local"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// A trace keeps the first few things of the first few partitions and steps, and
+// only counts the rest.
+const (
+	mostSteps      = 300
+	mostPartitions = 16
+	mostEvents     = FirstRows
+)
+
+// Trace records what the steps of some jobs do, by watching the real executor.
+type Trace struct {
+	mu        sync.Mutex
+	executors map[traceKey]*local.Executor
+	steps     map[*plan.Node]*step
+	cut       bool // there were more than mostSteps
+}
+
+type traceKey struct {
+	real  *local.Executor
+	aside bool
+}
+
+// step is what a node did.
+type step struct {
+	*plan.Node
+	output map[int]*record // by partition
+	routed map[int]*record // of a shuffle, by input partition
+	seen   map[int]bool
+	rows   int
+	moved  int // rows that a shuffle sent
+}
+
+// record is the tap of one run of a step on one partition.
+type record struct {
+	trace   *Trace
+	step    *step
+	routing bool
+	kept    bool // else it only counts
+	counts  bool // false if the partition is being computed again
+	index   int
+
+	Contents
+	events  [][]any // calls, routes or groups, as cells; one more than are shown
+	targets map[int]int
+}
+
+// NewTrace returns an empty trace. The caller must Close it.
+func NewTrace() *Trace {
+	return &Trace{executors: map[traceKey]*local.Executor{}, steps: map[*plan.Node]*step{}}
+}
+
+// Executor returns the stand-in for an executor, which leaves its caches and
+// accumulators alone. A job that is aside, such as the sampling for a sort, is
+// not recorded, and leaves no shuffle for the recorded ones to skip.
+func (t *Trace) Executor(real *local.Executor, aside bool) plan.Executor {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	key := traceKey{real, aside}
+	if t.executors[key] == nil {
+		observe := t.observe
+		if aside {
+			observe = nil
+		}
+		t.executors[key] = real.Tracing(observe)
+	}
+	return t.executors[key]
+}
+
+// Close frees the trace's shuffles.
+func (t *Trace) Close() {
+	for _, executor := range t.executors {
+		executor.Close()
+	}
+}
+
+func (t *Trace) observe(n *plan.Node, partition int, routing bool) plan.Tap {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := t.steps[n]
+	if s == nil {
+		if len(t.steps) == mostSteps {
+			t.cut = true
+			return nil
+		}
+		s = &step{Node: n, output: map[int]*record{}, routed: map[int]*record{}, seen: map[int]bool{}}
+		t.steps[n] = s
+	}
+	r := &record{trace: t, step: s, routing: routing, index: partition, kept: partition < mostPartitions, counts: routing || !s.seen[partition]}
+	if !routing {
+		s.seen[partition] = true
+	}
+	if r.kept && r.peers()[partition] == nil {
+		r.peers()[partition] = r
+	}
+	return r
+}
+
+func (r *record) peers() map[int]*record {
+	if r.routing {
+		return r.step.routed
+	}
+	return r.step.output
+}
+
+// count adds rows. Of two runs on one partition, the one that got further is shown.
+func (r *record) count(rows int) {
+	r.trace.mu.Lock()
+	defer r.trace.mu.Unlock()
+	r.Contents.Rows += rows
+	switch shown := r.peers()[r.index]; {
+	case r.routing:
+		r.step.moved += rows
+	case r.kept && shown != r && r.Contents.Rows > shown.Contents.Rows:
+		r.step.rows += r.Contents.Rows - shown.Contents.Rows
+		r.peers()[r.index], r.counts, shown.counts = r, true, false
+	case r.counts:
+		r.step.rows += rows
+	}
+}
+
+func (r *record) hasRoom() bool { return r.kept && len(r.events) <= mostEvents }
+
+// Rows implements plan.Tap.
+func (r *record) Rows(b *batch.Batch) {
+	if r.count(b.N); r.kept {
+		r.First = r.step.Schema.AppendBriefs(r.First, b, FirstRows)
+	}
+}
+
+// Wants implements fn.Watcher.
+func (r *record) Wants() bool {
+	_, aggregates := r.step.Kernel.(kernel.Aggregate)
+	return aggregates && r.hasRoom()
+}
+
+// Called implements fn.Watcher.
+func (r *record) Called(f *fn.Func, b *batch.Batch, i int, args, results []string) {
+	event := []any{f.Name + "(" + strings.Join(args, ", ") + ")", strings.Join(results, ", ")}
+	if r.step.Kernel.(kernel.Aggregate).Width > 0 {
+		event = slices.Insert(event, 0, any(core.Brief(b.Cols[0].Value(i))))
+	}
+	r.events = append(r.events, event)
+}
+
+// Routed implements plan.Tap.
+func (r *record) Routed(b *batch.Batch, targets []int32) {
+	if r.count(b.N); !r.kept {
+		return
+	}
+	if r.targets == nil {
+		r.targets = map[int]int{}
+	}
+	for _, target := range targets {
+		r.targets[int(min(target, mostPartitions))]++
+	}
+	for i := 0; i < b.N && r.hasRoom(); i++ {
+		r.events = append(r.events, routeCells(r.step.Node, b.Slice(i, i+1), int(targets[i])))
+	}
+}
+
+// Grouped implements plan.Tap.
+func (r *record) Grouped(key any, values [][]any) bool {
+	if !r.hasRoom() {
+		return false
+	}
+	event := []any{core.Brief(key)}
+	for _, list := range values {
+		event = append(event, core.Quoted(list))
+	}
+	r.events = append(r.events, event)
+	return true
+}
+
+// ordered returns the steps, parents first.
+func (t *Trace) ordered() []*step {
+	return slices.SortedFunc(maps.Values(t.steps), func(a, b *step) int { return a.ID - b.ID })
+}

@@ -1,0 +1,99 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gospark-shell/gospark/display"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// routeCells describes where a shuffle sends one row, and why.
+func routeCells(n *plan.Node, row *batch.Batch, target int) []any {
+	cells := []any{core.Brief(n.Schema.Box(row.Cols, 0))}
+	if n.RouteWidth > 0 {
+		cells = append(cells, core.Brief(n.Schema[:n.RouteWidth].Box(row.Cols, 0)))
+	}
+	switch n.Route.Placement {
+	case plan.ByHash:
+		hash := []int32{0}
+		batch.JVMHash(row.Cols[:n.RouteWidth], hash)
+		cells = append(cells, hash[0])
+	case plan.ByRange:
+		cells = append(cells, keyRange(n.Route, target))
+	}
+	return append(cells, target)
+}
+
+// keyRange says which keys belong to a partition.
+func keyRange(p *plan.Partitioner, partition int) string {
+	bounds, _ := p.Bounds()
+	if p.Descending {
+		partition = bounds.N - partition
+	}
+	var limits []string
+	if partition > 0 {
+		limits = append(limits, "> "+core.Brief(bounds.Row(partition-1)))
+	}
+	if partition < bounds.N {
+		limits = append(limits, "≤ "+core.Brief(bounds.Row(partition)))
+	}
+	if limits == nil {
+		return "all"
+	}
+	return strings.Join(limits, ", ")
+}
+
+func shuffle(s *step) []display.Table {
+	table := display.Table{Title: "shuffle by " + s.Route.String(), Footer: core.Count(s.moved, "row") + " shuffled. "}
+	switch n := s.Partitions(); s.Route.Placement {
+	case plan.ByHash:
+		table.Columns = columns("from", "row", "key", "hash", "to")
+		table.Footer += fmt.Sprintf("A row goes to its key's hash mod %d.", n)
+	case plan.ByRange:
+		table.Columns = columns("from", "row", "key", "range", "to")
+		table.Footer += "The bounds, from a sample of the keys: " + boundsText(s.Route)
+	case plan.ByFunc:
+		table.Columns = columns("from", "row", "key", "to")
+		table.Footer += "A row goes where " + s.Route.Func.Name + "(key) says."
+	case plan.RoundRobin:
+		table.Columns = columns("from", "row", "to")
+		table.Footer += "Each partition deals its rows out in turn."
+	}
+	var all bool
+	if table.Rows, all = events(s.routed, func(i int) any { return i }, nil); all {
+		return []display.Table{table}
+	}
+	return []display.Table{table, traffic(s)}
+}
+
+func boundsText(p *plan.Partitioner) string {
+	bounds, _ := p.Bounds()
+	if bounds.N == 0 {
+		return "none, so there is one partition"
+	}
+	return Contents{bounds.N, p.Key.AppendBriefs(nil, bounds, FirstRows)}.String()
+}
+
+// traffic counts the rows that went from each partition to each.
+func traffic(s *step) display.Table {
+	const mostTargets = 6
+	shown := min(s.Partitions(), mostTargets)
+	table := display.Table{Columns: columns("from")}
+	for to := range shown {
+		table.Columns = append(table.Columns, display.Column{Name: fmt.Sprint("to ", to)})
+	}
+	if shown < s.Partitions() {
+		table.Columns = append(table.Columns, display.Column{Name: "others"})
+	}
+	for _, from := range indexes(s.routed) {
+		row, others := []any{from}, s.routed[from].Contents.Rows
+		for to := range shown {
+			row, others = append(row, core.Digits(s.routed[from].targets[to])), others-s.routed[from].targets[to]
+		}
+		table.Rows = append(table.Rows, append(row, core.Digits(others))[:len(table.Columns)])
+	}
+	return table
+}

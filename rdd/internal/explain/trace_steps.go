@@ -1,0 +1,247 @@
+package explain
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gospark-shell/gospark/display"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// Print draws a numbered table or two for each step.
+func (t *Trace) Print() {
+	number := 0
+	for _, s := range t.ordered() {
+		for _, table := range t.tables(s) {
+			if table.Title != "" {
+				number++
+				table.Title = fmt.Sprintf("%d. %s: %s", number, s.Operator, table.Title)
+			}
+			if table.Title != "" && number > 1 {
+				table.Title = "\n" + table.Title
+			}
+			table.Print()
+		}
+	}
+	switch {
+	case number == 0:
+		display.Table{Footer: "No job ran. Trace an RDD, or an action such as Count()."}.Print()
+	case t.cut:
+		display.Table{Footer: fmt.Sprintf("Only the last %d steps are shown.", mostSteps)}.Print()
+	}
+}
+
+func (t *Trace) tables(s *step) []display.Table {
+	switch k := s.Kernel.(type) {
+	case kernel.Cast, kernel.SplitKey, kernel.Limit, kernel.KeyByPartition, kernel.Project:
+		if s.Inner {
+			return nil
+		}
+	case kernel.Aggregate:
+		if t.computed(s) {
+			return t.aggregation(s, k)
+		}
+	case kernel.Cogroup:
+		if t.computed(s) && k.Give != kernel.Lists {
+			return []display.Table{groups(s, k), t.contents(s, "the rows that the groups give")}
+		}
+	}
+	switch {
+	case s.Layout == plan.Shuffled:
+		return shuffle(s)
+	case s.Driver && s.Layout == plan.Source:
+		return nil
+	case s.Layout == plan.Source:
+		return []display.Table{t.contents(s, "the partitions")}
+	case !t.computed(s):
+		return []display.Table{t.contents(s, "read from its cache")}
+	case s.Layout != plan.Aligned || len(s.Parents) > 1 && s.Kernel == nil:
+		return []display.Table{t.regrouped(s)}
+	case s.Kernel == nil && s.Parents[0].Layout == plan.Shuffled:
+		return []display.Table{t.contents(s, "the partitions after the shuffle")}
+	default:
+		return []display.Table{t.beforeAndAfter(s)}
+	}
+}
+
+// computed is false for a step that was read from a cache.
+func (t *Trace) computed(s *step) bool {
+	return s.State().Level == plan.NotStored || slices.ContainsFunc(s.Parents, func(n *plan.Node) bool { return t.steps[n] != nil })
+}
+
+func indexes(records map[int]*record) []int { return slices.Sorted(maps.Keys(records)) }
+
+func (s *step) name(partition int) any {
+	if s.Driver {
+		return "merge"
+	}
+	return partition
+}
+
+// totals says how much there was, if the table cannot show it all.
+func (s *step) totals() string {
+	shown := 0
+	for _, r := range s.output {
+		shown += len(r.First)
+	}
+	switch total := core.Count(s.rows, "row"); {
+	case len(s.seen) < s.Partitions():
+		return fmt.Sprintf("%d of %s were needed", len(s.seen), core.Count(s.Partitions(), "partition"))
+	case len(s.seen) > len(s.output):
+		return fmt.Sprintf("%s in %s; the first %d are shown", total, core.Count(len(s.seen), "partition"), len(s.output))
+	case shown < s.rows:
+		return total
+	default:
+		return ""
+	}
+}
+
+func (t *Trace) contents(s *step, title string) display.Table {
+	table := display.Table{Title: title, Columns: columns("partition", "rows", "contents"), Footer: s.totals()}
+	for _, i := range indexes(s.output) {
+		r := s.output[i]
+		table.Rows = append(table.Rows, []any{s.name(i), core.Digits(r.Contents.Rows), r.String()})
+	}
+	return table
+}
+
+// input returns what a step read from one partition of a parent.
+func (t *Trace) input(in plan.Input) string {
+	if parent := t.steps[in.Node]; parent != nil && parent.output[in.Partition] != nil {
+		return parent.output[in.Partition].String()
+	}
+	return ""
+}
+
+func (t *Trace) beforeAndAfter(s *step) display.Table {
+	table := display.Table{Title: purpose(s), Columns: columns("partition", "before"), Footer: s.totals()}
+	if len(s.Parents) > 1 {
+		table.Columns = table.Columns[:1]
+		for i := range s.Parents {
+			table.Columns = append(table.Columns, display.Column{Name: fmt.Sprintf("input %d", i+1)})
+		}
+	}
+	table.Columns = append(table.Columns, columns("after")...)
+	counted := table.Footer != ""
+	if counted {
+		table.Columns = append(table.Columns, columns("rows")...)
+	}
+	for _, i := range indexes(s.output) {
+		row := []any{s.name(i)}
+		for _, in := range s.Inputs(i) {
+			row = append(row, t.input(in))
+		}
+		if row = append(row, s.output[i].String()); counted {
+			row = append(row, core.Digits(s.output[i].Contents.Rows))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+// purpose says what a step of an operator is for.
+func purpose(s *step) string {
+	switch k := s.Kernel.(type) {
+	case kernel.KeyBy:
+		return "each row gets its key"
+	case kernel.Sort:
+		return "each partition is sorted"
+	case kernel.Cogroup:
+		return "the values of each key are gathered"
+	case kernel.Top:
+		if s.Driver {
+			return "the partitions' rows are merged"
+		}
+		return fmt.Sprintf("each partition keeps its best %d", k.K)
+	case kernel.Count:
+		return "each partition counts its rows"
+	case kernel.MapPartitions:
+		return "one call for each partition"
+	case kernel.Map, kernel.FlatMap, kernel.Filter:
+		return "one call for each row"
+	default:
+		return "each partition on its own"
+	}
+}
+
+// regrouped shows which partitions became which.
+func (t *Trace) regrouped(s *step) display.Table {
+	table := t.contents(s, "which partitions became which; no row is shuffled")
+	table.Columns = slices.Insert(table.Columns, 1, display.Column{Name: "from"})
+	for row, i := range indexes(s.output) {
+		table.Rows[row] = slices.Insert(table.Rows[row], 1, any(origin(s.Node, i)))
+	}
+	return table
+}
+
+func origin(n *plan.Node, partition int) string {
+	inputs := n.Inputs(partition)
+	if first, last := inputs[0].Partition, inputs[len(inputs)-1].Partition; n.Layout == plan.Coalesced {
+		if first == last {
+			return fmt.Sprint("partition ", first)
+		}
+		return fmt.Sprintf("partitions %d to %d", first, last)
+	}
+	texts := make([]string, len(inputs))
+	for i, in := range inputs {
+		parent := i
+		if n.Layout == plan.Concatenated {
+			for parent = 0; partition >= n.Parents[parent].Partitions(); parent++ {
+				partition -= n.Parents[parent].Partitions()
+			}
+		}
+		texts[i] = fmt.Sprintf("input %d part %d", parent+1, in.Partition)
+	}
+	return strings.Join(texts, " + ")
+}
+
+// events lists what each record holds, after its partition. If they are many,
+// each partition shows its first few.
+func events(records map[int]*record, name func(int) any, ifNone []any) (rows [][]any, all bool) {
+	const mostShown, fewShown, fewPartitions = 64, 4, 4
+	total := 0
+	all = true
+	for _, r := range records {
+		total, all = total+len(r.events), all && len(r.events) <= mostEvents
+	}
+	all = all && total <= mostShown
+	for place, i := range indexes(records) {
+		list := records[i].events
+		switch {
+		case !all && place == fewPartitions:
+			return append(rows, []any{"…"}), false
+		case !all && len(list) > fewShown:
+			list = append(slices.Clip(list[:fewShown]), slices.Repeat([]any{"…"}, len(list[0])))
+		case len(list) == 0 && ifNone != nil:
+			list = [][]any{ifNone}
+		}
+		for k, event := range list {
+			row := slices.Concat([]any{""}, event)
+			if k == 0 {
+				row[0] = name(i)
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows, all
+}
+
+func groups(s *step, k kernel.Cogroup) display.Table {
+	table := display.Table{Title: "the cogroup beneath it", Columns: columns("partition", "key", "input 1", "input 2")}
+	table.Rows, _ = events(s.output, s.name, nil)
+	switch {
+	case k.Give == kernel.Unmatched:
+		table.Footer = "The rows of input 1 stay where input 2 has none."
+	case k.Give == kernel.Common:
+		table.Footer = "A row stays, once, where both inputs have it."
+	case k.KeepLeft || k.KeepRight:
+		table.Footer = "Each value of input 1 pairs with each of input 2. An outer join pairs an unmatched value with null."
+	default:
+		table.Footer = "Each value of input 1 pairs with each of input 2, so a key that one lacks gives no row."
+	}
+	return table
+}

@@ -1,0 +1,160 @@
+package rdd
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+func jobContext() context.Context {
+	if current := host.Installed().Context; current != nil {
+		return current()
+	}
+	return context.Background()
+}
+
+// run runs a job: on all of its root's partitions, unless it lists some.
+func (op operation) run(job plan.Job) {
+	defer op.own()
+	op.sc.addActions(1)
+	defer op.sc.addActions(-1)
+	if plan.Prepare(job.Root, op); job.Partitions == nil {
+		job.Partitions = job.Root.All()
+	}
+	err := op.executorFor(job).Run(jobContext(), job)
+	if failure, ok := errors.AsType[*Error](err); ok {
+		panic(failure)
+	}
+	op.Must(err)
+	if !job.Aside {
+		op.checkpoint(job.Root)
+	}
+}
+
+func (op operation) executorFor(job plan.Job) plan.Executor {
+	switch trace := tracing.Load(); {
+	case trace != nil:
+		return trace.Executor(op.sc.local, job.Aside)
+	case job.Root.Driver:
+		return op.sc.local
+	default:
+		return op.sc.executor
+	}
+}
+
+func (sc *Context) addActions(n int) {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	sc.actions += n
+}
+
+// each passes all of a node's rows to sink, in order.
+func (op operation) each(n *plan.Node, sink batch.Sink) {
+	op.run(plan.Job{Root: n, Deliver: always(sink)})
+}
+
+func always(sink batch.Sink) func(int, *batch.Batch) bool {
+	return func(_ int, b *batch.Batch) bool {
+		sink(b)
+		return true
+	}
+}
+
+// bounded returns a sink for rows that are kept, which fails when they are too many.
+func (op operation) bounded(sink batch.Sink) batch.Sink {
+	const boxBytes = 16
+	var size, rows int64
+	return func(b *batch.Batch) {
+		rows += int64(b.N)
+		if size += int64(b.N) * (b.RowBytes() + boxBytes*int64(len(b.Cols))); size > op.sc.maxResult {
+			op.Failf("the result is over %s after %s: take fewer rows, save them to a file, or raise --conf spark.driver.maxResultSize",
+				core.Bytes(op.sc.maxResult), core.Count(rows, "row"))
+		}
+		sink(b)
+	}
+}
+
+// gather returns all of a node's rows.
+func (op operation) gather(n *plan.Node) *batch.Batch {
+	rows := n.Schema.Empty()
+	op.each(n, op.bounded(rows.Keep))
+	return rows
+}
+
+// merge gathers the partitions of a node, and runs a kernel on them here, as one.
+func (op operation) merge(n *plan.Node, k plan.Kernel) *batch.Batch {
+	gathered := op.source(n.Schema, kernel.Rows{Rows: op.gather(n)}, 1)
+	merged := op.narrow(n.Schema, k, gathered)
+	gathered.Driver, merged.Driver = true, true
+	return op.gather(merged)
+}
+
+// boxed returns rows as users see them.
+func boxed(into []any, schema batch.Schema, rows *batch.Batch) []any {
+	into = slices.Grow(into, rows.N)
+	for i := range rows.N {
+		into = append(into, schema.Box(rows.Cols, i))
+	}
+	return into
+}
+
+// partitions returns the exact partition count of a node.
+func (op operation) partitions(n *plan.Node) int {
+	plan.Settle(n, op)
+	return n.Partitions()
+}
+
+// sizes returns the number of rows in each of a node's first n partitions.
+func (op operation) sizes(of *plan.Node, n int, aside bool) []int {
+	sizes := make([]int, 0, max(n, 0))
+	if n > 0 {
+		op.run(plan.Job{
+			Root: op.narrow(batch.Schema{{Name: "rows", Type: batch.Int}}, kernel.Count{}, of), Partitions: of.All()[:n], Aside: aside,
+			Deliver: always(func(b *batch.Batch) { sizes = append(sizes, batch.Values[int](b.Cols[0])...) }),
+		})
+	}
+	return sizes
+}
+
+// Sample implements plan.Preparer. It samples more keys than Spark does, which
+// costs little and gives the exact bounds for more inputs.
+func (op operation) Sample(p *plan.Partitioner) {
+	_, sampled := p.Bounds()
+	if sampled == nil {
+		return
+	}
+	inputs := op.partitions(sampled)
+	n, _ := p.Count()
+	weighted := joined(p.Key, batch.Schema{{Name: "weight", Type: batch.Float}})
+	sample := weighted.Empty()
+	if n > 1 && inputs > 0 {
+		size := max((60*n+inputs-1)/inputs, min(max(20*n, 1000), 2_000_000/inputs))
+		keys := operation{sampled.Label, op.sc}.narrow(weighted, kernel.Reservoir{Width: len(p.Key), Size: size}, sampled)
+		op.run(plan.Job{Root: keys, Aside: true, Deliver: always(sample.Keep)})
+	}
+	defer op.own()
+	p.SetBounds(kernel.Bounds(sample, n))
+}
+
+// Complete implements plan.Preparer.
+func (op operation) Complete(n *plan.Node) {
+	numbering, ok := n.Kernel.(*kernel.Number)
+	if !ok || numbering.Stride == 0 {
+		return
+	}
+	starts := []int{0}
+	for i, size := range (operation{n.Label, op.sc}).sizes(n.Parents[0], n.Partitions()-1, true) {
+		starts = append(starts, starts[i]+size)
+	}
+	op.sc.mu.Lock()
+	defer op.sc.mu.Unlock()
+	if numbering.Starts == nil {
+		numbering.Starts = starts
+	}
+}

@@ -1,0 +1,134 @@
+package rdd
+
+import (
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+
+	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+	"github.com/gospark-shell/gospark/rdd/internal/task"
+)
+
+// operation is one call of an operator. The operator checks its arguments, and
+// builds its nodes, in this name.
+type operation struct {
+	plan.Label
+	sc *Context
+}
+
+func label(operator string) plan.Label { return plan.Label{Operator: operator, Site: callSite()} }
+
+func (sc *Context) begin(operator string) operation {
+	if task.Inside() {
+		core.Failf("%s cannot be used inside a function: compute it first, and capture or Broadcast the result", operator)
+	}
+	op := operation{label(operator), sc}
+	switch {
+	case sc == nil || sc.executor == nil:
+		op.Failf("there is no context: make one with rdd.NewContext")
+	case sc.stopped.Load():
+		op.Failf("the context has been stopped")
+	}
+	return op
+}
+
+// begin starts an operator on r and other RDDs.
+func (r *RDD) begin(operator string, others ...*RDD) operation {
+	if r == nil || r.node == nil {
+		label(operator).Failf("the RDD is nil")
+	}
+	op := r.sc.begin(operator)
+	op.accept(others...)
+	return op
+}
+
+func (op operation) accept(others ...*RDD) {
+	for _, other := range others {
+		if other == nil || other.node == nil {
+			op.Failf("an RDD is nil")
+		} else if other.sc != op.sc {
+			op.Failf("the RDDs belong to different contexts")
+		}
+	}
+}
+
+var ownFunctions = reflect.TypeFor[RDD]().PkgPath() + "."
+
+// callSite returns the place where the user called the operator.
+func callSite() string {
+	if site := host.Installed().CallSite; site != nil {
+		return site()
+	}
+	var callers [16]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, ownFunctions) {
+			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
+		}
+	}
+	return ""
+}
+
+// own, when deferred, puts the operator's name on a failure that has none.
+func (op operation) own() {
+	recovered := recover()
+	if failure, ok := recovered.(*Error); ok && failure.Operator == "" {
+		failure.Operator, failure.Site = op.Operator, op.Site
+	}
+	if recovered != nil {
+		panic(recovered)
+	}
+}
+
+// node completes a step of the operator.
+func (op operation) node(n *plan.Node) *plan.Node {
+	n.Label, n.Inner = op.Label, true
+	return plan.New(n)
+}
+
+// source returns a step that has no parent.
+func (op operation) source(schema batch.Schema, kernel plan.Kernel, partitions int) *plan.Node {
+	return op.node(&plan.Node{Layout: plan.Source, Schema: schema, Kernel: kernel, Wanted: partitions})
+}
+
+// narrow returns a step that runs a kernel on the same partition of each parent.
+func (op operation) narrow(schema batch.Schema, kernel plan.Kernel, parents ...*plan.Node) *plan.Node {
+	return op.node(&plan.Node{Layout: plan.Aligned, Schema: schema, Kernel: kernel, Parents: parents})
+}
+
+// inPlace is narrow for a kernel that leaves the keys as they are.
+func (op operation) inPlace(schema batch.Schema, kernel plan.Kernel, parents ...*plan.Node) *plan.Node {
+	n := op.narrow(schema, kernel, parents...)
+	n.Partitioner = parents[0].Partitioner
+	return n
+}
+
+// shuffle returns a step that sends rows where route places their first width columns.
+func (op operation) shuffle(parent *plan.Node, route *plan.Partitioner, width int) *plan.Node {
+	op.checkRoute(route, parent.Schema[:width])
+	return op.node(&plan.Node{Layout: plan.Shuffled, Schema: parent.Schema, Parents: []*plan.Node{parent},
+		Route: route, RouteWidth: width, Partitioner: route})
+}
+
+// result makes the operator's last step an RDD, in which each column has a name
+// of its own.
+func (op operation) result(n *plan.Node) *RDD {
+	if n.Layout == plan.Shuffled || !n.Inner { // an RDD needs a node of its own to cache
+		n = op.inPlace(n.Schema, nil, n)
+	}
+	n.Inner, n.Schema = false, n.Schema.Distinct()
+	return &RDD{op.sc, n}
+}
+
+// unplaced is result for rows that no partitioner is known to have placed.
+func (op operation) unplaced(n *plan.Node) *RDD {
+	r := op.result(n)
+	r.node.Partitioner = nil
+	return r
+}

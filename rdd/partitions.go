@@ -1,0 +1,58 @@
+package rdd
+
+import (
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+)
+
+// MapPartitions calls f once for each partition, with its rows as a slice, so
+// that costly set-up is done once and not for each row. F returns the new rows in
+// a slice, or emits them. With preserves true, f promises to leave the keys alone.
+//
+//	r.MapPartitions(func(part []T) []U, preserves?) *RDD
+//
+// Dependency: narrow.
+// Partitioner: dropped, unless preserves is true.
+// Scala: rdd.mapPartitions(rows => Iterator(rows.sum))
+func (r *RDD) MapPartitions(f any, preserves ...bool) *RDD {
+	return r.begin("MapPartitions").mapPartitions(f, false, preserves, r.node)
+}
+
+// MapPartitionsWithIndex is MapPartitions for a function that also takes the
+// partition's index.
+//
+//	r.MapPartitionsWithIndex(func(index int, part []T) []U, preserves?) *RDD
+//
+// Dependency: narrow.
+// Partitioner: dropped, unless preserves is true.
+// Scala: rdd.mapPartitionsWithIndex((i, rows) => rows.map((i, _)))
+func (r *RDD) MapPartitionsWithIndex(f any, preserves ...bool) *RDD {
+	return r.begin("MapPartitionsWithIndex").mapPartitions(f, true, preserves, r.node)
+}
+
+func (op operation) mapPartitions(f any, indexed bool, preserves []bool, parents ...*plan.Node) *RDD {
+	inputs := make([]batch.Schema, len(parents))
+	for i, parent := range parents {
+		inputs[i] = parent.Schema
+	}
+	each := op.function(f, "f", partitionShape(indexed, "[]T", inputs...), takesPartitions(indexed, inputs...), givesRows)
+	n := op.inPlace(givenRows(each), kernel.MapPartitions{Call: kernel.Call{Func: each}, Indexed: indexed}, parents...)
+	if optional(op, preserves, false) {
+		return op.result(n)
+	}
+	return op.unplaced(n)
+}
+
+// Glom makes each partition one row: a slice of its rows.
+//
+//	r.Glom() *RDD
+//
+// Dependency: narrow.
+// Partitioner: dropped.
+// Scala: rdd.glom()
+func (r *RDD) Glom() *RDD {
+	op := r.begin("Glom")
+	return op.result(op.narrow(batch.Schema{fn.ListField(r.node.Schema)}, kernel.Glom{}, r.node))
+}

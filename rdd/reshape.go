@@ -1,0 +1,138 @@
+package rdd
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+)
+
+// These steps give rows the columns that an operator needs. Each returns its
+// input if that has them already.
+
+// openRows describes rows whose columns only the job learns.
+var openRows = batch.Schema{{Name: "value", Type: batch.RowType, Open: true}}
+
+// pairs returns rows whose first column is a key, and that have a value.
+func (op operation) pairs(n *plan.Node) *plan.Node {
+	switch {
+	case n.Schema[0].Open:
+		return op.inPlace(joined(batch.Schema{{Type: batch.Any}}, openRows), kernel.SplitKey{}, n)
+	case len(n.Schema) == 1:
+		op.Failf("the rows have one column (%s), and need a key and a value: make pairs with Map or KeyBy", n.Schema)
+	}
+	return n
+}
+
+// project keeps the columns from index from up to to.
+func (op operation) project(n *plan.Node, from, to int) *plan.Node {
+	return op.narrow(n.Schema[from:to], kernel.Project{Columns: upTo(from, to)}, n)
+}
+
+func upTo(from, to int) []int {
+	indexes := make([]int, to-from)
+	for i := range indexes {
+		indexes[i] = from + i
+	}
+	return indexes
+}
+
+// cast replaces width columns, which start at index skip, with the columns to.
+func (op operation) cast(n *plan.Node, skip, width int, to batch.Schema) *plan.Node {
+	from := n.Schema[skip : skip+width]
+	if slices.EqualFunc(from, to, sameType) {
+		return n
+	}
+	_, err := fn.Cast(from, to)
+	op.Must(err)
+	cast := op.inPlace(slices.Concat(n.Schema[:skip], to, n.Schema[skip+width:]), kernel.Cast{Skip: skip, From: from, To: to}, n)
+	if skip == 0 && to[0].Type == batch.Float && from[0].Type != batch.Float {
+		cast.Partitioner = nil // 1.0 does not hash as 1 does
+	}
+	return cast
+}
+
+func sameType(a, b batch.Field) bool { return a.Type == b.Type && a.Open == b.Open }
+
+// asKey makes the first width columns one: a Row, if they are several.
+func (op operation) asKey(n *plan.Node, width int) *plan.Node {
+	if key := n.Schema[:width]; width > 1 || key[0].Open {
+		return op.cast(n, 0, width, batch.Schema{{Name: "key", Type: batch.RowType, Parts: key}})
+	}
+	return n
+}
+
+// closed returns rows with known columns: if there are open ones, width columns of type any.
+func (op operation) closed(n *plan.Node, width int) *plan.Node {
+	if n.Schema.IsOpen() {
+		return op.cast(n, 0, len(n.Schema), fn.Untyped(width))
+	}
+	return n
+}
+
+// alike returns the rows of several nodes with the same column types, and those columns.
+func (op operation) alike(nodes ...*plan.Node) ([]*plan.Node, batch.Schema) {
+	common := nodes[0].Schema
+	for _, n := range nodes[1:] {
+		var err error
+		if common, err = commonColumns(common, n.Schema); err != nil {
+			op.Failf("the RDDs need the same column types: %w", err)
+		}
+	}
+	cast := make([]*plan.Node, len(nodes))
+	for i, n := range nodes {
+		cast[i] = op.cast(n, 0, len(n.Schema), common)
+	}
+	return cast, common
+}
+
+// commonColumns returns columns that can hold the rows of both a and b. Where one
+// side's type is known only to the job, the other's decides.
+func commonColumns(a, b batch.Schema) (batch.Schema, error) {
+	switch sameShape := slices.EqualFunc(a, b, func(x, y batch.Field) bool { return x.Open == y.Open }); {
+	case sameShape:
+	case a.IsOpen() && b.IsOpen():
+		return openRows, nil
+	case a.IsOpen():
+		a = untypedLike(b)
+	case b.IsOpen():
+		b = untypedLike(a)
+	default:
+		return nil, fmt.Errorf("one has (%s) and the other (%s)", a, b)
+	}
+	common := slices.Clone(a)
+	for i := range common {
+		var ok bool
+		if common[i], ok = commonColumn(a[i], b[i]); !ok {
+			return nil, fmt.Errorf("one has (%s) and the other (%s)", a, b)
+		}
+	}
+	return common, nil
+}
+
+func untypedLike(columns batch.Schema) batch.Schema {
+	untyped := make(batch.Schema, len(columns))
+	for i, column := range columns {
+		untyped[i] = batch.Field{Name: column.Name, Type: batch.Any}
+	}
+	return untyped
+}
+
+func commonColumn(a, b batch.Field) (common batch.Field, ok bool) {
+	switch common = a; {
+	case a.Type == b.Type:
+		if !slices.EqualFunc(a.Parts, b.Parts, sameType) {
+			common.Parts = nil
+		}
+	case a.Type == batch.Any, a.Shown() == b.Shown() && b.Holes:
+		common = b
+	case b.Type != batch.Any && a.Shown() != b.Shown():
+		return common, false
+	}
+	common.Name = a.Name
+	common.Nullable = a.Nullable || b.Nullable || (a.Type == batch.Any) != (b.Type == batch.Any)
+	return common, true
+}

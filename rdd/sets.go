@@ -1,0 +1,134 @@
+package rdd
+
+import (
+	"slices"
+
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+)
+
+// Union gives the partitions of r and then those of other, repeated rows included.
+// If both have the same partitioner, partitions of the same index are joined instead.
+//
+//	r.Union(other) *RDD
+//
+// Dependency: narrow.
+// Partitioner: kept if both have the same one.
+// Scala: a.union(b)
+func (r *RDD) Union(other *RDD) *RDD { return r.begin("Union", other).union([]*RDD{r, other}) }
+
+func (op operation) union(rdds []*RDD) *RDD {
+	var inputs []*plan.Node
+	for _, r := range rdds {
+		if r.node.Partitions() > 0 || !r.node.Schema.IsOpen() {
+			inputs = append(inputs, r.node)
+		}
+	}
+	if len(inputs) == 0 {
+		return op.result(op.source(openRows, nil, 0))
+	}
+	inputs, schema := op.alike(inputs...)
+	inputs = slices.DeleteFunc(inputs, func(n *plan.Node) bool { return n.Partitions() == 0 })
+	elsewhere := func(n *plan.Node) bool { return !n.Partitioner.Equal(inputs[0].Partitioner, op) }
+	if len(inputs) > 0 && !slices.ContainsFunc(inputs, func(n *plan.Node) bool { return n.Partitioner == nil }) &&
+		!slices.ContainsFunc(inputs, elsewhere) {
+		return op.result(op.inPlace(schema, nil, inputs...))
+	}
+	return op.result(op.node(&plan.Node{Layout: plan.Concatenated, Schema: schema, Parents: inputs}))
+}
+
+// Subtract keeps the rows of r that are not in other, repeated rows included.
+//
+//	r.Subtract(other, p?) *RDD
+//
+// Dependency: shuffle of both.
+// Partitioner: dropped.
+// Scala: a.subtract(b)
+func (r *RDD) Subtract(other *RDD, p ...any) *RDD {
+	op := r.begin("Subtract", other)
+	inputs, schema := op.alike(r.node, other.node)
+	route, width := op.partitionerOrOwn(p, r.node), len(schema)
+	if route.Equal(r.node.Partitioner, op) && (width > 1 || schema[0].Open) {
+		inputs, width = []*plan.Node{op.pairs(inputs[0]), op.pairs(inputs[1])}, 1
+	}
+	return op.compare(inputs, route, width, kernel.Unmatched)
+}
+
+// partitionerOrOwn returns the given partitioner, or else that of the rows, or
+// else a hash partitioner with as many partitions as they have.
+func (op operation) partitionerOrOwn(given []any, rows *plan.Node) *plan.Partitioner {
+	switch p := op.partitioner(given); {
+	case p != nil:
+		return p
+	case rows.Partitioner != nil:
+		return rows.Partitioner
+	default:
+		return plan.Hash(op.partitions(rows))
+	}
+}
+
+// Intersection gives the rows that are in both RDDs, each once.
+//
+//	r.Intersection(other, p?) *RDD
+//
+// Dependency: shuffle of both.
+// Partitioner: dropped.
+// Scala: a.intersection(b)
+func (r *RDD) Intersection(other *RDD, p ...any) *RDD {
+	op := r.begin("Intersection", other)
+	inputs, schema := op.alike(r.node, other.node)
+	route := op.partitioner(p)
+	if route == nil {
+		route = plan.Hash(op.usualCount(inputs))
+	}
+	return op.compare(inputs, route, len(schema), kernel.Common)
+}
+
+// compare shuffles two inputs by their first width columns, and matches whole rows.
+func (op operation) compare(inputs []*plan.Node, route *plan.Partitioner, width int, give kernel.Grouping) *RDD {
+	schema := slices.Clone(inputs[0].Schema)
+	op.checkKey(schema)
+	return op.result(op.narrow(schema, kernel.Cogroup{Width: len(schema), Give: give},
+		op.shuffle(inputs[0], route, width), op.shuffle(inputs[1], route, width)))
+}
+
+// Cartesian pairs every row of r, as the key, with every row of other. It has a
+// partition for each pair of their partitions.
+//
+//	r.Cartesian(other) *RDD
+//
+// Dependency: narrow, but each partition is computed many times.
+// Partitioner: dropped.
+// Scala: a.cartesian(b)
+func (r *RDD) Cartesian(other *RDD) *RDD {
+	op := r.begin("Cartesian", other)
+	keys := op.asKey(r.node, len(r.node.Schema))
+	return op.result(op.node(&plan.Node{Layout: plan.Product, Schema: joined(keys.Schema, other.node.Schema),
+		Kernel: kernel.Cartesian{}, Parents: []*plan.Node{keys, other.node}}))
+}
+
+// Zip pairs each row of r, as the key, with the row at the same place in other.
+// Both need the same number of partitions, and of rows in each.
+//
+//	r.Zip(other) *RDD
+//
+// Dependency: narrow.
+// Partitioner: dropped.
+// Scala: a.zip(b)
+func (r *RDD) Zip(other *RDD) *RDD {
+	op := r.begin("Zip", other)
+	keys := op.asKey(r.node, len(r.node.Schema))
+	return op.result(op.narrow(joined(keys.Schema, other.node.Schema), kernel.Zip{}, keys, other.node))
+}
+
+// ZipPartitions calls f with the partitions of the same index of r and other, which
+// may differ in length. F returns the new rows in a slice, or emits them.
+//
+//	r.ZipPartitions(other, func(part []T, other []U) []V, preserves?) *RDD
+//
+// Dependency: narrow.
+// Partitioner: dropped, unless preserves is true.
+// Scala: a.zipPartitions(b)((xs, ys) => xs ++ ys)
+func (r *RDD) ZipPartitions(other *RDD, f any, preserves ...bool) *RDD {
+	return r.begin("ZipPartitions", other).mapPartitions(f, false, preserves, r.node, other.node)
+}

@@ -1,0 +1,107 @@
+package rdd
+
+import (
+	"fmt"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+	"github.com/gospark-shell/gospark/rdd/internal/task"
+)
+
+// Broadcast is a value that functions share and do not change.
+type Broadcast struct{ value any }
+
+// Broadcast shares a copy of v with every task. A function reads it with Value, and
+// asserts its type.
+//
+//	sc.Broadcast(v).Value() any
+//
+// Scala: sc.broadcast(table).value
+func (sc *Context) Broadcast(v any) *Broadcast {
+	defer sc.begin("Broadcast").own()
+	return &Broadcast{batch.Of([]any{v}).Clone().Value(0)}
+}
+
+// Value returns the shared value.
+func (b *Broadcast) Value() any { return b.value }
+
+func (b *Broadcast) String() string { return "Broadcast(" + core.Quoted(b.value) + ")" }
+
+// LongAccumulator is a sum of integers that functions add to.
+type LongAccumulator struct{ accumulator }
+
+// DoubleAccumulator is a sum of floats that functions add to.
+type DoubleAccumulator struct{ accumulator }
+
+// LongAccumulator makes a sum of ints that functions may Add to. What a task adds
+// counts once, when the task succeeds. Rows that are computed again are counted
+// again, so Cache them, or add in Foreach.
+//
+//	sc.LongAccumulator(name) with Add(int), Value() int and Reset()
+//
+// Scala: sc.longAccumulator("bad rows")
+func (sc *Context) LongAccumulator(name string) *LongAccumulator {
+	sc.begin("LongAccumulator")
+	return &LongAccumulator{accumulator{task.NewAccumulator(name)}}
+}
+
+// DoubleAccumulator is LongAccumulator for a sum of floats.
+//
+//	sc.DoubleAccumulator(name) with Add(float64), Value() float64 and Reset()
+//
+// Scala: sc.doubleAccumulator("total")
+func (sc *Context) DoubleAccumulator(name string) *DoubleAccumulator {
+	sc.begin("DoubleAccumulator")
+	return &DoubleAccumulator{accumulator{task.NewAccumulator(name)}}
+}
+
+// Add adds n to the sum.
+func (a *LongAccumulator) Add(n int) { a.add(task.Sum{Int: n}) }
+
+// Value returns the sum. A function in a job may not call it.
+func (a *LongAccumulator) Value() int { return a.value().Int }
+
+// Reset sets the sum to 0.
+func (a *LongAccumulator) Reset() { a.reset() }
+
+func (a *LongAccumulator) String() string {
+	return fmt.Sprintf("LongAccumulator(%s: %d)", a.sum.Name, a.sum.Value().Int)
+}
+
+// Add adds x to the sum.
+func (a *DoubleAccumulator) Add(x float64) { a.add(task.Sum{Float: x}) }
+
+// Value returns the sum. A function in a job may not call it.
+func (a *DoubleAccumulator) Value() float64 { return a.value().Float }
+
+// Reset sets the sum to 0.
+func (a *DoubleAccumulator) Reset() { a.reset() }
+
+func (a *DoubleAccumulator) String() string {
+	return fmt.Sprintf("DoubleAccumulator(%s: %v)", a.sum.Name, a.sum.Value().Float)
+}
+
+type accumulator struct{ sum *task.Accumulator }
+
+func (a accumulator) add(more task.Sum) {
+	if !a.sum.Defer(more) && tracing.Load() == nil {
+		a.sum.Add(more)
+	}
+}
+
+func (a accumulator) value() task.Sum {
+	a.onDriver("read")
+	return a.sum.Value()
+}
+
+func (a accumulator) reset() {
+	a.onDriver("reset")
+	a.sum.Reset()
+}
+
+// onDriver refuses what would depend on which tasks happen to have finished.
+func (a accumulator) onDriver(verb string) {
+	if task.Inside() {
+		core.Failf("accumulator %q cannot be %s inside a function, which may only Add to it", a.sum.Name, verb)
+	}
+}

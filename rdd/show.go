@@ -1,0 +1,169 @@
+package rdd
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"weak"
+
+	"github.com/gospark-shell/gospark/display"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/explain"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+)
+
+// Show prints the first k rows as a table, 20 by default. It computes only what
+// those rows need.
+//
+//	r.Show(k?)
+//
+// Scala: rdd.take(20).foreach(println)
+func (r *RDD) Show(k ...int) {
+	op := r.begin("Show")
+	op.preview(r.node, optional(op, k, display.Rows())).Print()
+}
+
+// Preview returns the table that Show prints.
+func (r *RDD) Preview(k int) display.Table { return r.begin("Show").preview(r.node, k) }
+
+func (op operation) preview(n *plan.Node, k int) (table display.Table) {
+	if isStruct(n.Schema) && !n.Schema[0].Nullable && !n.Schema[0].Type.Go.Implements(batch.For[fmt.Stringer]().Go) {
+		n = op.fields(n)
+	}
+	rows := op.take(n, op.rowCount(k))
+	widths := widths(n.Schema, rows)
+	for _, column := range spreadColumns(n.Schema, widths) {
+		table.Columns = append(table.Columns, display.Column{Name: column.Name, Type: column.Shown().String()})
+	}
+	for i := range rows.N {
+		var row []any
+		for c, width := range widths {
+			cells := n.Schema[c:c+1].Cells(rows.Cols[c:], i)
+			row = slices.Concat(row, cells, make(Row, width-len(cells)))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	if table.Footer = core.Count(rows.N, "row") + ", " + partitionsText(n); rows.N == k {
+		table.Footer = "first " + table.Footer
+	}
+	return table
+}
+
+func partitionsText(n *plan.Node) string {
+	count, exact := n.Count()
+	if exact {
+		return core.Count(count, "partition")
+	}
+	return "up to " + core.Count(count, "partition")
+}
+
+// ShowPartitions prints each partition: how many rows it has, and the first of
+// them. With many rows it adds bars and the skew. In the shell this is :glom.
+//
+//	r.ShowPartitions()
+//
+// Scala: rdd.glom().collect()
+func (r *RDD) ShowPartitions() {
+	op := r.begin("ShowPartitions")
+	schema := batch.Schema{{Name: "rows", Type: batch.Int}, {Name: "first", Type: batch.String.SliceOf()}}
+	var layout explain.Layout
+	op.each(op.narrow(schema, kernel.Glimpse{K: explain.FirstRows}, r.node), func(b *batch.Batch) {
+		layout.Add(explain.Contents{Rows: batch.Values[int](b.Cols[0])[0], First: batch.Values[[]string](b.Cols[1])[0]})
+	})
+	layout.Table(r.node.Partitioner).Print()
+}
+
+// ShowLineage prints the operators that r comes from: their stages, partitions,
+// shuffles and caches, and the rows and time of their last run. The time is summed
+// over the tasks. It runs nothing. In the shell this is :lineage.
+//
+//	r.ShowLineage()
+//
+// Scala: println(rdd.toDebugString)
+func (r *RDD) ShowLineage() {
+	r.begin("ShowLineage")
+	explain.NewLineage(r.node, r.sc.executor.Stored).Print()
+}
+
+// ToDebugString returns the lineage as text, with a line for each operator.
+//
+//	r.ToDebugString() string
+//
+// Scala: rdd.toDebugString
+func (r *RDD) ToDebugString() string {
+	r.begin("ToDebugString")
+	return explain.NewLineage(r.node, r.sc.executor.Stored).String()
+}
+
+// GetNumPartitions returns the number of partitions. After a sort it samples the
+// keys, since few distinct ones make fewer partitions.
+//
+//	r.GetNumPartitions() int
+//
+// Scala: rdd.getNumPartitions
+func (r *RDD) GetNumPartitions() int { return r.begin("GetNumPartitions").partitions(r.node) }
+
+// String describes r in a line, and runs nothing.
+func (r *RDD) String() string {
+	if r == nil || r.node == nil {
+		return "RDD(nil)"
+	}
+	n, state := r.node, r.node.State()
+	facts := []string{"RDD(" + n.Schema.String() + ")", partitionsText(n)}
+	if n.Partitioner != nil {
+		facts = append(facts, n.Partitioner.String())
+	}
+	if state.Level != plan.NotStored {
+		facts = append(facts, "cached")
+	}
+	if n.Layout != plan.Source && !state.Last.Ran {
+		facts = append(facts, "not computed yet")
+	}
+	return strings.Join(facts, ", ")
+}
+
+// remember lists a persisted node for ShowCache, without keeping it alive.
+func (sc *Context) remember(n *plan.Node) {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	sc.persisted[n.ID] = weak.Make(n)
+}
+
+// cached returns the persisted nodes, oldest first.
+func (sc *Context) cached() (nodes []*plan.Node) {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	for _, id := range slices.Sorted(maps.Keys(sc.persisted)) {
+		if n := sc.persisted[id].Value(); n != nil && n.State().Level != plan.NotStored {
+			nodes = append(nodes, n)
+		} else {
+			delete(sc.persisted, id)
+		}
+	}
+	return nodes
+}
+
+// ShowCache prints the RDDs that are cached, and how much of each is kept. In the
+// shell this is :cache.
+//
+//	sc.ShowCache()
+//
+// Scala: sc.getRDDStorageInfo
+func (sc *Context) ShowCache() {
+	sc.begin("ShowCache")
+	table := display.Table{Footer: "Nothing is cached. r.Cache() keeps the rows of r when they are next computed."}
+	for _, n := range sc.cached() {
+		state, stored := n.State(), sc.executor.Stored(n)
+		table.Rows = append(table.Rows, []any{cmp.Or(state.Name, n.Label.String()), state.Level.String(),
+			fmt.Sprintf("%d/%d", stored.Partitions, n.Partitions()), core.Digits(stored.Rows), core.Bytes(stored.Memory), core.Bytes(stored.Disk)})
+	}
+	if table.Rows != nil {
+		table.Columns = []display.Column{{Name: "RDD"}, {Name: "level"}, {Name: "parts"}, {Name: "rows"}, {Name: "memory"}, {Name: "disk"}}
+		table.Footer = ""
+	}
+	table.Print()
+}
