@@ -52,15 +52,7 @@ func (t values) Fields() []chart.Field {
 				seen[kind] = true
 			}
 		}
-		fields[c] = chart.Field{Name: column.Name, Kind: chart.Whole}
-		switch {
-		case seen[chart.Label] || seen[chart.Time] && len(seen) > 1:
-			fields[c].Kind = chart.Label
-		case seen[chart.Time]:
-			fields[c].Kind = chart.Time
-		case seen[chart.Number]:
-			fields[c].Kind = chart.Number
-		}
+		fields[c] = chart.Field{Name: column.Name, Kind: chart.Common(seen)}
 	}
 	return fields
 }

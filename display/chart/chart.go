@@ -36,6 +36,19 @@ const (
 	Time
 )
 
+// Common returns the kind of a column that holds values of the given kinds.
+func Common(seen map[Kind]bool) Kind {
+	switch {
+	case seen[Label] || seen[Time] && len(seen) > 1:
+		return Label
+	case seen[Time]:
+		return Time
+	case seen[Number]:
+		return Number
+	}
+	return Whole
+}
+
 // Seconds returns a time's coordinate.
 func Seconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosecond())/1e9 }
 

@@ -1,6 +1,10 @@
 package format
 
-import "golang.org/x/sync/errgroup"
+import (
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+)
 
 // quickBytes is how much text is read whole to find its types. It is a variable for tests.
 var quickBytes int64 = 64 << 20
@@ -46,7 +50,7 @@ func sample(files []File, cores int, slowness int64) (parts []Split, complete bo
 func scanAll[T any](parts []Split, cores int, scan func(Split) (T, error)) ([]T, error) {
 	results, errs := make([]T, len(parts)), make([]error, len(parts))
 	var group errgroup.Group
-	group.SetLimit(cores)
+	group.SetLimit(min(cores, runtime.GOMAXPROCS(0))) // a cluster's cores are not here
 	for i, part := range parts {
 		group.Go(func() error {
 			results[i], errs[i] = scan(part)

@@ -35,6 +35,10 @@ func newRowEncoder(o *Output, w io.Writer) *rowEncoder {
 }
 
 func (e *rowEncoder) write(b *batch.Batch) error {
+	if e.Schema.IsOpen() { // only text is saved without knowing its columns
+		e.out = e.Schema.AppendLines(e.out, b)
+		return e.flush()
+	}
 	for row := range b.N {
 		switch e.Format {
 		case AsText:

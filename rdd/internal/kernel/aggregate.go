@@ -20,7 +20,7 @@ type Aggregate struct {
 	Create *fn.Func
 	Merge  *fn.Func
 	// Tally, instead of Merge, makes the accumulator the number of rows or, if
-	// there is a value, the sum of that int.
+	// there is a value, the sum of that int or float64.
 	Tally bool
 	// Partials is true if the values are accumulators of earlier partitions, and
 	// Neutral is then the zero that those started from, if any.
@@ -160,7 +160,14 @@ func (t *accumulators) add(b *batch.Batch) []int32 {
 }
 
 func (t *accumulators) tally(b *batch.Batch, slots []int32, fresh int) {
-	t.acc.Append(batch.New(batch.Make(batch.Int, fresh)))
+	t.acc.Append(batch.New(batch.Make(t.acc.Cols[0].Type, fresh)))
+	if t.acc.Cols[0].Type == batch.Float {
+		sums := batch.Values[float64](t.acc.Cols[0])
+		for row, x := range batch.Values[float64](b.Cols[t.Width]) {
+			sums[slots[row]] += x
+		}
+		return
+	}
 	counts := batch.Values[int](t.acc.Cols[0])
 	if len(b.Cols) == t.Width {
 		for _, slot := range slots {

@@ -95,6 +95,17 @@ func KindOf(t *batch.Type) chart.Kind {
 	return chart.Label
 }
 
+// KindOfValues is KindOf for a column of an interface type, by what some of its rows hold.
+func KindOfValues(col batch.Vector) chart.Kind {
+	seen := map[chart.Kind]bool{}
+	for i := range col.Len() {
+		if t, _ := col.Resolve(i); t != nil {
+			seen[KindOf(t)] = true
+		}
+	}
+	return chart.Common(seen)
+}
+
 // Coordinates returns a column's numbers or times, with NaN for anything else. It reuses out.
 func Coordinates(out []float64, col batch.Vector) []float64 {
 	out = slices.Grow(out[:0], col.Len())[:col.Len()]

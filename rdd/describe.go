@@ -1,0 +1,84 @@
+package rdd
+
+import (
+	"reflect"
+
+	"github.com/gospark-shell/gospark/display/chart"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/summary"
+)
+
+// Describe prints a summary of each column: its type, count, missing and distinct
+// values, range, quartiles, mean, deviation, commonest value and a small histogram.
+// It takes one pass and little memory. Where a column has very many distinct values
+// some figures are estimates, marked with ~. In the shell this is :describe.
+//
+//	r.Describe()
+//
+// Scala: rdd.toDF.summary().show()
+func (r *RDD) Describe() {
+	op := r.begin("Describe")
+	rows := op.table(r.node)
+	all := summary.New(len(rows.Schema), 0)
+	eachResult(op, rows, summary.Describe{}, all.Merge)
+	all.Print(rows.Schema)
+}
+
+// eachResult runs a kernel that gives one T for each partition, and merges them.
+func eachResult[T any](op operation, n *plan.Node, k plan.Kernel, merge func(T)) {
+	op.each(op.narrow(batch.Schema{{Name: "summary", Type: batch.For[T]()}}, k, n), func(b *batch.Batch) {
+		merge(batch.Values[T](b.Cols[0])[0])
+	})
+}
+
+// ChartData lets the charts of package display aggregate r where its rows are.
+// Programs have no need of it.
+func (r *RDD) ChartData() chart.Source {
+	op := r.begin("Plot")
+	return chartSource{op, op.table(r.node)}
+}
+
+type chartSource struct {
+	op   operation
+	rows *plan.Node
+}
+
+func (c chartSource) Fields() []chart.Field {
+	fields := make([]chart.Field, len(c.rows.Schema))
+	for i, column := range c.rows.Schema {
+		fields[i] = chart.Field{Name: column.Name, Kind: summary.KindOf(column.Type)}
+		if column.Type.Kind() == reflect.Interface {
+			const enough = 100
+			fields[i].Kind = summary.KindOfValues(c.op.take(c.op.project(c.rows, i, i+1), enough).Cols[0])
+		}
+	}
+	return fields
+}
+
+func (c chartSource) Extent() (all chart.Extent) {
+	eachResult(c.op, c.rows, summary.Extent{}, all.Merge)
+	return all
+}
+
+func (c chartSource) Fill(g *chart.Grid) {
+	eachResult(c.op, c.rows, summary.Grid{X: g.X, Y: g.Y}, g.Merge)
+}
+
+func (c chartSource) Largest(k int) (bars []chart.Bar, groups int) {
+	op, schema := c.op, batch.Schema{c.rows.Schema[0], {Name: "sum", Type: batch.Float}}
+	weigh := summary.Weigh{AsText: schema[0].Type.KeyFault() != nil}
+	if weigh.AsText {
+		schema[0] = batch.Field{Name: schema[0].Name, Type: batch.String}
+	}
+	add := kernel.Aggregate{Width: 1, Tally: true}
+	sums := op.narrow(schema, add, op.narrow(schema, weigh, c.rows))
+	sums = op.narrow(schema, add, op.shuffle(sums, plan.Hash(op.usualCount([]*plan.Node{sums})), 1))
+	var all summary.Ranking
+	eachResult(op, sums, summary.Largest{K: max(k, 1)}, func(some summary.Ranking) {
+		all.Bars, all.Groups = append(all.Bars, some.Bars...), all.Groups+some.Groups
+		all.Trim(k)
+	})
+	return all.Bars, all.Groups
+}

@@ -1,0 +1,143 @@
+package rdd
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/format"
+)
+
+// Option changes how a file is read or written.
+type Option interface {
+	option() (name string, apply func(*fileOptions) error)
+}
+
+type fileOptions struct {
+	format.Options
+	overwrite, verbatim bool
+}
+
+type setting struct {
+	name  string
+	apply func(*fileOptions) error
+}
+
+func (s setting) option() (string, func(*fileOptions) error) { return s.name, s.apply }
+
+// Flag is an Option that takes no value.
+type Flag string
+
+// The flags.
+const (
+	// NoHeader reads the first row of a CSV file as data.
+	NoHeader Flag = "NoHeader"
+	// AsText reads every column as text, just as it is written.
+	AsText Flag = "AsText"
+	// Overwrite lets a writer replace a file.
+	Overwrite Flag = "Overwrite"
+	// Verbatim writes text to CSV as it is, even if a spreadsheet would run it as a formula.
+	Verbatim Flag = "Verbatim"
+)
+
+func (f Flag) option() (string, func(*fileOptions) error) {
+	return string(f), func(o *fileOptions) error {
+		o.NoHeader, o.AsText = o.NoHeader || f == NoHeader, o.AsText || f == AsText
+		o.overwrite, o.verbatim = o.overwrite || f == Overwrite, o.verbatim || f == Verbatim
+		return nil
+	}
+}
+
+// Encoding names the encoding of a file that is not UTF-8, as a web page would:
+// "windows-1252", "gbk", "shift_jis". A byte order mark overrides it.
+func Encoding(name string) Option {
+	return setting{"Encoding", func(o *fileOptions) error {
+		o.Encoding = name
+		return nil
+	}}
+}
+
+// Delimiter gives the character between the cells of a CSV file.
+func Delimiter(c rune) Option {
+	return setting{"Delimiter", func(o *fileOptions) error {
+		if o.Delimiter = byte(c); c < 1 || c > unicode.MaxASCII || strings.ContainsRune("\"\r\n", c) {
+			return fmt.Errorf("the delimiter must be an ASCII character other than a quote or a line end, not %q", c)
+		}
+		return nil
+	}}
+}
+
+// Decimal gives the decimal mark of a CSV file: '.' or ','. The other may then
+// separate thousands.
+func Decimal(mark rune) Option {
+	return setting{"Decimal", func(o *fileOptions) error {
+		if o.Mark = byte(mark); mark != '.' && mark != ',' {
+			return fmt.Errorf("the decimal mark must be '.' or ',', not %q", mark)
+		}
+		return nil
+	}}
+}
+
+// Nulls gives more words that mean a missing value, in every column.
+func Nulls(words ...string) Option {
+	words = slices.Clone(words)
+	return setting{"Nulls", func(o *fileOptions) error {
+		o.Nulls = append(o.Nulls, words...)
+		return nil
+	}}
+}
+
+// DateLayout says how a file writes its dates, in the manner of time.Parse:
+// "02/01/2006" puts the day first.
+func DateLayout(layout string) Option {
+	return setting{"DateLayout", func(o *fileOptions) error {
+		if o.DateLayout = layout; !strings.Contains(layout, "06") && !strings.Contains(layout, "04") {
+			return fmt.Errorf(`the layout %q must show how the file would write 2 January 2006 at 15:04:05, as "02/01/2006" does`, layout)
+		}
+		return nil
+	}}
+}
+
+// ColumnType gives a column the type of zero: "", 0, 0.0, false or time.Time{}.
+// A JSON column may also be []any or map[string]any or, given nil, any.
+func ColumnType(name string, zero any) Option {
+	return setting{"ColumnType", func(o *fileOptions) error {
+		kind, ok := format.Mixed, true
+		if zero != nil {
+			kind, ok = format.KindOf(batch.TypeOf(reflect.TypeOf(zero)))
+		}
+		if !ok || kind == format.Bytes {
+			return fmt.Errorf(`ColumnType(%q, …) needs "", 0, 0.0, false or time.Time{}, not %s`, name, describe(zero))
+		}
+		o.Kinds = append(o.Kinds, format.Column{Name: name, Kind: kind})
+		return nil
+	}}
+}
+
+// apply applies an option, which must be one of those that the operator takes.
+func (op operation) apply(o *fileOptions, given any, takes []string) {
+	name, apply := describe(given), (func(*fileOptions) error)(nil)
+	if option, ok := given.(Option); ok {
+		name, apply = option.option()
+	}
+	if apply == nil || !slices.Contains(takes, name) {
+		op.Failf("%s is not one of its options: rdd.%s", name, strings.Join(takes, ", rdd."))
+	}
+	op.Must(apply(o))
+}
+
+// readOptions reads a partition count, if there is one, and options.
+func (op operation) readOptions(given []any, takes ...string) format.Options {
+	var o fileOptions
+	for _, argument := range given {
+		if n, ok := argument.(int); ok && o.Partitions == 0 {
+			o.Partitions = checkCount(op.Label, n)
+		} else {
+			op.apply(&o, argument, takes)
+		}
+	}
+	return o.Options
+}
