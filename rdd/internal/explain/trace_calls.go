@@ -83,7 +83,7 @@ func (t *Trace) foldCalls(s *step, k kernel.Aggregate) display.Table {
 		notes = append(notes, fmt.Sprintf("The zero %s was used %s: %s.", zeroText(k), core.Count(uses, "time"), where))
 	}
 	if merge != nil && merge.Parents[0].Kernel.(kernel.Rows).Rows.N > 1 {
-		notes = append(notes, "On Spark the partitions merge as they finish, so a function that minds the order can give another result there.")
+		notes = append(notes, "Spark merges partitions as they finish, so this order can differ there.")
 	}
 	table.Footer = strings.Join(notes, "\n")
 	return table
