@@ -1,0 +1,147 @@
+// Package rtype makes the run-time types that package reflect cannot: named
+// types, interfaces, embedded fields and methods. To fmt, encoding/json and the
+// engine, a type declared at the prompt is then like any compiled type.
+//
+// This is the only package that knows how the Go runtime lays out its data.
+// Its tests fail if a release of Go changes that.
+package rtype
+
+import (
+	"encoding/binary"
+	"go/token"
+	"reflect"
+	"sync"
+	"unsafe"
+)
+
+// header starts every type descriptor. What follows it depends on the kind.
+type header struct {
+	size, pointerBytes uintptr
+	hash               uint32
+	flags              uint8
+	align, fieldAlign  uint8
+	kind               uint8
+	equal, gcData      unsafe.Pointer
+	name, pointerTo    offset
+}
+
+const (
+	flagUncommon  = 1 << 0
+	flagExtraStar = 1 << 1
+	flagNamed     = 1 << 2
+	flagDirect    = 1 << 5 // an interface holds the value itself, not its address
+)
+
+// offset refers to a name, a type or code.
+type offset int32
+
+type elemType struct { // pointers and slices
+	header
+	elem *header
+}
+
+type interfaceType struct {
+	header
+	pkgPath *byte
+	methods []interfaceMethod
+}
+
+type interfaceMethod struct{ name, typ offset }
+
+type structType struct {
+	header
+	pkgPath *byte
+	fields  []structField
+}
+
+type structField struct {
+	name   *byte
+	typ    *header
+	offset uintptr
+}
+
+// uncommon follows the descriptor of a type that has a name or methods.
+type uncommon struct {
+	pkgPath         offset
+	count, exported uint16
+	methodsAt       uint32
+	_               uint32
+}
+
+type method struct{ name, typ, viaInterface, direct offset }
+
+const word = unsafe.Sizeof(uintptr(0))
+
+// descriptorSize returns the size of a descriptor, up to its uncommon part.
+func descriptorSize(kind reflect.Kind) uintptr {
+	size := unsafe.Sizeof(header{})
+	switch kind {
+	case reflect.Pointer, reflect.Slice, reflect.Func:
+		return size + word
+	case reflect.Chan:
+		return size + 2*word
+	case reflect.Array:
+		return size + 3*word
+	case reflect.Interface, reflect.Struct:
+		return size + 4*word
+	case reflect.Map:
+		return size + 8*word
+	}
+	return size
+}
+
+// pair is an interface value: a type or a method table, and a word of data.
+type pair struct{ table, data unsafe.Pointer }
+
+func headerOf(t reflect.Type) *header {
+	return (*header)((*pair)(unsafe.Pointer(&t)).data)
+}
+
+func (h *header) reflect() reflect.Type {
+	t := reflect.TypeFor[int]()
+	(*pair)(unsafe.Pointer(&t)).data = unsafe.Pointer(h)
+	return t
+}
+
+// addReflectOff registers a pointer, for ever, with the runtime. Package reflect
+// keeps this function open to other packages.
+//
+//go:linkname addReflectOff reflect.addReflectOff
+func addReflectOff(p unsafe.Pointer) offset
+
+func typeOffset(t reflect.Type) offset { return addReflectOff(unsafe.Pointer(headerOf(t))) }
+
+const (
+	nameExported = 1 << 0
+	nameHasTag   = 1 << 1
+	nameHasPath  = 1 << 2
+	nameEmbedded = 1 << 3
+)
+
+func encodeName(flags byte, name, tag string) []byte {
+	b := append(binary.AppendUvarint([]byte{flags}, uint64(len(name))), name...)
+	if tag != "" {
+		b[0] |= nameHasTag
+		b = append(binary.AppendUvarint(b, uint64(len(tag))), tag...)
+	}
+	return b
+}
+
+var names sync.Map // of encoded names, to their offsets
+
+func registerName(encoded []byte) offset {
+	off, ok := names.Load(string(encoded))
+	if !ok {
+		off, _ = names.LoadOrStore(string(encoded), addReflectOff(unsafe.Pointer(&encoded[0])))
+	}
+	return off.(offset)
+}
+
+func nameOffset(name string) offset { return registerName(encodeName(0, name, "")) }
+
+func methodName(name, pkgPath string) offset {
+	if token.IsExported(name) {
+		return registerName(encodeName(nameExported, name, ""))
+	}
+	return registerName(binary.NativeEndian.AppendUint32(encodeName(nameHasPath, name, ""), uint32(nameOffset(pkgPath))))
+}

@@ -1,0 +1,46 @@
+package rtype
+
+import (
+	"errors"
+	"reflect"
+	"sync/atomic"
+	"unsafe"
+)
+
+// A method table holds bare code addresses, but an interpreted method is a
+// closure. So the assembly files have a row of entry points, each of which loads
+// its own closure from closures and jumps to it.
+const (
+	entryCount = 16384
+	entrySize  = 16
+)
+
+var (
+	closures    [entryCount]unsafe.Pointer
+	entriesUsed atomic.Int32
+)
+
+type entry struct {
+	index int
+	code  offset
+}
+
+func newEntry() (*entry, error) {
+	i := int(entriesUsed.Add(1)) - 1
+	if i >= entryCount {
+		return nil, errors.New("the shell has no room for more methods (it holds at least 8,000); restart it")
+	}
+	return &entry{i, addReflectOff(unsafe.Add(firstEntry(), i*entrySize))}, nil
+}
+
+func (e *entry) set(f reflect.Value) { atomic.StorePointer(&closures[e.index], closure(f)) }
+
+func entries()
+
+func firstEntry() unsafe.Pointer
+
+// Goroutine returns a number that no other live goroutine has.
+func Goroutine() uintptr
+
+// StackUsed returns how many bytes of its stack the calling goroutine uses.
+func StackUsed() uintptr

@@ -1,0 +1,215 @@
+package rtype
+
+import (
+	"cmp"
+	"errors"
+	"go/token"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"sync"
+	"unsafe"
+)
+
+// MaxMethods is the most methods that a type can have.
+const MaxMethods = 400
+
+// maxParams is the most parameters and results that package reflect allows a function.
+const maxParams = 128
+
+// Named is a type that can have methods, and the pointer to it.
+type Named struct {
+	value, pointer *header
+	entries        map[entryKey]*entry
+}
+
+type entryKey struct {
+	name      string
+	signature reflect.Type
+	onPointer bool
+}
+
+// Method is a method of a type or of an interface.
+type Method struct {
+	Name    string
+	PkgPath string        // if it is not exported
+	Type    reflect.Type  // without the receiver
+	Func    reflect.Value // with the receiver first; not for an interface
+}
+
+var (
+	// identities maps each declared reflect.Type to what Declare was given.
+	identities sync.Map
+	// underlyings keeps alive what descriptors point to, since the garbage
+	// collector does not look inside them.
+	underlyings sync.Map
+)
+
+// Declare makes a type that prints as name. It has no name in Go's sense if
+// pkgPath is empty. Until Define is called it behaves as layout, which must have
+// its kind, size and pointers, so other types can be built on it and it on them.
+// Types declared with one identity are the Same.
+func Declare(identity any, name, pkgPath string, layout reflect.Type) *Named {
+	n := &Named{entries: map[entryKey]*entry{}}
+	n.value = allocate(name, pkgPath, layout.Kind())
+	n.Define(layout)
+	n.pointer = allocate("*"+name, "", reflect.Pointer)
+	n.pointer.become(reflect.TypeFor[*byte]())
+	(*elemType)(unsafe.Pointer(n.pointer)).elem = n.value
+	n.value.pointerTo = addReflectOff(unsafe.Pointer(n.pointer))
+	identities.Store(n.Type(), identity)
+	return n
+}
+
+// allocate returns a descriptor with room for parameters and methods.
+func allocate(name, pkgPath string, kind reflect.Kind) *header {
+	methodsAt := unsafe.Sizeof(uncommon{})
+	if kind == reflect.Func {
+		methodsAt += maxParams * word
+	}
+	memory := make([]uint64, (descriptorSize(kind)+methodsAt+MaxMethods*unsafe.Sizeof(method{}))/8+1)
+	h := (*header)(unsafe.Pointer(&memory[0]))
+	addReflectOff(unsafe.Pointer(h))
+	h.kind, h.name, h.hash, h.flags = uint8(kind), nameOffset(name), rand.Uint32(), flagUncommon
+	if pkgPath != "" {
+		h.flags |= flagNamed
+	}
+	*h.uncommon() = uncommon{pkgPath: nameOffset(pkgPath), methodsAt: uint32(methodsAt)}
+	return h
+}
+
+func (h *header) uncommon() *uncommon {
+	return (*uncommon)(unsafe.Add(unsafe.Pointer(h), descriptorSize(reflect.Kind(h.kind))))
+}
+
+// become copies all of t but its name and methods.
+func (h *header) become(t reflect.Type) {
+	underlyings.Store(t, nil)
+	own, size := *h, descriptorSize(t.Kind())
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(h)), size), unsafe.Slice((*byte)(unsafe.Pointer(headerOf(t))), size))
+	const naming = flagUncommon | flagExtraStar | flagNamed
+	h.flags = h.flags&^naming | own.flags&naming
+	h.name, h.hash, h.pointerTo = own.name, own.hash, own.pointerTo
+	if t.Kind() == reflect.Func {
+		params := unsafe.Slice((**header)(unsafe.Add(unsafe.Pointer(h.uncommon()), unsafe.Sizeof(uncommon{}))), maxParams)
+		for i, param := range slices.AppendSeq(slices.Collect(t.Ins()), t.Outs()) {
+			params[i] = headerOf(param)
+		}
+	}
+}
+
+// Type returns the declared type.
+func (n *Named) Type() reflect.Type { return n.value.reflect() }
+
+// Define gives the type its underlying type.
+func (n *Named) Define(underlying reflect.Type) { n.value.become(underlying) }
+
+// SetMethods replaces the methods of the type and of the pointer to it, which
+// must include the former. Compiled code remembers which interfaces a type did
+// not implement, so it may overlook a method that is added after it has asked.
+func (n *Named) SetMethods(ofValue, ofPointer []Method) error {
+	if len(ofPointer) > MaxMethods {
+		return errors.New("a type can have at most 400 methods")
+	}
+	pointerTable, err := n.table(ofPointer, true)
+	if err != nil {
+		return err
+	}
+	valueTable, err := n.table(ofValue, false)
+	if err != nil {
+		return err
+	}
+	n.pointer.install(pointerTable, ofPointer)
+	n.value.install(valueTable, ofValue)
+	return nil
+}
+
+func (n *Named) table(methods []Method, onPointer bool) ([]method, error) {
+	sortMethods(methods)
+	var table []method
+	for _, m := range methods {
+		key := entryKey{m.Name, m.Type, onPointer}
+		if n.entries[key] == nil {
+			e, err := newEntry()
+			if err != nil {
+				return nil, err
+			}
+			n.entries[key] = e
+		}
+		direct := n.entries[key]
+		direct.set(m.Func)
+		viaInterface := direct
+		if n.value.flags&flagDirect == 0 {
+			viaInterface = n.entries[entryKey{m.Name, m.Type, true}]
+		}
+		table = append(table, method{methodName(m.Name, m.PkgPath), typeOffset(m.Type), viaInterface.code, direct.code})
+	}
+	return table, nil
+}
+
+func (h *header) install(table []method, methods []Method) {
+	u := h.uncommon()
+	copy(unsafe.Slice((*method)(unsafe.Add(unsafe.Pointer(u), u.methodsAt)), len(table)), table)
+	exported := slices.IndexFunc(methods, func(m Method) bool { return !token.IsExported(m.Name) })
+	if exported < 0 {
+		exported = len(methods)
+	}
+	u.count, u.exported = uint16(len(table)), uint16(exported)
+}
+
+// sortMethods puts methods in the compiler's order, on which matching a type
+// against an interface relies.
+func sortMethods(methods []Method) {
+	rank := func(m Method) int {
+		if token.IsExported(m.Name) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(methods, func(a, b Method) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name), cmp.Compare(a.PkgPath, b.PkgPath))
+	})
+}
+
+// Same reports whether a and b are one type to the user, though it may have been
+// declared to the runtime more than once. Their values have the same layout.
+func Same(a, b reflect.Type) bool {
+	if a == b {
+		return true
+	}
+	if a.Kind() != b.Kind() || a.String() != b.String() {
+		return false
+	}
+	if identity, declared := identities.Load(a); declared || a.Name() != "" {
+		other, _ := identities.Load(b)
+		return declared && identity == other
+	}
+	return slices.EqualFunc(Parts(a), Parts(b), Same)
+}
+
+// Parts returns the types of which t is directly made.
+func Parts(t reflect.Type) (parts []reflect.Type) {
+	switch t.Kind() {
+	case reflect.Map:
+		return []reflect.Type{t.Key(), t.Elem()}
+	case reflect.Array, reflect.Chan, reflect.Pointer, reflect.Slice:
+		return []reflect.Type{t.Elem()}
+	case reflect.Func:
+		return slices.AppendSeq(slices.Collect(t.Ins()), t.Outs())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			parts = append(parts, f.Type)
+		}
+	case reflect.Interface:
+		for m := range t.Methods() {
+			parts = append(parts, m.Type)
+		}
+	}
+	return parts
+}
+
+// Identity returns what t was declared with, or nil for any other type.
+func Identity(t reflect.Type) any {
+	identity, _ := identities.Load(t)
+	return identity
+}

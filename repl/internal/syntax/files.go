@@ -1,0 +1,116 @@
+package syntax
+
+import (
+	"fmt"
+	"go/token"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Source is the text of a cell and where it came from.
+type Source struct {
+	Name string
+	Line int // of its first line
+	Text string
+}
+
+// Files holds the text behind every position. It is safe for concurrent use.
+type Files struct {
+	// Set gives positions as the user knows them: by cell or file, line and column.
+	Set     *token.FileSet
+	sources sync.Map // *token.File to *Source
+}
+
+// NewFiles returns an empty Files.
+func NewFiles() *Files { return &Files{Set: token.NewFileSet()} }
+
+// NewPos returns a position that nothing else has, for a name that nobody typed.
+func (f *Files) NewPos() token.Pos { return f.Set.AddFile("", -1, 0).Pos(0) }
+
+// Site returns the cell or file and the line of pos, such as "In [3]:1", or "".
+func (f *Files) Site(pos token.Pos) string {
+	p := f.Set.Position(pos)
+	if p.Filename == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", p.Filename, p.Line)
+}
+
+// Line returns the line that holds pos, as it was typed.
+func (f *Files) Line(pos token.Pos) string {
+	found, ok := f.sources.Load(f.Set.File(pos))
+	if !ok {
+		return ""
+	}
+	source := found.(*Source)
+	n := f.Set.Position(pos).Line - source.Line
+	for line := range strings.Lines(source.Text) {
+		if n--; n < 0 {
+			return strings.TrimRight(line, "\r\n")
+		}
+	}
+	return ""
+}
+
+// Error is a mistake at one place in a cell.
+type Error struct {
+	Position token.Position
+	Message  string
+	Hint     string // advice, shown last
+	line     string
+}
+
+// Errorf returns an error about the text at pos.
+func (f *Files) Errorf(pos token.Pos, format string, args ...any) *Error {
+	return &Error{Position: f.Set.Position(pos), Message: fmt.Sprintf(format, args...), line: f.Line(pos)}
+}
+
+// Error gives the place, the message, and the line with a mark under the place.
+func (e *Error) Error() string {
+	text := e.Message
+	if e.Position.Filename != "" {
+		text = e.Position.String() + ": " + text
+	}
+	if strings.TrimSpace(e.line) != "" {
+		column := max(0, min(e.Position.Column-1, len(e.line)))
+		before, after := Quote(e.line[:column]), printable(e.line[column:])
+		if runes := []rune(before); len(runes) > quoteWidth-20 {
+			before = "…" + string(runes[len(runes)-quoteWidth/2:])
+		}
+		text += "\n    " + shorten(before+after) + "\n    " + strings.Repeat(" ", runewidth.StringWidth(before)) + "^"
+	}
+	if e.Hint != "" {
+		text += "\n" + e.Hint
+	}
+	return text
+}
+
+// quoteWidth is the most characters of a line that a message repeats.
+const quoteWidth = 120
+
+// Quote prepares a line of source to be shown in a message.
+func Quote(line string) string { return printable(strings.TrimLeft(line, " \t")) }
+
+// QuoteShort is Quote for a line in which no place is marked.
+func QuoteShort(line string) string { return shorten(Quote(line)) }
+
+func shorten(line string) string {
+	if utf8.RuneCountInString(line) <= quoteWidth {
+		return line
+	}
+	return string([]rune(line)[:quoteWidth]) + "…"
+}
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+

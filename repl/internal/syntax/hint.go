@@ -1,0 +1,63 @@
+package syntax
+
+import (
+	"errors"
+	"go/token"
+	"strings"
+	"unicode/utf8"
+)
+
+// FunctionHint shows what to write for another language's short function.
+const FunctionHint = "In Go a function spells out its types: func(a, b int) int { return a + b }"
+
+var foreignWords = map[string]string{
+	"lambda": FunctionHint,
+	"val":    "In Go a variable is declared with :=, as in: words := sc.TextFile(path)",
+	"let":    "In Go a variable is declared with :=, as in: words := sc.TextFile(path)",
+	"def":    "In Go a function is declared with func: func add(a, b int) int { return a + b }",
+	"while":  "In Go the only loop is for: for n > 0 { … }",
+	"elif":   "In Go this is written: } else if … {",
+	"class":  "In Go a record is a struct: type Sale struct { City string; Units int }",
+	"from":   "Packages are imported when first used: just write strings.Fields(line)",
+	"new":    "In Go there is no new before a type; a partitioner is rdd.HashPartitioner(4)",
+}
+
+// withHint adds the Go form to a syntax error in Scala or Python spelling.
+func withHint(err error, phrase []lexeme) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		e.Hint = hint(phrase)
+	}
+	return err
+}
+
+func hint(phrase []lexeme) string {
+	switch phrase[0].tok {
+	case token.PERIOD:
+		return "A line that starts with a dot continues the one before it only in one cell. Here, end each line with the dot instead."
+	case token.ELSE:
+		return "In Go else stands on the line of the closing brace: } else {"
+	}
+	fallback := ""
+	for i, x := range phrase[:len(phrase)-1] {
+		next, afterValue := phrase[i+1], i > 0 && endsOperand(phrase[i-1].tok)
+		switch {
+		case x.tok == token.ASSIGN && next.tok == token.GTR, x.tok == token.SUB && next.tok == token.GTR:
+			return FunctionHint
+		case x.tok == token.IDENT && !afterValue && foreignWords[x.lit] != "" && (next.tok == token.IDENT || next.tok == token.COLON && x.lit == "lambda"):
+			return foreignWords[x.lit]
+		case x.tok == token.CHAR && !strings.HasPrefix(x.lit, `'\`) && utf8.RuneCountInString(x.lit) != 3:
+			fallback = "In Go a string stands in double quotes."
+		case x.tok == token.ILLEGAL && x.lit == "#":
+			return "In Go a comment starts with //."
+		case x.tok == token.LBRACK && !afterValue && (next.tok.IsLiteral() || next.tok == token.LPAREN) && i+2 < len(phrase) && phrase[i+2].tok != token.RBRACK:
+			fallback = `In Go a list is written []int{1, 2, 3}, and a list of pairs []Row{{"a", 1}, {"b", 2}}`
+		case x.lit == "to" && afterValue, x.lit == "until" && afterValue:
+			fallback = "A range of numbers is sc.Range(start, end, step)."
+		}
+	}
+	return fallback
+}
+
+func endsOperand(tok token.Token) bool {
+	return tok.IsLiteral() || nesting(tok) < 0
+}

@@ -1,0 +1,148 @@
+// Package stdlib is what interpreted code can import: the standard library and
+// the packages rdd and display, each as type information for the checker and as
+// compiled symbols for the interpreter. A package is loaded when first asked for.
+//
+// It serves the shell and is not part of the compatibility promise.
+package stdlib
+
+import (
+	"embed"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gospark-shell/gospark/stdlib/internal/std"
+)
+
+//go:generate go run ./internal/generate stdlib github.com/gospark-shell/gospark/rdd github.com/gospark-shell/gospark/display
+
+// sources holds the generated declarations of rdd and display, in api/, and in
+// generic/ the generic part of the standard library, which has no compiled form
+// to call and so is interpreted.
+//
+//go:embed api generic
+var sources embed.FS
+
+// Package is a loaded package.
+type Package struct {
+	Types *types.Package
+	// Files and Info are set when the package has generic functions.
+	Files []*ast.File
+	Info  *types.Info
+}
+
+var (
+	mu     sync.Mutex
+	fset   = token.NewFileSet()
+	loaded = map[string]*Package{}
+)
+
+// Paths returns the import paths that a user may name, sorted.
+var Paths = sync.OnceValue(func() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(std.Symbols)), maps.Keys(symbols))))
+})
+
+// Import loads the package with the given import path.
+func Import(path string) (*Package, error) {
+	mu.Lock()
+	defer mu.Unlock()
+	return load(path)
+}
+
+// Generic returns the loaded packages that have generic functions.
+func Generic() []*Package {
+	mu.Lock()
+	defer mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Values(loaded)), func(p *Package) bool { return p.Info == nil })
+}
+
+type importer struct{}
+
+func (importer) Import(path string) (*types.Package, error) {
+	p, err := load(path)
+	if err != nil {
+		return nil, err
+	}
+	return p.Types, nil
+}
+
+func load(path string) (*Package, error) {
+	if path == "unsafe" {
+		return &Package{Types: types.Unsafe}, nil
+	}
+	if p := loaded[path]; p != nil {
+		return p, nil
+	}
+	name := strings.ReplaceAll(path, "/", "_") + ".txt"
+	api, err := std.API.ReadFile("api/" + name)
+	if err != nil {
+		api, err = sources.ReadFile("api/" + name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no package %s", path)
+	}
+	texts := []string{withPlatformConstants(path, string(api))}
+	p := &Package{}
+	if generic, err := sources.ReadFile("generic/" + name); err == nil {
+		texts = append(texts, string(generic))
+		p.Info = NewInfo()
+	}
+	if err := p.check(path, texts); err != nil {
+		return nil, err
+	}
+	loaded[path] = p
+	return p, nil
+}
+
+func (p *Package) check(path string, texts []string) (failure error) {
+	var files []*ast.File
+	for _, text := range texts {
+		file, err := parser.ParseFile(fset, path, text, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		files = append(files, file)
+	}
+	config := types.Config{Importer: importer{}, Error: func(err error) {
+		if failure == nil && !strings.HasSuffix(err.Error(), "missing function body") {
+			failure = err
+		}
+	}}
+	p.Types, _ = config.Check(path, fset, files, p.Info)
+	if p.Info != nil {
+		p.Files = files
+	}
+	return failure
+}
+
+// withPlatformConstants replaces each {{Name}} by that constant of the running program.
+func withPlatformConstants(path, api string) string {
+	for {
+		before, rest, found := strings.Cut(api, " {{")
+		if !found {
+			return api
+		}
+		name, after, _ := strings.Cut(rest, "}}")
+		api = fmt.Sprintf("%s %#v%s", before, table(path)[name], after)
+	}
+}
+
+// NewInfo returns an Info that records all that is needed to run checked code.
+func NewInfo() *types.Info {
+	return &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		FileVersions: map[*ast.File]string{},
+	}
+}
