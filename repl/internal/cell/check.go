@@ -145,7 +145,7 @@ func (u *Unit) declareAll() {
 }
 
 func (u *Unit) declare(obj types.Object) *Decl {
-	d := u.scope.newDecl(obj.Name(), kindOf(obj))
+	d := u.scope.newDecl(obj.Name(), KindOf(obj))
 	d.Object, u.decls[obj] = obj, d
 	u.Declared = append(u.Declared, d)
 	return d

@@ -135,7 +135,7 @@ func (s *Scope) newDecl(name string, kind Kind) *Decl {
 // Preload declares a variable or constant of a compiled type, or an alias of
 // one, as the shell's own.
 func (s *Scope) Preload(name string, like types.Object) *Decl {
-	d := s.newDecl(name, kindOf(like))
+	d := s.newDecl(name, KindOf(like))
 	pos := s.Files.NewPos()
 	d.Preloaded = true
 	if d.Kind == Var {
@@ -156,7 +156,8 @@ func (s *Scope) Preload(name string, like types.Object) *Decl {
 	return d
 }
 
-func kindOf(obj types.Object) Kind {
+// KindOf returns the kind of declaration that obj is.
+func KindOf(obj types.Object) Kind {
 	switch obj := obj.(type) {
 	case *types.Const:
 		return Const

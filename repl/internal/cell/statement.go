@@ -96,7 +96,7 @@ func (u *Unit) checkAssignment(f *ast.FuncDecl, stmt *ast.AssignStmt) error {
 	}
 	for _, id := range variables {
 		v := u.Info.Defs[id]
-		if old := u.Package.Scope().Lookup(id.Name); anyNew && kindOf(old) == Var && u.decls[old] != nil && types.Identical(old.Type(), v.Type()) {
+		if old := u.Package.Scope().Lookup(id.Name); anyNew && KindOf(old) == Var && u.decls[old] != nil && types.Identical(old.Type(), v.Type()) {
 			u.Assigned = append(u.Assigned, u.decls[old])
 			u.Keep = append(u.Keep, u.decls[old])
 			u.decls[v] = u.decls[old]

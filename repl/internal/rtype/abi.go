@@ -90,16 +90,13 @@ func descriptorSize(kind reflect.Kind) uintptr {
 	return size
 }
 
-// pair is an interface value: a type or a method table, and a word of data.
-type pair struct{ table, data unsafe.Pointer }
-
 func headerOf(t reflect.Type) *header {
-	return (*header)((*pair)(unsafe.Pointer(&t)).data)
+	return (*header)((*Interface)(unsafe.Pointer(&t)).Data)
 }
 
 func (h *header) reflect() reflect.Type {
 	t := reflect.TypeFor[int]()
-	(*pair)(unsafe.Pointer(&t)).data = unsafe.Pointer(h)
+	(*Interface)(unsafe.Pointer(&t)).Data = unsafe.Pointer(h)
 	return t
 }
 

@@ -16,8 +16,9 @@ const (
 )
 
 var (
-	closures    [entryCount]unsafe.Pointer
-	entriesUsed atomic.Int32
+	closures     [entryCount]unsafe.Pointer
+	entriesUsed  atomic.Int32
+	entriesStart = uintptr(firstEntry())
 )
 
 type entry struct {
@@ -33,7 +34,9 @@ func newEntry() (*entry, error) {
 	return &entry{i, addReflectOff(unsafe.Add(firstEntry(), i*entrySize))}, nil
 }
 
-func (e *entry) set(f reflect.Value) { atomic.StorePointer(&closures[e.index], closure(f)) }
+func (e *entry) set(f reflect.Value) { atomic.StorePointer(&closures[e.index], Word(f)) }
+
+func loadClosure(i int) unsafe.Pointer { return atomic.LoadPointer(&closures[i]) }
 
 func entries()
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unsafe"
 )
 
@@ -60,18 +59,6 @@ func plainStruct(fields []reflect.StructField, name string) *structType {
 	s.name, s.pointerTo = nameOffset(name), 0
 	addReflectOff(unsafe.Pointer(&s))
 	return &s
-}
-
-var exposed sync.Map
-
-// Exposed returns a struct that prints as t and is laid out as t, with every
-// field exported: F0, F1 and so on.
-func Exposed(t reflect.Type) reflect.Type {
-	e, ok := exposed.Load(t)
-	if !ok {
-		e, _ = exposed.LoadOrStore(t, plainStruct(slices.Collect(t.Fields()), t.String()).reflect())
-	}
-	return e.(reflect.Type)
 }
 
 // InterfaceOf returns a new interface type with at least one method.

@@ -37,19 +37,14 @@ type Method struct {
 	Func    reflect.Value // with the receiver first; not for an interface
 }
 
-var (
-	// identities maps each declared reflect.Type to what Declare was given.
-	identities sync.Map
-	// underlyings keeps alive what descriptors point to, since the garbage
-	// collector does not look inside them.
-	underlyings sync.Map
-)
+// underlyings keeps alive what descriptors point to, since the garbage collector
+// does not look inside them.
+var underlyings sync.Map
 
 // Declare makes a type that prints as name. It has no name in Go's sense if
 // pkgPath is empty. Until Define is called it behaves as layout, which must have
 // its kind, size and pointers, so other types can be built on it and it on them.
-// Types declared with one identity are the Same.
-func Declare(identity any, name, pkgPath string, layout reflect.Type) *Named {
+func Declare(name, pkgPath string, layout reflect.Type) *Named {
 	n := &Named{entries: map[entryKey]*entry{}}
 	n.value = allocate(name, pkgPath, layout.Kind())
 	n.Define(layout)
@@ -57,7 +52,6 @@ func Declare(identity any, name, pkgPath string, layout reflect.Type) *Named {
 	n.pointer.become(reflect.TypeFor[*byte]())
 	(*elemType)(unsafe.Pointer(n.pointer)).elem = n.value
 	n.value.pointerTo = addReflectOff(unsafe.Pointer(n.pointer))
-	identities.Store(n.Type(), identity)
 	return n
 }
 
@@ -169,47 +163,4 @@ func sortMethods(methods []Method) {
 	slices.SortFunc(methods, func(a, b Method) int {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name), cmp.Compare(a.PkgPath, b.PkgPath))
 	})
-}
-
-// Same reports whether a and b are one type to the user, though it may have been
-// declared to the runtime more than once. Their values have the same layout.
-func Same(a, b reflect.Type) bool {
-	if a == b {
-		return true
-	}
-	if a.Kind() != b.Kind() || a.String() != b.String() {
-		return false
-	}
-	if identity, declared := identities.Load(a); declared || a.Name() != "" {
-		other, _ := identities.Load(b)
-		return declared && identity == other
-	}
-	return slices.EqualFunc(Parts(a), Parts(b), Same)
-}
-
-// Parts returns the types of which t is directly made.
-func Parts(t reflect.Type) (parts []reflect.Type) {
-	switch t.Kind() {
-	case reflect.Map:
-		return []reflect.Type{t.Key(), t.Elem()}
-	case reflect.Array, reflect.Chan, reflect.Pointer, reflect.Slice:
-		return []reflect.Type{t.Elem()}
-	case reflect.Func:
-		return slices.AppendSeq(slices.Collect(t.Ins()), t.Outs())
-	case reflect.Struct:
-		for f := range t.Fields() {
-			parts = append(parts, f.Type)
-		}
-	case reflect.Interface:
-		for m := range t.Methods() {
-			parts = append(parts, m.Type)
-		}
-	}
-	return parts
-}
-
-// Identity returns what t was declared with, or nil for any other type.
-func Identity(t reflect.Type) any {
-	identity, _ := identities.Load(t)
-	return identity
 }

@@ -36,7 +36,7 @@ func TestEveryKindTakesANameAndAMethod(t *testing.T) {
 		func(int, ...string) error { return nil }, struct{ A, B int }{1, 2}, struct{ P *int }{new(int)},
 	} {
 		underlying := reflect.TypeOf(sample)
-		n := Declare(t, "main.T", "main", underlying)
+		n := Declare("main.T", "main", underlying)
 		giveMethod(t, n, "String", func(v reflect.Value) string { return fmt.Sprint("<", v.Convert(underlying), ">") })
 		p := reflect.New(n.Type())
 		p.Elem().Set(reflect.ValueOf(sample).Convert(n.Type()))
@@ -50,8 +50,8 @@ func TestEveryKindTakesANameAndAMethod(t *testing.T) {
 }
 
 func TestRecursiveStructWithHiddenAndEmbeddedFields(t *testing.T) {
-	base := Declare(1, "main.base", "main", reflect.TypeFor[struct{ ID int }]())
-	node := Declare(2, "main.Node", "main", reflect.TypeFor[struct {
+	base := Declare("main.base", "main", reflect.TypeFor[struct{ ID int }]())
+	node := Declare("main.Node", "main", reflect.TypeFor[struct {
 		ID     int
 		Next   *byte
 		Secret string
@@ -66,7 +66,7 @@ func TestRecursiveStructWithHiddenAndEmbeddedFields(t *testing.T) {
 		t.Fatal(err)
 	}
 	second := p.Elem().Field(1).Elem()
-	Reinterpret(second, Exposed(node.Type())).Field(2).SetString("set")
+	Of(stringType).At(Address(second.Field(2))).SetString("set")
 	runtime.GC()
 	if got, want := fmt.Sprintf("%#v", second), `main.Node{base:main.base{ID:2}, Next:(*main.Node)(nil), secret:"set"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -77,7 +77,7 @@ func TestRecursiveStructWithHiddenAndEmbeddedFields(t *testing.T) {
 }
 
 func TestInterfaceWithUnexportedMethod(t *testing.T) {
-	n := Declare(t, "main.T", "main", intType)
+	n := Declare("main.T", "main", intType)
 	giveMethod(t, n, "label", func(v reflect.Value) string { return fmt.Sprint("n", v.Int()) })
 	labeller := func(path string) reflect.Type {
 		return InterfaceOf([]Method{{Name: "label", PkgPath: path, Type: reflect.TypeFor[func() string]()}})
@@ -86,19 +86,11 @@ func TestInterfaceWithUnexportedMethod(t *testing.T) {
 		t.Error("it implements another package's method")
 	}
 	v := reflect.New(labeller("main")).Elem()
-	v.Set(Reinterpret(reflect.ValueOf(4), n.Type()))
-	f, receiver := Dispatch(v, 0, reflect.TypeFor[func(unsafe.Pointer) string]())
-	if got := f.Call([]reflect.Value{receiver})[0].String(); got != "n4" {
+	v.Set(reflect.ValueOf(4).Convert(n.Type()))
+	x := (*Interface)(Address(v))
+	method := x.Method(0)
+	if got := (*(*func(unsafe.Pointer) string)(unsafe.Pointer(&method)))(x.Data); got != "n4" {
 		t.Errorf("got %s, want n4", got)
-	}
-}
-
-func TestSame(t *testing.T) {
-	of := func(identity string) reflect.Type {
-		return reflect.MapOf(stringType, reflect.PointerTo(Declare(identity, "main.T", "main", intType).Type()))
-	}
-	if !Same(of("a"), of("a")) || Same(of("a"), of("b")) {
-		t.Error("Same does not follow the identity")
 	}
 }
 
@@ -118,11 +110,11 @@ func (c *counter) call([]reflect.Value) []reflect.Value { c.calls++; return nil 
 
 func TestBodyAndReceiver(t *testing.T) {
 	c := &counter{}
-	body := Body(reflect.MakeFunc(reflect.TypeFor[func()](), c.call))
+	body := Body(Word(reflect.MakeFunc(reflect.TypeFor[func()](), c.call)))
 	if Receiver[counter](body, new(counter).call) != c {
 		t.Error("the receiver was not found")
 	}
-	if Body(reflect.ValueOf(runtime.GC)) != nil || Receiver[counter](reflect.Value{}.Call, c.call) != nil {
+	if Body(Word(reflect.ValueOf(runtime.GC))) != nil || Receiver[counter](reflect.Value{}.Call, c.call) != nil {
 		t.Error("a compiled function was taken for a made one")
 	}
 }

@@ -2,38 +2,78 @@ package session
 
 import (
 	"context"
-	"errors"
+	"go/types"
+	"reflect"
+	"sync"
+	"sync/atomic"
 
 	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/repl/internal/cell"
+	"github.com/gospark-shell/gospark/repl/internal/lower"
+	"github.com/gospark-shell/gospark/repl/internal/machine"
+	"github.com/gospark-shell/gospark/repl/internal/syntax"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
-// Session holds what the cells so far have declared.
-type Session struct{}
+// Session holds what the cells so far have declared. Its methods must be called
+// one at a time, except that the function given to Do may call Run.
+type Session struct {
+	sc      any
+	files   *syntax.Files
+	machine *machine.Machine
+	running atomic.Pointer[running]
 
-// New returns a session in which sc is preloaded.
-func New(sc any) (*Session, error) { return &Session{}, nil }
-
-// Hooks returns what the engine can ask of the session.
-func (s *Session) Hooks() host.Hooks { return host.Hooks{} }
-
-// Run runs one cell.
-func (s *Session) Run(ctx context.Context, c Cell) (Result, error) {
-	return Result{}, errors.ErrUnsupported
+	mu     sync.Mutex // guards what follows against a cell that was left behind
+	scope  *cell.Scope
+	linker *lower.Linker
 }
 
-// Bindings returns what the user has declared.
-func (s *Session) Bindings() []Binding { return nil }
+// New returns a session in which sc, an *rdd.Context or nil, is preloaded.
+func New(sc any) (*Session, error) {
+	s := &Session{sc: sc, files: syntax.NewFiles()}
+	s.machine = machine.New(s.crashed)
+	return s, s.start()
+}
 
-// TypeOf returns the type of an expression.
-func (s *Session) TypeOf(expr string) (string, error) { return "", errors.ErrUnsupported }
+func (s *Session) start() error {
+	s.scope, s.linker = cell.NewScope(s.files), lower.NewLinker(s.files, s.machine)
+	if s.sc == nil {
+		return nil
+	}
+	rdd, err := stdlib.Import(lower.RDDPath)
+	if err != nil {
+		return err
+	}
+	members := rdd.Types.Scope()
+	sc := s.scope.Preload("sc", types.NewVar(0, nil, "sc", types.NewPointer(members.Lookup("Context").Type())))
+	sc.Storage = reflect.New(reflect.TypeOf(s.sc))
+	sc.Storage.Elem().Set(reflect.ValueOf(s.sc))
+	for _, name := range []string{"Row", "Asc", "Desc"} {
+		s.scope.Preload(name, members.Lookup(name))
+	}
+	return nil
+}
 
-// Members returns what can follow expr and a dot.
-func (s *Session) Members(expr string) []Binding { return nil }
+// Reset forgets every declaration, and stops the goroutines that cells started.
+func (s *Session) Reset() {
+	s.machine.Interrupt()
+	s.machine.Resume()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_ = s.start() // it has succeeded before
+}
 
-// Reset forgets every declaration.
-func (s *Session) Reset() {}
-
-// Program returns cells as a Go program.
-func (s *Session) Program(cells []Cell, show func(expr string) string) ([]byte, error) {
-	return nil, errors.ErrUnsupported
+// Hooks returns what the engine can ask of the session.
+func (s *Session) Hooks() host.Hooks {
+	return host.Hooks{
+		Context: func() context.Context {
+			if r := s.running.Load(); r != nil {
+				return r.ctx
+			}
+			return context.Background()
+		},
+		CallSite: func() string { return s.files.Site(s.machine.Site()) },
+		Describe: s.describe,
+		Explain:  func(recovered any) error { return s.explainInJob(s.machine.Caught(recovered)) },
+	}
 }

@@ -113,4 +113,3 @@ func printable(text string) string {
 		return r
 	}, text)
 }
-

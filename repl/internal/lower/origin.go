@@ -1,0 +1,63 @@
+package lower
+
+import (
+	"go/ast"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gospark-shell/gospark/repl/internal/cell"
+	"github.com/gospark-shell/gospark/repl/internal/machine"
+)
+
+// Origin is what a function was lowered from.
+type Origin struct {
+	Unit *Unit
+	SSA  *ssa.Function
+}
+
+// OriginOf returns what fn was lowered from.
+func OriginOf(fn *machine.Function) *Origin { return fn.Origin.(*Origin) }
+
+// Name returns the declared name of the function, or that of the variable that a
+// literal is given to where it is written; else "".
+func (o *Origin) Name() string {
+	literal, ok := o.SSA.Syntax().(*ast.FuncLit)
+	if !ok {
+		if obj := o.SSA.Object(); obj != nil {
+			return cell.Plain(obj.Name())
+		}
+		return ""
+	}
+	for n := range ast.Preorder(o.Unit.File) {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			for i, value := range n.Rhs {
+				if id, ok := n.Lhs[i].(*ast.Ident); ok && value == literal {
+					return cell.Plain(id.Name)
+				}
+			}
+		case *ast.ValueSpec:
+			for i, value := range n.Values {
+				if value == literal {
+					return cell.Plain(n.Names[i].Name)
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// ResultNames returns the names of the results, or nil if they have none.
+func (o *Origin) ResultNames() (names []string) {
+	for v := range o.SSA.Signature.Results().Variables() {
+		switch v.Name() {
+		case "":
+			return nil
+		case "_":
+			names = append(names, "")
+		default:
+			names = append(names, cell.Plain(v.Name()))
+		}
+	}
+	return names
+}

@@ -1,0 +1,86 @@
+package machine
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/pbnjay/memory"
+
+	"github.com/gospark-shell/gospark/repl/internal/rtype"
+)
+
+// Move copies a register.
+func Move(to, from Reg) Op {
+	return func(f *Frame) { to.Type.Move(f.regs[to.Index], f.regs[from.Index]) }
+}
+
+// Allocate makes a variable of type t.
+func Allocate(to Reg, t reflect.Type) Op {
+	size, variable := t.Size(), rtype.Of(t)
+	return func(f *Frame) {
+		reserve(1, size)
+		*at[unsafe.Pointer](f, to) = variable.New()
+	}
+}
+
+// Local makes a variable that does not outlive the call, in the register storage.
+func Local(to, storage Reg) Op {
+	return func(f *Frame) {
+		storage.Type.Clear(f.regs[storage.Index])
+		*at[unsafe.Pointer](f, to) = f.regs[storage.Index]
+	}
+}
+
+var machineMemory = sync.OnceValue(memory.TotalMemory)
+
+// reserve refuses an allocation for which the runtime would end the process.
+func reserve(n int, size uintptr) {
+	if bytes := float64(n) * float64(size); bytes > 1<<28 && machineMemory() > 0 && bytes > float64(machineMemory()) {
+		panic(runtimeError(fmt.Sprintf("out of memory: this needs %.1f GiB, and the machine has %.1f", bytes/(1<<30), float64(machineMemory())/(1<<30))))
+	}
+}
+
+// Load is to = *p.
+func Load(to, p Reg) Op {
+	return func(f *Frame) { to.Type.Move(f.regs[to.Index], f.pointer(p)) }
+}
+
+// Store is *p = x.
+func Store(p, x Reg) Op {
+	return func(f *Frame) { x.Type.Move(f.pointer(p), f.regs[x.Index]) }
+}
+
+// FieldAddress is to = &p.field.
+func FieldAddress(to, p Reg, offset uintptr) Op {
+	return func(f *Frame) { *at[unsafe.Pointer](f, to) = unsafe.Add(f.pointer(p), offset) }
+}
+
+// Field is to = x.field.
+func Field(to, x Reg, offset uintptr) Op {
+	return func(f *Frame) { to.Type.Move(f.regs[to.Index], unsafe.Add(f.regs[x.Index], offset)) }
+}
+
+// Equal is to = x == y, or its opposite, for what is not a number, string or bool.
+func Equal(to, x, y Reg, want bool) Op {
+	switch x.Type.Reflect().Kind() {
+	case reflect.Struct, reflect.Array, reflect.Interface:
+		return func(f *Frame) { *at[bool](f, to) = x.Type.Equal(f.regs[x.Index], f.regs[y.Index]) == want }
+	}
+	// A slice, map or function is compared only with nil, which its first word shows.
+	return func(f *Frame) { *at[bool](f, to) = (f.word(x) == f.word(y)) == want }
+}
+
+// NotNil panics, as a method with a value receiver does, if p is nil.
+func NotNil(p, typeName, method Reg) Op {
+	return func(f *Frame) {
+		if f.word(p) == nil {
+			t := *at[string](f, typeName)
+			panic(runtimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", t, *at[string](f, method), p.Type.Reflect().Elem().Name())))
+		}
+	}
+}
+
+// Fail panics with an error.
+func Fail(err error) Op { return func(*Frame) { panic(err) } }

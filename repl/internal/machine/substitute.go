@@ -1,0 +1,85 @@
+package machine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"sync"
+	"time"
+)
+
+// Substitute returns what interpreted code gets for a compiled function that
+// would end the process or outlast an interrupt, given its full name; else nil.
+func (m *Machine) Substitute(name string) any {
+	switch name {
+	case "os.Exit":
+		return exit
+	case "log.Fatal":
+		return func(v ...any) { fatal(log.Default(), fmt.Sprint(v...)) }
+	case "log.Fatalf":
+		return func(format string, v ...any) { fatal(log.Default(), fmt.Sprintf(format, v...)) }
+	case "log.Fatalln":
+		return func(v ...any) { fatal(log.Default(), fmt.Sprintln(v...)) }
+	case "(*log.Logger).Fatal":
+		return func(l *log.Logger, v ...any) { fatal(l, fmt.Sprint(v...)) }
+	case "(*log.Logger).Fatalf":
+		return func(l *log.Logger, format string, v ...any) { fatal(l, fmt.Sprintf(format, v...)) }
+	case "(*log.Logger).Fatalln":
+		return func(l *log.Logger, v ...any) { fatal(l, fmt.Sprintln(v...)) }
+	case "time.Sleep":
+		return m.sleep
+	case "time.AfterFunc":
+		return func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, m.guarded(f)) }
+	case "context.AfterFunc":
+		return func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, m.guarded(f)) }
+	case "(*sync.WaitGroup).Go":
+		return m.groupGo
+	case "(*sync.Mutex).Unlock":
+		return func(l *sync.Mutex) { unlock(l.TryLock, l.Unlock, l.Unlock) }
+	case "(*sync.RWMutex).Unlock":
+		return func(l *sync.RWMutex) { unlock(l.TryRLock, l.RUnlock, l.Unlock) }
+	case "(*sync.RWMutex).RUnlock":
+		return func(l *sync.RWMutex) { unlock(l.TryLock, l.Unlock, l.RUnlock) }
+	}
+	return nil
+}
+
+func exit(code int) { panic(&Fatal{&Exit{code}}) }
+
+func fatal(l *log.Logger, message string) {
+	_ = l.Output(2, message)
+	exit(1)
+}
+
+func (m *Machine) sleep(d time.Duration) {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+	case <-m.epoch.Load().done:
+		panic(ErrInterrupted)
+	}
+}
+
+// guarded prepares f to be the whole of a goroutine that compiled code starts.
+func (m *Machine) guarded(f func()) func() {
+	return func() {
+		m.goroutines.Add(1)
+		m.guard(func() *Panic { return m.Try(f) })
+	}
+}
+
+func (m *Machine) groupGo(group *sync.WaitGroup, f func()) {
+	m.goroutines.Add(1)
+	group.Go(func() { m.guard(func() *Panic { return m.Try(f) }) })
+}
+
+// unlock releases a lock, unless try shows that it is not held.
+func unlock(try func() bool, undoTry, release func()) {
+	if try() {
+		undoTry()
+		panic(&Fatal{errors.New("sync: unlock of a mutex that is not locked")})
+	}
+	release()
+}

@@ -1,0 +1,28 @@
+package session
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/repl/internal/lower"
+	"github.com/gospark-shell/gospark/repl/internal/machine"
+)
+
+func (s *Session) describe(f reflect.Value) *host.Func {
+	c := machine.ClosureOf(f)
+	if c == nil {
+		return nil
+	}
+	origin := lower.OriginOf(c.Function)
+	info := &host.Func{Name: origin.Name(), Results: origin.ResultNames()}
+	if lower.IsUsers(origin.SSA) {
+		info.Site = s.files.Site(origin.SSA.Pos())
+	}
+	return info
+}
+
+// Program returns cells as a Go program.
+func (s *Session) Program(cells []Cell, show func(expr string) string) ([]byte, error) {
+	return nil, errors.ErrUnsupported
+}
