@@ -4,18 +4,48 @@ package stdlib
 
 import (
 	display "github.com/gospark-shell/gospark/display"
+	rdd "github.com/gospark-shell/gospark/rdd"
 )
 
 // symbols builds the symbol table of a package, given its import path.
 var symbols = map[string]func() map[string]any{
 	"github.com/gospark-shell/gospark/display": func() map[string]any {
 		return map[string]any{
-			"Column":  (*display.Column)(nil),
-			"Rows":    display.Rows,
-			"Show":    display.Show,
-			"Table":   (*display.Table)(nil),
-			"TableOf": display.TableOf,
-			"Width":   display.Width,
+			"Bars":      display.Bars,
+			"Column":    (*display.Column)(nil),
+			"Histogram": display.Histogram,
+			"Line":      display.Line,
+			"Plot":      display.Plot,
+			"Rows":      display.Rows,
+			"Scatter":   display.Scatter,
+			"Show":      display.Show,
+			"Table":     (*display.Table)(nil),
+			"TableOf":   display.TableOf,
+			"Width":     display.Width,
+		}
+	},
+	"github.com/gospark-shell/gospark/rdd": func() map[string]any {
+		return map[string]any{
+			"Broadcast":         (*rdd.Broadcast)(nil),
+			"CombineOption":     (*rdd.CombineOption)(nil),
+			"Config":            (*rdd.Config)(nil),
+			"Context":           (*rdd.Context)(nil),
+			"DoubleAccumulator": (*rdd.DoubleAccumulator)(nil),
+			"Error":             (*rdd.Error)(nil),
+			"HashPartitioner":   rdd.HashPartitioner,
+			"LongAccumulator":   (*rdd.LongAccumulator)(nil),
+			"NewContext":        rdd.NewContext,
+			"Order":             (*rdd.Order)(nil),
+			"Partitioner":       (*rdd.Partitioner)(nil),
+			"PartitionerFunc":   rdd.PartitionerFunc,
+			"RDD":               (*rdd.RDD)(nil),
+			"RangePartitioner":  rdd.RangePartitioner,
+			"Row":               (*rdd.Row)(nil),
+			"Serial":            rdd.Serial,
+			"Stats":             (*rdd.Stats)(nil),
+			"StorageLevel":      (*rdd.StorageLevel)(nil),
+			"Trace":             rdd.Trace,
+			"Try":               rdd.Try,
 		}
 	},
 }

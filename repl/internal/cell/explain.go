@@ -44,7 +44,7 @@ func (u *Unit) explainOne(e types.Error) *syntax.Error {
 		}
 		return " (old)"
 	})
-	message = strings.NewReplacer(`"`+module+`rdd/internal/batch".`, "", "batch.Row", "Row").Replace(message)
+	message = strings.NewReplacer(`"`+module+`rdd/internal/rdd".`, "rdd.", `"`+module+`rdd".`, "rdd.").Replace(message)
 	err := u.scope.Files.Errorf(e.Pos, "%s", message)
 	if strings.Contains(message, " (old)") {
 		err.Hint = "A type marked (old) has been declared again since. What was made with it keeps it: run those cells again."

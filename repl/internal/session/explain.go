@@ -3,10 +3,10 @@ package session
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"runtime"
 	"strings"
 
+	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/machine"
 )
 
@@ -40,7 +40,7 @@ func ownError(value any) error {
 			return &ExitError{exit.Code}
 		}
 	}
-	if err, ok := value.(error); ok && reflect.TypeOf(err).String() == "*rdd.Error" {
+	if err, ok := value.(*rdd.Error); ok {
 		return err
 	}
 	return nil

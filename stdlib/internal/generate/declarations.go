@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,6 +113,14 @@ func (d describer) constant(c *types.Const) string {
 // underlying spells the underlying type of obj. One field stands for all the
 // unexported fields of a struct.
 func (d describer) underlying(obj *types.TypeName) string {
+	if i, ok := obj.Type().Underlying().(*types.Interface); ok && i.IsMethodSet() {
+		var methods []string
+		for m := range i.Methods() {
+			d.required[m.Id()] = true
+			methods = append(methods, m.Name()+d.signature(obj.Pkg(), m))
+		}
+		return "interface{" + strings.Join(methods, "; ") + "}"
+	}
 	s, ok := obj.Type().Underlying().(*types.Struct)
 	if !ok {
 		return d.spell(obj.Pkg(), obj.Type().Underlying())
@@ -161,8 +170,14 @@ func (d describer) methods(obj *types.TypeName) string {
 }
 
 func (d describer) signature(p *types.Package, f *types.Func) string {
-	return strings.TrimPrefix(d.spell(p, f.Type()), "func")
+	if !f.Exported() {
+		return "()" // nobody can call it, and its types would bring in more packages
+	}
+	return madeUpName.ReplaceAllString(strings.TrimPrefix(d.spell(p, f.Type()), "func"), "")
 }
+
+// madeUpName matches what the compiler calls a result that has no name.
+var madeUpName = regexp.MustCompile(`#\w+ `)
 
 // spell writes t as package p would, and declares the types in it.
 func (d describer) spell(p *types.Package, t types.Type) string {
