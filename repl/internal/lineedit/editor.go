@@ -29,12 +29,6 @@ type Config struct {
 	Complete func(before string) Completion
 }
 
-// Prompt is what one call of Read shows.
-type Prompt struct {
-	First   string // such as "In [3]: "
-	Initial string // text to edit
-}
-
 // Editor reads cells. Between calls of Read the terminal is in its usual mode
 // and nothing reads from it, so a cell or $EDITOR can.
 type Editor struct {
@@ -72,7 +66,7 @@ func (e *Editor) Close() {
 }
 
 // Read returns the next cell, ErrInterrupt, or io.EOF for Ctrl-D.
-func (e *Editor) Read(prompt Prompt) (string, error) {
+func (e *Editor) Read(prompt string) (string, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if err := e.enter(); err != nil {
@@ -81,9 +75,8 @@ func (e *Editor) Read(prompt Prompt) (string, error) {
 	defer e.leave()
 	e.line.begin()
 	defer e.line.end()
-	e.view.begin(prompt.First)
-	e.menu, e.search = nil, nil
-	e.set(text{}.insert(prompt.Initial))
+	e.view.begin(prompt)
+	e.text, e.menu, e.search = text{}, nil, nil
 	for {
 		if !e.keys.buffered() {
 			e.draw()

@@ -1,45 +1,13 @@
 package lineedit
 
 import (
-	"go/scanner"
 	"go/token"
 	"go/types"
-	"iter"
 	"strings"
 
 	"github.com/gospark-shell/gospark/display/screen"
+	"github.com/gospark-shell/gospark/repl/internal/lex"
 )
-
-// lexeme is a token and its bytes in the source.
-type lexeme struct {
-	kind       token.Token
-	start, end int
-}
-
-// lexemes scans text that may be unfinished or not Go at all.
-func lexemes(source string) iter.Seq[lexeme] {
-	return func(yield func(lexeme) bool) {
-		file := token.NewFileSet().AddFile("", -1, len(source))
-		var s scanner.Scanner
-		s.Init(file, []byte(source), nil, scanner.ScanComments)
-		for {
-			pos, kind, literal := s.Scan()
-			if kind == token.EOF {
-				return
-			}
-			if kind == token.SEMICOLON && literal == "\n" {
-				continue
-			}
-			if literal == "" {
-				literal = kind.String()
-			}
-			start := file.Offset(pos)
-			if !yield(lexeme{kind, start, min(start+len(literal), len(source))}) {
-				return
-			}
-		}
-	}
-}
 
 // shape is how source that is still being typed stands at its end.
 type shape struct {
@@ -50,11 +18,11 @@ type shape struct {
 
 func outline(source string) shape {
 	var open []int // offsets of the open brackets
-	var last lexeme
-	for l := range lexemes(source) {
-		switch body := source[l.start:l.end]; l.kind {
+	var last lex.Token
+	for l := range lex.Tokens(source) {
+		switch body := l.Text; l.Kind {
 		case token.LPAREN, token.LBRACK, token.LBRACE:
-			open = append(open, l.start)
+			open = append(open, l.Start)
 		case token.RPAREN, token.RBRACK, token.RBRACE:
 			open = open[:max(len(open)-1, 0)]
 		case token.STRING:
@@ -75,7 +43,7 @@ func outline(source string) shape {
 		s.opener = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 		s.next = s.opener + "\t"
 	}
-	if last.kind == token.PERIOD || last.kind.Precedence() > 0 {
+	if last.Kind == token.PERIOD || last.Kind.Precedence() > 0 {
 		s.next += "\t"
 	}
 	return s
@@ -85,27 +53,27 @@ func outline(source string) shape {
 func colours(source string) []screen.Colour {
 	painted := make([]screen.Colour, len(source))
 	command := false
-	for l := range lexemes(source) {
+	for l := range lex.Tokens(source) {
 		var c screen.Colour
-		opensCommand := l.kind == token.COLON && (l.start == 0 || source[l.start-1] == '\n')
+		opensCommand := l.Kind == token.COLON && (l.Start == 0 || source[l.Start-1] == '\n')
 		switch {
 		case command || opensCommand:
 			c = screen.Bold
-		case l.kind.IsKeyword():
+		case l.Kind.IsKeyword():
 			c = screen.Magenta
-		case l.kind == token.STRING || l.kind == token.CHAR:
+		case l.Kind == token.STRING || l.Kind == token.CHAR:
 			c = screen.Yellow
-		case l.kind == token.COMMENT:
+		case l.Kind == token.COMMENT:
 			c = screen.Dim
-		case l.kind == token.IDENT:
-			if types.Universe.Lookup(source[l.start:l.end]) != nil {
+		case l.Kind == token.IDENT:
+			if types.Universe.Lookup(l.Text) != nil {
 				c = screen.Blue
 			}
-		case l.kind.IsLiteral():
+		case l.Kind.IsLiteral():
 			c = screen.Cyan
 		}
 		command = opensCommand
-		for i := l.start; i < l.end; i++ {
+		for i := l.Start; i < l.End; i++ {
 			painted[i] = c
 		}
 	}

@@ -18,25 +18,26 @@ var Header = fmt.Sprintf("<!-- gospark-shell notebook %d -->", Version)
 
 var (
 	headerLine = regexp.MustCompile(`^<!-- gospark-shell notebook (\d+) -->$`)
-	markLine   = regexp.MustCompile(`^<!-- (?:In \[(\d{1,9})\]|(predict|exercise)) -->$`)
+	markLine   = regexp.MustCompile(`^<!-- (?:In \[(\d{1,9})\]|(predict|exercise|quiet)) -->$`)
 	fenceLine  = regexp.MustCompile("^( {0,3})(```+|~~~+)[ \t]*([^`]*)$")
 )
 
-// Task is what a lesson asks of the learner at a cell. It is written as a
-// comment before the cell, and means nothing when the notebook is simply run.
-type Task string
+// Mark is a word in a comment before a cell.
+type Mark string
 
-// The tasks of a lesson.
+// Predict and Exercise are what a lesson asks of the learner. They mean nothing
+// when the notebook is simply run.
 const (
-	Predict  Task = "predict"  // say what the cell prints
-	Exercise Task = "exercise" // write a cell that prints the same
+	Predict  Mark = "predict"  // say what the cell prints
+	Exercise Mark = "exercise" // write a cell that prints the same
+	Quiet    Mark = "quiet"    // run as in a script, which does not show values
 )
 
 // Cell is one `go` fence with what belongs to it.
 type Cell struct {
 	Prose  string // the Markdown since the last cell
 	Number int    // the N of its prompt and of resN
-	Task   Task
+	Mark   Mark
 	Line   int // of the first line of Source
 	Source string
 	Output string // empty, or ends with a newline
@@ -131,11 +132,11 @@ func Parse(name, text string) (*Notebook, error) {
 	return n, nil
 }
 
-func (c *Cell) mark(number, task string) {
+func (c *Cell) mark(number, word string) {
 	if n, err := strconv.Atoi(number); err == nil {
 		c.Number = n
 	} else {
-		c.Task = Task(task)
+		c.Mark = Mark(word)
 	}
 }
 

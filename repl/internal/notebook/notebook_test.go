@@ -23,11 +23,11 @@ func FuzzCellsComeBack(f *testing.F) {
 		if !ok || source == "" || Storable(source) != source+"\n" {
 			t.Skip()
 		}
-		n := mustParse(t, Format([]Cell{{Prose: prose, Number: 4, Task: Predict, Source: source, Output: output}}))
+		n := mustParse(t, Format([]Cell{{Prose: prose, Number: 4, Mark: Predict, Source: source, Output: output}}))
 		if len(n.Cells) != 1 {
 			t.Fatalf("got %d cells", len(n.Cells))
 		}
-		if c := n.Cells[0]; c.Source != source || c.Output != Storable(output) || c.Number != 4 || c.Task != Predict {
+		if c := n.Cells[0]; c.Source != source || c.Output != Storable(output) || c.Number != 4 || c.Mark != Predict {
 			t.Errorf("got %+v", c)
 		}
 	})

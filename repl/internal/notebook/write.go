@@ -22,8 +22,8 @@ func Format(cells []Cell) string {
 		if c.Number != next {
 			marks = fmt.Sprintf("<!-- In [%d] -->\n", c.Number)
 		}
-		if c.Task != "" {
-			marks += fmt.Sprintf("<!-- %s -->\n", c.Task)
+		if c.Mark != "" {
+			marks += fmt.Sprintf("<!-- %s -->\n", c.Mark)
 		}
 		parts, next = append(parts, marks+fence("go", c.Source+"\n")), c.Number+1
 		if c.Output != "" {

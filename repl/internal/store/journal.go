@@ -45,8 +45,13 @@ func NewJournal(dir string) (*Journal, error) {
 		return nil, errors.Join(err, lock.Close(), os.Remove(lock.Path()))
 	}
 	j := &Journal{file, lock}
+	return j, j.Clear()
+}
+
+// Clear forgets the cells so far.
+func (j *Journal) Clear() error {
 	workingDir, _ := os.Getwd() // only a hint for the user
-	return j, j.write(record{Dir: workingDir})
+	return j.write(record{Dir: workingDir})
 }
 
 func (j *Journal) write(r record) error {
@@ -114,7 +119,8 @@ func readOrphan(path string) (o Orphan, ok bool) {
 	index := map[int]int{}
 	for _, r := range parse(data) {
 		if i, begun := index[r.Number]; r.State == "" {
-			o.Dir = r.Dir
+			o.Dir, o.Cells = r.Dir, nil
+			clear(index)
 		} else if r.State == Running {
 			index[r.Number] = len(o.Cells)
 			o.Cells = append(o.Cells, Cell{r.Number, r.Source, Running})
