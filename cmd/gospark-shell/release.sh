@@ -1,0 +1,25 @@
+#!/bin/sh
+# Builds dist/gospark-shell-VERSION-OS-ARCH.tar.gz, for this machine or for GOOS and GOARCH.
+# An archive for this machine is unpacked elsewhere and tried before the script succeeds.
+#
+# usage: cmd/gospark-shell/release.sh [VERSION]
+set -eu
+cd "$(dirname "$0")/../.."
+version=${1:-$(git describe --tags --always --dirty)}
+target=$(go env GOOS)-$(go env GOARCH)
+name=gospark-shell-$version-$target
+program=gospark-shell$(go env GOEXE)
+
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+mkdir -p "$stage/$name" "$stage/trial" dist
+go build -ldflags "-X main.version=$version" -o "$stage/$name/$program" ./cmd/gospark-shell
+cp -R ./*.md docs examples "$stage/$name"
+find "$stage/$name/examples" -name '*.go' -delete
+tar -czf "dist/$name.tar.gz" -C "$stage" "$name"
+
+if [ "$target" = "$(go env GOHOSTOS)-$(go env GOHOSTARCH)" ]; then
+	tar -xzf "dist/$name.tar.gz" -C "$stage/trial"
+	(cd "$stage/trial/$name" && "./$program" examples/wordcount.gos >/dev/null)
+fi
+echo "dist/$name.tar.gz"

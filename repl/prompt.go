@@ -1,0 +1,161 @@
+package repl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/gospark-shell/gospark/display/screen"
+	"github.com/gospark-shell/gospark/rdd"
+	"github.com/gospark-shell/gospark/repl/internal/complete"
+	"github.com/gospark-shell/gospark/repl/internal/console"
+	"github.com/gospark-shell/gospark/repl/internal/lineedit"
+	"github.com/gospark-shell/gospark/repl/internal/session"
+	"github.com/gospark-shell/gospark/repl/internal/store"
+)
+
+// terminal returns where the user can be prompted, or nil if nobody is typing.
+func (s *shell) terminal() *os.File {
+	switch {
+	case !console.IsTerminal(os.Stdin):
+		return nil
+	case console.IsTerminal(s.console.Err):
+		return s.console.Err
+	case console.IsTerminal(s.console.Out):
+		return s.console.Out
+	}
+	return nil
+}
+
+// greet prints the banner and opens the history and the journal.
+func (s *shell) greet(banner string) {
+	s.tell(screen.Bold, banner)
+	s.tell(screen.Dim, "sc is ready. :help lists the commands, :learn the lessons. Ctrl-D leaves.")
+	dir, err := store.Dir()
+	if err == nil {
+		s.history = store.OpenHistory(dir)
+		s.offerRecovery(dir)
+		s.journal, err = store.NewJournal(dir)
+	}
+	if err != nil {
+		s.tell(screen.Yellow, "This shell keeps no journal: "+err.Error())
+	}
+}
+
+func (s *shell) prompt() error {
+	for {
+		s.say("", "")
+		source, err := s.ask(fmt.Sprintf("In [%d]: ", s.next))
+		for errors.Is(err, lineedit.ErrInterrupt) || err == nil && strings.TrimSpace(source) == "" {
+			source, err = s.ask(fmt.Sprintf("In [%d]: ", s.next))
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		s.remember(source)
+		if err = s.submit(source, spoken); exits(err) {
+			return err
+		}
+		s.report(err)
+	}
+}
+
+// ask reads one cell from the terminal.
+func (s *shell) ask(prompt string) (string, error) {
+	if s.editor == nil {
+		if err := s.openEditor(); err != nil {
+			return "", err
+		}
+	}
+	s.console.Sync()
+	s.setEditing(true)
+	defer s.setEditing(false)
+	defer s.console.LineEnded()
+	return s.editor.Read(prompt)
+}
+
+// setEditing holds back notes while a cell is being edited. Tab can cause one.
+func (s *shell) setEditing(editing bool) {
+	s.mu.Lock()
+	held := s.heldNotes
+	s.editing, s.heldNotes = editing, nil
+	s.mu.Unlock()
+	for _, text := range held {
+		s.note(text)
+	}
+}
+
+func (s *shell) openEditor() error {
+	config := lineedit.Config{In: os.Stdin, Out: s.terminal(), Incomplete: session.Incomplete, Complete: s.complete}
+	if s.history != nil {
+		var err error
+		if config.History, err = s.history.Load(); err != nil {
+			s.tell(screen.Yellow, "The history could not be read: "+err.Error())
+		}
+	}
+	editor, err := lineedit.New(config)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.editor = editor
+	return err
+}
+
+func (s *shell) remember(source string) {
+	if s.editor == nil {
+		return
+	}
+	source = strings.TrimRight(source, " \t\n")
+	s.editor.Remember(source)
+	if s.history == nil {
+		return
+	}
+	if err := s.history.Add(source); err != nil {
+		s.history = nil
+		s.tell(screen.Yellow, "The history is no longer being saved: "+err.Error())
+	}
+}
+
+func (s *shell) completer() complete.Completer {
+	return complete.Completer{Members: s.session.Members, Build: s.buildRDD}
+}
+
+func (s *shell) complete(before string) lineedit.Completion {
+	code := s.completer()
+	pieces := commandsApart(before + "x") // the x keeps trailing blanks in the last piece
+	line := strings.TrimLeft(strings.TrimSuffix(pieces[len(pieces)-1], "x"), " \t")
+	if !isCommand(line) {
+		return code.Code(line)
+	}
+	if !strings.ContainsAny(line, " \t\n") {
+		return complete.Among(line, commandCandidates())
+	}
+	c, _, _ := findCommand(line)
+	argument := strings.TrimLeft(line[strings.IndexAny(line, " \t\n"):], " \t\n")
+	if c.complete != nil {
+		return c.complete(argument)
+	}
+	if c.takesCode() {
+		return code.Code(argument)
+	}
+	return lineedit.Completion{}
+}
+
+// buildRDD gives up on a slow source rather than hold up the keyboard.
+func (s *shell) buildRDD(expr string) complete.Rows {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	result, err := s.session.Run(ctx, session.Cell{Name: fmt.Sprintf("In [%d]", s.next), Source: expr})
+	if err != nil || len(result.Values) != 1 {
+		return nil
+	}
+	if r, ok := result.Values[0].(*rdd.RDD); ok && r != nil {
+		return r
+	}
+	return nil
+}

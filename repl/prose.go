@@ -1,0 +1,67 @@
+package repl
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/gospark-shell/gospark/display/screen"
+)
+
+// proseWidth is the widest that a paragraph is set, however wide the terminal.
+const proseWidth = 80
+
+var (
+	heading  = regexp.MustCompile(`^#+ +`)
+	listItem = regexp.MustCompile(`^ *([-*]|\d+\.) +`)
+	verbatim = regexp.MustCompile("^(\t|    |\\||```|~~~)")
+)
+
+// renderProse sets the little Markdown that lessons and doc comments use:
+// headings, paragraphs, lists and `code`. Anything else is shown as written.
+func renderProse(markdown string, style screen.Style) string {
+	width := min(style.Width, proseWidth)
+	var blocks []string
+	for block := range strings.SplitSeq(screen.EscapeLines(strings.Trim(markdown, "\n")), "\n\n") {
+		switch block = strings.Trim(block, "\n"); {
+		case verbatim.MatchString(block):
+			block = strings.ReplaceAll(block, "\t", "    ")
+		case heading.MatchString(block):
+			block = style.Paint(screen.Bold, screen.Wrap(heading.ReplaceAllString(block, ""), width))
+		default:
+			block = emphasise(reflow(block, width), style)
+		}
+		blocks = append(blocks, block)
+	}
+	return strings.Join(blocks, "\n\n") + "\n"
+}
+
+// reflow wraps a paragraph, or each item of a list with a hanging indent.
+func reflow(block string, width int) string {
+	var items []string
+	for line := range strings.SplitSeq(block, "\n") {
+		if len(items) == 0 || listItem.MatchString(line) {
+			items = append(items, line)
+		} else {
+			items[len(items)-1] += " " + strings.TrimSpace(line)
+		}
+	}
+	for i, item := range items {
+		bullet := listItem.FindString(item)
+		items[i] = bullet + screen.Wrap(strings.Repeat(" ", len(bullet))+item[len(bullet):], width)[len(bullet):]
+	}
+	return strings.Join(items, "\n")
+}
+
+var inline = regexp.MustCompile("`[^`]+`|\\*\\*[^*]+\\*\\*")
+
+func emphasise(text string, style screen.Style) string {
+	if !style.Colour {
+		return text
+	}
+	return inline.ReplaceAllStringFunc(text, func(span string) string {
+		if span[0] == '`' {
+			return style.Paint(screen.Cyan, strings.Trim(span, "`"))
+		}
+		return style.Paint(screen.Bold, strings.Trim(span, "*"))
+	})
+}
