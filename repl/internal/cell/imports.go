@@ -89,6 +89,7 @@ func (s *Scope) importOnUse(name string, members []string) *Decl {
 	}
 	if s.imports[best.Path()] == nil {
 		s.imports[best.Path()] = s.packageDecl(name, token.NoPos, best)
+		s.imports[best.Path()].Preloaded = true
 	}
 	return s.imports[best.Path()]
 }

@@ -50,6 +50,8 @@ type Decl struct {
 	// Storage is set once the unit is linked: a pointer to a variable, or a
 	// function's value.
 	Storage reflect.Value
+	// Cell is the number of the cell that made it, as Scope.Cell was then.
+	Cell int
 	// Preloaded marks what the shell, not the user, declared.
 	Preloaded bool
 
@@ -78,6 +80,7 @@ func Plain(name string) string {
 // Scope holds the top-level names.
 type Scope struct {
 	Files   *syntax.Files
+	Cell    int // the number of the cell being checked, for its user to set
 	names   map[string]*Decl
 	imports map[string]*Decl // made on first use, by path
 	undo    []func()
@@ -129,7 +132,7 @@ func (s *Scope) bind(table map[string]*Decl, d *Decl) {
 
 func (s *Scope) newDecl(name string, kind Kind) *Decl {
 	s.serial++
-	return &Decl{Name: Plain(name), Kind: kind, serial: s.serial}
+	return &Decl{Name: Plain(name), Kind: kind, Cell: s.Cell, serial: s.serial}
 }
 
 // Preload declares a variable or constant of a compiled type, or an alias of

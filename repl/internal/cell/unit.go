@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -46,6 +47,9 @@ func (u *Unit) Decl(obj types.Object) *Decl {
 	}
 	return u.decls[obj]
 }
+
+// Needs returns the earlier declarations that the unit was checked with.
+func (u *Unit) Needs() iter.Seq[*Decl] { return maps.Keys(u.spelling) }
 
 func (s *Scope) newUnit(items []syntax.Item, code []ast.Decl) *Unit {
 	u := &Unit{Items: items, scope: s, code: code, undoMark: len(s.undo),

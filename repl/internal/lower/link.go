@@ -12,6 +12,9 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"runtime"
+	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -23,6 +26,11 @@ import (
 
 // Linker lowers the units of one session.
 type Linker struct {
+	// Types holds the types that package reflect could not have made, oldest first.
+	Types []reflect.Type
+
+	changes  int      // to Types and to their methods
+	methods  sync.Map // of a reflect.Type, its map[string]*machine.Function
 	files    *syntax.Files
 	machine  *machine.Machine
 	declared map[typeKey]*declared
@@ -34,11 +42,21 @@ func NewLinker(files *syntax.Files, m *machine.Machine) *Linker {
 	return &Linker{files: files, machine: m, declared: map[typeKey]*declared{}, literals: map[string]reflect.Type{}}
 }
 
+// Changes counts the types that have been made and the changes to their methods.
+func (l *Linker) Changes() int { return l.changes }
+
+func (l *Linker) made(t reflect.Type) {
+	l.Types = append(l.Types, t)
+	l.changes++
+}
+
 // Unit is a lowered unit.
 type Unit struct {
 	*cell.Unit
 	// Entry is the statement, or sets the variables and calls the init functions.
 	Entry *machine.Function
+	// Functions holds all that it has lowered, in an order that is the same on every run.
+	Functions []*machine.Function
 
 	linker    *Linker
 	pkg       *ssa.Package
@@ -155,7 +173,7 @@ func (u *Unit) Function(f *ssa.Function) *machine.Function {
 		params = append(params, receiver)
 	}
 	fn := u.linker.machine.NewFunction(u.funcType(params, f.Signature), &Origin{u, f})
-	u.functions[f] = fn
+	u.functions[f], u.Functions = fn, append(u.Functions, fn)
 	u.work = append(u.work, func() { u.lower(f, fn) })
 	return fn
 }
@@ -178,6 +196,18 @@ func (u *Unit) Compiled(f *ssa.Function) reflect.Value {
 		return m.Func
 	}
 	return stdlib.Symbol(obj.Pkg().Path(), obj.Name())
+}
+
+// LibraryFunc returns the declaration of a compiled function that users can name, or nil.
+func LibraryFunc(f reflect.Value) *types.Func {
+	full := runtime.FuncForPC(f.Pointer()).Name()
+	dot := strings.LastIndexByte(full, '.')
+	p, err := stdlib.Import(full[:max(dot, 0)])
+	if err != nil {
+		return nil
+	}
+	obj, _ := p.Types.Scope().Lookup(full[dot+1:]).(*types.Func)
+	return obj
 }
 
 // Global returns a pointer to a variable that the unit refers to.

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 
+	"github.com/gospark-shell/gospark/repl/internal/machine"
 	"github.com/gospark-shell/gospark/repl/internal/rtype"
 )
 
@@ -12,38 +13,59 @@ import (
 type declared struct {
 	*rtype.Named
 	defined bool
-	methods string // identifies those that are installed
+	stamp   string // identifies the methods that are installed
 	seenBy  *Unit
 }
 
 // updateMethods gives d the methods that t has in this unit. Cells add and
 // replace methods, so they may differ from those that it has.
 func (u *Unit) updateMethods(d *declared, t types.Type) {
-	sets := &u.pkg.Prog.MethodSets
 	stamp := ""
-	for m := range sets.MethodSet(types.NewPointer(t)).Methods() {
+	for m := range u.pkg.Prog.MethodSets.MethodSet(types.NewPointer(t)).Methods() {
 		stamp += fmt.Sprint(m.Obj().Name(), m.Obj().Pos(), " ")
 	}
-	if stamp == d.methods {
+	if stamp == d.stamp {
 		return
 	}
-	ofValue, ofPointer := u.methodTable(t), u.methodTable(types.NewPointer(t))
-	if err := d.SetMethods(ofValue, ofPointer); err != nil {
+	u.linker.changes++
+	d.stamp = stamp
+	if err := d.SetMethods(u.methodTable(t), u.methodTable(types.NewPointer(t))); err != nil {
 		u.refuse("%v", err)
 	}
-	d.methods = stamp
 }
 
 func (u *Unit) methodTable(t types.Type) (table []rtype.Method) {
+	functions := map[string]*machine.Function{}
 	for m := range u.pkg.Prog.MethodSets.MethodSet(t).Methods() {
 		var value reflect.Value
 		f := u.pkg.Prog.MethodValue(m)
 		if fn := u.Function(f); fn != nil {
-			value = fn.Value()
+			value, functions[m.Obj().Name()] = fn.Value(), fn
 		} else {
 			value = u.Compiled(f)
 		}
 		table = append(table, rtype.Method{Name: m.Obj().Name(), PkgPath: pkgPath(m.Obj()), Type: u.funcType(nil, f.Signature), Func: value})
 	}
+	u.linker.methods.Store(u.Type(t), functions)
 	return table
+}
+
+// Methods returns the interpreted methods that t has now, by name.
+func (l *Linker) Methods(t reflect.Type) map[string]*machine.Function {
+	found, _ := l.methods.Load(t)
+	table, _ := found.(map[string]*machine.Function)
+	return table
+}
+
+// Methods is Linker.Methods.
+func (u *Unit) Methods(t reflect.Type) map[string]*machine.Function { return u.linker.Methods(t) }
+
+// Implementations returns the interpreted functions that a method of an interface can be.
+func (u *Unit) Implementations(inter reflect.Type, name string) (functions []*machine.Function) {
+	for t, table := range u.linker.methods.Range {
+		if fn := table.(map[string]*machine.Function)[name]; fn != nil && t.(reflect.Type).Implements(inter) {
+			functions = append(functions, fn)
+		}
+	}
+	return functions
 }

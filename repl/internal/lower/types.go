@@ -144,6 +144,7 @@ func (u *Unit) interfaceType(t *types.Interface) reflect.Type {
 	}
 	if u.linker.literals[key] == nil {
 		u.linker.literals[key] = rtype.InterfaceOf(methods)
+		u.linker.made(u.linker.literals[key])
 	}
 	return u.linker.literals[key]
 }
@@ -203,6 +204,7 @@ func (u *Unit) declareType(t types.Type, key typeKey, name, pkgPath string) refl
 	if !known {
 		d = &declared{Named: rtype.Declare(name, pkgPath, layout(t))}
 		u.linker.declared[key] = d
+		u.linker.made(d.Type())
 	}
 	if d.seenBy == u {
 		return d.Type()

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/repl/internal/effect"
 	"github.com/gospark-shell/gospark/repl/internal/lower"
 	"github.com/gospark-shell/gospark/repl/internal/machine"
 )
@@ -15,7 +16,8 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 		return nil
 	}
 	origin := lower.OriginOf(c.Function)
-	info := &host.Func{Name: origin.Name(), Results: origin.ResultNames()}
+	effects := effect.Of(c)
+	info := &host.Func{Name: origin.Name(), Results: origin.ResultNames(), Reads: effects.Reads, Writes: effects.Writes, Pure: effects.Pure}
 	if lower.IsUsers(origin.SSA) {
 		info.Site = s.files.Site(origin.SSA.Pos())
 	}

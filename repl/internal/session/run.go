@@ -15,59 +15,81 @@ import (
 // Run runs one cell. If it fails it has declared nothing. When ctx ends it stops,
 // with an error that is context.Canceled.
 func (s *Session) Run(ctx context.Context, c Cell) (Result, error) {
-	p, err := s.prepare(c)
+	r, err := s.prepare(c)
 	if err != nil {
 		return Result{}, err
 	}
 	var out outcome
-	err = s.supervise(ctx, func() *machine.Panic { return out.run(s.machine.NewCell(), p) })
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err != nil {
-		s.scope.Rollback()
+	if err := s.supervise(ctx, func() *machine.Panic { return out.run(s.machine.NewCell(), r) }); err != nil {
+		s.finish(r, 0)
 		return Result{}, err
 	}
-	if out.done < len(p.units) { // a deferred call recovered a panic
-		s.scope.RollbackFrom(p.units[out.done].Unit)
-	}
-	s.scope.Commit()
-	return Result{Values: out.values, Bound: s.bound(p.units[:out.done], c.Keep), Main: p.main != nil}, nil
+	s.finish(r, out.done)
+	return Result{Values: out.values, Bound: s.bound(r.units[:out.done], c.Keep), Main: r.main != nil}, nil
 }
 
-// prepared is a cell that is ready to run.
-type prepared struct {
-	units []*lower.Unit
-	main  *machine.Function // to be called after them, or nil
+// record is a cell that has been checked.
+type record struct {
+	Cell
+	units  []*lower.Unit
+	main   *machine.Function // to be called after them, or nil
+	ran    int               // how many of them have kept their declarations
+	needs  []int             // the earlier records whose declarations it uses
+	shared bool              // it made a type or changed the methods of one
 }
 
-func (s *Session) prepare(c Cell) (p prepared, err error) {
+// prepare checks and lowers a cell. Unless it fails, finish must follow.
+func (s *Session) prepare(c Cell) (*record, error) {
 	parsed, err := s.files.Parse(syntax.Source{Name: c.Name, Line: c.Line, Text: c.Source})
 	if err != nil {
-		return p, err
+		return nil, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	defer func() {
-		if err != nil {
-			s.scope.Rollback()
-		}
-	}()
+	s.scope.Cell = len(s.records)
 	checked, err := s.scope.Check(parsed, c.Keep)
 	if err != nil {
-		return p, err
+		s.scope.Rollback()
+		return nil, err
 	}
+	r, changes := &record{Cell: c}, s.linker.Changes()
+	s.records = append(s.records, r)
+	err = r.link(s.linker, checked)
+	if r.shared = s.linker.Changes() != changes; err != nil {
+		s.scope.Rollback()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *record) link(linker *lower.Linker, checked []*cell.Unit) error {
 	for _, unit := range checked {
-		u, err := s.linker.Link(unit)
-		if err != nil {
-			return p, err
+		for d := range unit.Needs() {
+			if !d.Preloaded {
+				r.needs = append(r.needs, d.Cell)
+			}
 		}
-		p.units = append(p.units, u)
+		u, err := linker.Link(unit)
+		if err != nil {
+			return err
+		}
+		r.units = append(r.units, u)
 	}
 	if main := uncalledMain(checked); main != nil {
-		p.main = machine.ClosureOf(main.Storage).Function
+		r.main = machine.ClosureOf(main.Storage).Function
 	}
-	return p, nil
+	return nil
+}
+
+// finish keeps the declarations of the first units of a cell. Only some have run
+// if a deferred call recovered a panic.
+func (s *Session) finish(r *record, ran int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.ran = ran; ran < len(r.units) {
+		s.scope.RollbackFrom(r.units[ran].Unit)
+	}
+	s.scope.Commit()
 }
 
 // uncalledMain returns the func main that units declare, unless one of their statements names it.
@@ -95,8 +117,8 @@ type outcome struct {
 	values []any
 }
 
-func (o *outcome) run(c *machine.Cell, p prepared) *machine.Panic {
-	for _, u := range p.units {
+func (o *outcome) run(c *machine.Cell, r *record) *machine.Panic {
+	for _, u := range r.units {
 		pointers, ok := c.Run(u.Entry)
 		if !ok {
 			o.values = nil
@@ -110,8 +132,8 @@ func (o *outcome) run(c *machine.Cell, p prepared) *machine.Panic {
 			o.values = append(o.values, reflect.ValueOf(pointer).Elem().Interface())
 		}
 	}
-	if p.main != nil {
-		c.Run(p.main)
+	if r.main != nil {
+		c.Run(r.main)
 	}
 	return c.End()
 }

@@ -23,9 +23,10 @@ type Session struct {
 	machine *machine.Machine
 	running atomic.Pointer[running]
 
-	mu     sync.Mutex // guards what follows against a cell that was left behind
-	scope  *cell.Scope
-	linker *lower.Linker
+	mu      sync.Mutex // guards what follows against a cell that was left behind
+	scope   *cell.Scope
+	linker  *lower.Linker
+	records []*record
 }
 
 // New returns a session in which sc, an *rdd.Context or nil, is preloaded.
@@ -37,6 +38,7 @@ func New(sc any) (*Session, error) {
 
 func (s *Session) start() error {
 	s.scope, s.linker = cell.NewScope(s.files), lower.NewLinker(s.files, s.machine)
+	s.records = nil
 	if s.sc == nil {
 		return nil
 	}

@@ -1,0 +1,156 @@
+// Package effect finds what a function may read and write, itself or through
+// what it calls. The engine runs one that writes what it captures serially.
+//
+// It follows pointers without regard to the order of statements or to the fields
+// of a struct, so it may report a write that cannot happen.
+package effect
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gospark-shell/gospark/repl/internal/cell"
+	"github.com/gospark-shell/gospark/repl/internal/lower"
+	"github.com/gospark-shell/gospark/repl/internal/machine"
+)
+
+// Effects is what a call may do.
+type Effects struct {
+	Reads, Writes []string // captured and global variables, sorted
+	Pure          bool     // an extra call could not be noticed
+}
+
+// object is what a value can refer to: a variable from outside the call with all
+// that it leads to, what one instruction allocates, or a function.
+type object struct {
+	outside  bool
+	name     string        // of a variable; "" for the call's arguments
+	value    reflect.Value // of a variable
+	contents set
+	function *machine.Function
+	compiled *ssa.Function
+}
+
+type set map[*object]bool
+
+type analysis struct {
+	functions []*machine.Function // that may be called
+	called    map[*machine.Function]bool
+	refers    map[any]set     // for each ssa.Value, and for the results of each function
+	objects   map[any]*object // by instruction, function or address
+	held      map[*object][]reflect.Value
+	changed   bool
+
+	reads, writes map[string]bool
+	impure        bool
+}
+
+// Of returns the effects of calling c, given what its variables hold now.
+func Of(c *machine.Closure) Effects {
+	a := &analysis{called: map[*machine.Function]bool{}, refers: map[any]set{}, objects: map[any]*object{},
+		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}}
+	a.capture(c)
+	arguments := set{{outside: true}: true}
+	a.call(c.Function, slices.Repeat([]set{arguments}, c.Function.Type.NumIn()))
+	for a.changed {
+		a.changed = false
+		for i := 0; i < len(a.functions); i++ {
+			a.visit(a.functions[i])
+		}
+	}
+	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)), Pure: !a.impure}
+}
+
+// capture ties the free variables of a closure that exists to what they stand for.
+func (a *analysis) capture(c *machine.Closure) {
+	for i, v := range Captured(c) {
+		a.flow(lower.OriginOf(c.Function).SSA.FreeVars[i], a.variable(v))
+	}
+}
+
+func (a *analysis) variable(v Variable) set {
+	a.reads[v.Name] = true
+	return a.object(unsafe.Pointer(v.Value.UnsafeAddr()), object{outside: true, name: v.Name, value: v.Value})
+}
+
+// object returns the object with the given identity, which starts as model.
+func (a *analysis) object(identity any, model object) set {
+	if a.objects[identity] == nil {
+		model.contents = set{}
+		a.objects[identity] = &model
+	}
+	return set{a.objects[identity]: true}
+}
+
+func (a *analysis) add(to, from set) {
+	for o := range from {
+		if !to[o] {
+			to[o], a.changed = true, true
+		}
+	}
+}
+
+// flow records that a value, or a function's results, may refer to from.
+func (a *analysis) flow(to any, from set) {
+	if v, ok := to.(ssa.Value); len(from) == 0 || ok && !refersToMemory(v.Type()) {
+		return
+	}
+	if a.refers[to] == nil {
+		a.refers[to] = set{}
+	}
+	a.add(a.refers[to], from)
+}
+
+// load returns what the values stored in objects may refer to.
+func load(objects set) set {
+	loaded := set{}
+	for o := range objects {
+		if maps.Copy(loaded, o.contents); o.outside {
+			loaded[o] = true
+		}
+	}
+	return loaded
+}
+
+func (a *analysis) store(objects, stored set) {
+	for o := range objects {
+		a.add(o.contents, stored)
+		a.impure = a.impure || o.outside
+		if o.name != "" {
+			a.writes[o.name] = true
+		}
+	}
+}
+
+// call returns what the results of fn may refer to.
+func (a *analysis) call(fn *machine.Function, args []set) set {
+	if !a.called[fn] {
+		a.functions, a.called[fn], a.changed = append(a.functions, fn), true, true
+	}
+	for i, p := range lower.OriginOf(fn).SSA.Params {
+		if i < len(args) {
+			a.flow(p, args[i])
+		}
+	}
+	return a.refers[fn]
+}
+
+// of returns what an operand of a function of u may refer to.
+func (a *analysis) of(u *lower.Unit, v ssa.Value) set {
+	switch v := v.(type) {
+	case *ssa.Global:
+		if v.Object() != nil && cell.IsUsers(v.Object()) {
+			return a.variable(global(u, v))
+		}
+	case *ssa.Function:
+		if fn := u.Function(v); fn != nil {
+			return a.object(fn, object{function: fn})
+		}
+		return a.object(v, object{compiled: v})
+	}
+	return a.refers[v]
+}
