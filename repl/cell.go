@@ -30,7 +30,8 @@ const (
 // entry is a cell that the shell has run, or is about to.
 type entry struct {
 	session.Cell
-	number int // 0 for a statement of a file that was loaded
+	number int             // 0 for a statement of a file that was loaded
+	from   notebook.Origin // zero unless it is a statement of a script
 	voice  voice
 	prose  string        // the Markdown before it, in a notebook
 	mark   notebook.Mark // its task, in a lesson
@@ -47,6 +48,11 @@ func resultName(number int) string { return "res" + strconv.Itoa(number) }
 func (s *shell) typed(source string, v voice) *entry {
 	cell := session.Cell{Name: fmt.Sprintf("In [%d]", s.next), Line: 1, Source: source, Keep: resultName(s.next)}
 	return &entry{Cell: cell, number: s.next, voice: v}
+}
+
+// scripted returns a statement of a script.
+func scripted(from notebook.Origin, source string) *entry {
+	return &entry{Cell: session.Cell{Name: from.File, Line: from.Line, Source: source}, from: from}
 }
 
 func isCommand(source string) bool { return strings.HasPrefix(strings.TrimSpace(source), ":") }
@@ -93,7 +99,9 @@ func (s *shell) exec(e *entry) error {
 	}
 	savable := c.run == nil || c.savable
 	if savable {
-		s.journalled(func(j *store.Journal) error { return j.Begin(e.number, e.Source) })
+		s.journalled(func(j *store.Journal) error {
+			return j.Begin(store.Cell{Number: e.number, File: e.from.File, Line: e.from.Line, Source: e.Source})
+		})
 	}
 	var err error
 	e.output = s.console.Record(func() {
@@ -130,7 +138,7 @@ func (s *shell) runGo(ctx context.Context, e *entry, cell session.Cell) error {
 	e.values = len(result.Values)
 	timed := false
 	err = s.session.Do(ctx, func() {
-		if !result.Main {
+		if !result.Main && e.voice >= piped {
 			s.showBound(e.voice, result.Bound)
 		}
 		if e.voice != quiet {
@@ -154,8 +162,11 @@ func (s *shell) showValues(e *entry, values []any, start time.Time) (timed bool)
 		switch {
 		case !ok:
 			display.Show(v)
-		case e.voice != spoken || len(values) > 1:
+		case e.voice < piped || len(values) > 1:
 			table.Print()
+		case e.voice == piped: // shown as a script would show it, and recorded as a notebook will
+			s.console.Show(table.Render(s.console.Style()))
+			s.console.Keep(footed(table, e.Keep, "").Render(screen.Plain))
 		default:
 			timed = s.timing != "off" && !isCommand(e.Source) && s.console.Style().Fit
 			showResult(table, e.Keep, timed, time.Since(start))
@@ -167,30 +178,23 @@ func (s *shell) showValues(e *entry, values []any, start time.Time) (timed bool)
 // showResult prints a table with its name in the footer. The time is for the
 // terminal alone, so that a notebook stays the same from run to run.
 func showResult(table display.Table, name string, timed bool, took time.Duration) {
-	first, rest, more := strings.Cut(screen.EscapeLines(table.Footer), "\n")
-	first = strings.Trim(name+": "+first, ": ")
-	table.Footer = ""
-	table.Print()
 	screen.Draw(func(style screen.Style) string {
-		footer := first
 		if timed && style.Fit {
-			footer += ", " + console.Duration(took)
+			return footed(table, name, ", "+console.Duration(took)).Render(style)
 		}
-		if more {
-			footer += "\n" + rest
-		}
-		if style.Fit {
-			footer = screen.Wrap(footer, style.Width)
-		}
-		return style.Paint(screen.Dim, footer) + "\n"
+		return footed(table, name, "").Render(style)
 	})
+}
+
+// footed puts a name before the first line of a table's footer, and a suffix after it.
+func footed(table display.Table, name, suffix string) display.Table {
+	first, rest, _ := strings.Cut(table.Footer, "\n")
+	table.Footer = strings.TrimSuffix(name+": "+first, ": ") + suffix + "\n" + rest
+	return table
 }
 
 func (s *shell) showBound(v voice, bound []session.Binding) {
 	for _, b := range bound {
-		if v < piped && !s.console.Capturing() {
-			return
-		}
 		line := store.Redact(screen.Escape(b.Name + ": " + summary(b)))
 		render := func(style screen.Style) string {
 			if _, whole := b.Value.(*rdd.RDD); whole && style.Fit {
@@ -202,10 +206,8 @@ func (s *shell) showBound(v voice, bound []session.Binding) {
 		}
 		if v == spoken {
 			screen.Draw(render)
-			continue
-		}
-		s.console.Keep(render(screen.Plain))
-		if v == piped {
+		} else {
+			s.console.Keep(render(screen.Plain))
 			s.console.Say(strings.TrimSuffix(render(screen.Plain), "\n"))
 		}
 	}

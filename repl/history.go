@@ -66,7 +66,7 @@ func (s *shell) rerun(r request) error {
 
 func (s *shell) runAgain(source string, v voice) error {
 	if s.atPrompt {
-		s.echo(source)
+		s.echo(source, true)
 	}
 	return s.nested(func() error { return s.submit(source, v) })
 }
@@ -131,7 +131,8 @@ func (s *shell) handOver(process *exec.Cmd) error {
 func (s *shell) reset(request) error {
 	s.session.Reset()
 	for _, e := range s.entries {
-		e.savable = false
+		c, _, _ := findCommand(e.Source)
+		e.savable = e.savable && c.name == "set" // the settings stay
 	}
 	// A file saved before now holds work that a second save would drop.
 	clear(s.files)

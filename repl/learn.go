@@ -202,7 +202,7 @@ func (s *shell) pause() error {
 }
 
 func (s *shell) predict(cells *replay, c notebook.Cell) error {
-	s.echo(c.Source)
+	s.echo(c.Source, true)
 	guess, err := s.answer("Your guess: ")
 	if err != nil {
 		return err

@@ -81,7 +81,7 @@ func (s *shell) runScript(name, script string, numbered bool, last voice) error 
 	}
 	used := identifiers(script)
 	for i, cell := range cells {
-		e := &entry{Cell: cell}
+		e := scripted(notebook.Origin{File: name, Line: cell.Line}, cell.Source)
 		if numbered {
 			e.number = s.next
 		}
@@ -135,33 +135,41 @@ func (r *replay) run(c notebook.Cell, echo bool) (output string, err error) {
 	s.next = max(s.next, c.Number)
 	source := r.rename(c.Source)
 	if echo {
-		s.echo(source)
+		s.echo(source, c.Number > 0)
 	}
 	number, first := s.next, len(s.entries)
 	for i, piece := range commandsApart(source) {
 		// A fence is one numbered cell, even if commands divide it.
 		s.next = number
 		e := s.typed(piece, spoken)
+		if c.From.File != "" {
+			if e = scripted(c.From, piece); c.Number > 0 {
+				e.number, e.Keep = number, resultName(number)
+			}
+		}
 		if i == 0 {
 			e.prose, e.mark = c.Prose, c.Mark
-		}
-		if c.Mark == notebook.Quiet {
-			e.voice, e.Keep = quiet, ""
 		}
 		if err = s.exec(e); err != nil {
 			break
 		}
 	}
-	s.next = max(s.next, number+1)
 	for _, e := range s.entries[first:] {
 		output += e.output
 	}
-	r.renamed[resultName(c.Number)] = resultName(number)
+	if c.Number > 0 {
+		s.next = max(s.next, number+1)
+		r.renamed[resultName(c.Number)] = resultName(number)
+	}
 	return store.Redact(output), err
 }
 
-func (s *shell) echo(source string) {
-	s.console.Show("\n" + lineedit.Echo(s.console.Style(), fmt.Sprintf("In [%d]: ", s.next), store.Redact(source)))
+func (s *shell) echo(source string, numbered bool) {
+	prompt := "In [ ]: "
+	if numbered {
+		prompt = s.promptText()
+	}
+	s.console.Show("\n" + lineedit.Echo(s.console.Style(), prompt, store.Redact(source)))
 }
 
 // runNotebook returns the output of each cell.

@@ -46,12 +46,14 @@ func (s *shell) greet(banner string) {
 	}
 }
 
+func (s *shell) promptText() string { return fmt.Sprintf("In [%d]: ", s.next) }
+
 func (s *shell) prompt() error {
 	for {
 		s.say("", "")
-		source, err := s.ask(fmt.Sprintf("In [%d]: ", s.next))
+		source, err := s.ask(s.promptText())
 		for errors.Is(err, lineedit.ErrInterrupt) || err == nil && strings.TrimSpace(source) == "" {
-			source, err = s.ask(fmt.Sprintf("In [%d]: ", s.next))
+			source, err = s.ask(s.promptText())
 		}
 		if errors.Is(err, io.EOF) {
 			return nil

@@ -84,10 +84,7 @@ func (s *shell) rerunOrphan(o store.Orphan) error {
 			s.tell(screen.Yellow, "\nThis cell was running when the shell was cut off, so it has not been run. Up recalls it.")
 			s.say("", c.Source)
 		case store.Done:
-			cell := notebook.Cell{Number: c.Number, Source: c.Source}
-			if c.Number == 0 {
-				cell.Mark = notebook.Quiet
-			}
+			cell := notebook.Cell{Number: c.Number, From: notebook.Origin{File: c.File, Line: c.Line}, Source: c.Source}
 			_, err := replay.run(cell, s.atPrompt)
 			if status(err) > signalStatus || exits(err) {
 				return err

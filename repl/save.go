@@ -83,20 +83,20 @@ func (s *shell) save(r request) error {
 
 func asNotebook(entries []*entry) string {
 	var cells []notebook.Cell
-	number := 0
 	for _, e := range entries {
-		if prose, ok := notebook.Prose(e.Source); ok {
+		c := notebook.Cell{Prose: e.prose, Number: e.number, From: e.from, Mark: e.mark, Source: e.Source, Output: e.output}
+		if e.Keep == "" {
+			c.Number = 0
+		}
+		if last := len(cells) - 1; c.Number > 0 && last >= 0 && cells[last].Number == c.Number {
+			// Commands divided this fence when it was loaded.
+			cells[last].Source += "\n" + c.Source
+			cells[last].Output += c.Output
+		} else if prose, ok := notebook.Prose(e.Source); ok {
 			cells = append(cells, notebook.Cell{Prose: e.prose}, notebook.Cell{Prose: prose})
-			continue
+		} else {
+			cells = append(cells, c)
 		}
-		if number++; e.number > 0 {
-			number = e.number
-		}
-		c := notebook.Cell{Prose: e.prose, Number: number, Mark: e.mark, Source: e.Source, Output: e.output}
-		if e.voice == quiet && e.values > 0 {
-			c.Mark = notebook.Quiet
-		}
-		cells = append(cells, c)
 	}
 	return notebook.Format(cells)
 }

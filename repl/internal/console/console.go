@@ -194,6 +194,3 @@ func (c *Console) LineEnded() {
 
 // IsTerminal reports whether f is a terminal.
 func IsTerminal(f *os.File) bool { return screen.StyleOf(f).Fit }
-
-// Capturing reports whether Record sees what is printed.
-func (c *Console) Capturing() bool { return c.pipe != nil }

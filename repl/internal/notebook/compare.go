@@ -10,16 +10,19 @@ var (
 	// without a space are not: "1990s" and "1m30s" are more likely data.
 	timing = regexp.MustCompile(`(<|< )?\b(\d+(\.\d+)? (ns|µs|ms|s)|\d+(\.\d+)?(ns|µs|ms)|(\d+m)?\d+\.\d+s)\b`)
 	// A table is redrawn around a timing of another width.
-	padding  = regexp.MustCompile(` +|─+`)
+	padding = regexp.MustCompile(` +|─+`)
+	// Lineage says which functions were compiled, and that is a matter of timing too.
+	tier     = regexp.MustCompile(`(?m)^ran (native|interpreted).*\n`)
 	lineEnds = regexp.MustCompile(`(?m)[ \t]+$`)
 )
 
-// Same reports whether two outputs agree, apart from timings and the blanks at
-// the ends of lines, which editors trim.
+// Same reports whether two outputs agree, apart from timings, which functions
+// ran compiled, and the blanks at the ends of lines, which editors trim.
 func Same(stored, printed string) bool { return essence(stored) == essence(printed) }
 
 func essence(output string) string {
-	output = strings.TrimRight(lineEnds.ReplaceAllString(Storable(output), ""), "\n")
+	output = tier.ReplaceAllString(Storable(output), "")
+	output = strings.TrimRight(lineEnds.ReplaceAllString(output, ""), "\n")
 	if !timing.MatchString(output) {
 		return output
 	}

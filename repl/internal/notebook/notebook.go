@@ -18,7 +18,8 @@ var Header = fmt.Sprintf("<!-- gospark-shell notebook %d -->", Version)
 
 var (
 	headerLine = regexp.MustCompile(`^<!-- gospark-shell notebook (\d+) -->$`)
-	markLine   = regexp.MustCompile(`^<!-- (?:In \[(\d{1,9})\]|(predict|exercise|quiet)) -->$`)
+	markLine   = regexp.MustCompile(`^<!-- (?:In \[(\d{1,9})\]|(predict|exercise)) -->$`)
+	fromLine   = regexp.MustCompile(`^<!-- from (".*") line (\d{1,9}) -->$`)
 	fenceLine  = regexp.MustCompile("^( {0,3})(```+|~~~+)[ \t]*([^`]*)$")
 )
 
@@ -30,13 +31,20 @@ type Mark string
 const (
 	Predict  Mark = "predict"  // say what the cell prints
 	Exercise Mark = "exercise" // write a cell that prints the same
-	Quiet    Mark = "quiet"    // run as in a script, which does not show values
 )
+
+// Origin is the place of a statement in a script. Such a cell runs as it did
+// there: it does not show its value, and messages and lineage name that place.
+type Origin struct {
+	File string
+	Line int
+}
 
 // Cell is one `go` fence with what belongs to it.
 type Cell struct {
 	Prose  string // the Markdown since the last cell
-	Number int    // the N of its prompt and of resN
+	Number int    // the N of its prompt and of resN; a script's statement may have none
+	From   Origin // zero for a cell that was typed
 	Mark   Mark
 	Line   int // of the first line of Source
 	Source string
@@ -93,7 +101,8 @@ func Parse(name, text string) (*Notebook, error) {
 	}
 	n := &Notebook{text: text}
 	p := parser{name: name, text: text, offset: len(text) - len(strings.TrimPrefix(text, "\ufeff"))}
-	cell := Cell{Number: 1}
+	var cell Cell
+	next := 1
 	var prose strings.Builder
 	for !p.done() {
 		start := p.offset
@@ -108,6 +117,11 @@ func Parse(name, text string) (*Notebook, error) {
 			cell.mark(m[1], m[2])
 			continue
 		}
+		if m := fromLine.FindStringSubmatch(line); m != nil {
+			cell.From.File, _ = strconv.Unquote(m[1]) // if it is mangled, the cell counts as typed
+			cell.From.Line, _ = strconv.Atoi(m[2])
+			continue
+		}
 		if m := fenceLine.FindStringSubmatch(line); m != nil {
 			first := p.line + 1
 			body, err := p.fenceBody(m[1], m[2])
@@ -118,7 +132,10 @@ func Parse(name, text string) (*Notebook, error) {
 			if language == "go" || language == "golang" {
 				cell.Prose, cell.Line, cell.Source = tidy(prose.String()), first, strings.TrimSuffix(body, "\n")
 				cell.indent, cell.codeEnd, cell.outputEnd = m[1], p.offset, p.offset
-				n.Cells, cell = append(n.Cells, cell), Cell{Number: cell.Number + 1}
+				if cell.Number == 0 && cell.From.File == "" {
+					cell.Number = next
+				}
+				n.Cells, next, cell = append(n.Cells, cell), max(next, cell.Number+1), Cell{}
 				prose.Reset()
 				continue
 			}

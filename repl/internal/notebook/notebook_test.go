@@ -23,11 +23,12 @@ func FuzzCellsComeBack(f *testing.F) {
 		if !ok || source == "" || Storable(source) != source+"\n" {
 			t.Skip()
 		}
-		n := mustParse(t, Format([]Cell{{Prose: prose, Number: 4, Mark: Predict, Source: source, Output: output}}))
+		from := Origin{"-->" + output, 7}
+		n := mustParse(t, Format([]Cell{{Prose: prose, Number: 4, From: from, Mark: Predict, Source: source, Output: output}}))
 		if len(n.Cells) != 1 {
 			t.Fatalf("got %d cells", len(n.Cells))
 		}
-		if c := n.Cells[0]; c.Source != source || c.Output != Storable(output) || c.Number != 4 || c.Mark != Predict {
+		if c := n.Cells[0]; c.Source != source || c.Output != Storable(output) || c.Number != 4 || c.From != from || c.Mark != Predict {
 			t.Errorf("got %+v", c)
 		}
 	})
@@ -64,6 +65,8 @@ func TestSame(t *testing.T) {
 		{"┌──────┐\n│ 3 ms │\n", "┌───────┐\n│ 1.2 s │\n", true},
 		{"took 1.5ms\n", "took 980.1µs", true},
 		{"<1 ms", "2 ms", true},
+		{"└─┘\nran native: Map (In [1]:1)\nran interpreted, as it prints: Filter\n7\n", "└─┘\nran interpreted: Map, Filter\n7\n", true},
+		{"ran 3 miles\n", "ran 4 miles\n", false},
 		{"a\n", "a  \n\n", true},
 		{"3 rows, 1 ms\n", "4 rows, 1 ms\n", false},
 		{"1990s\n", "1980s\n", false},

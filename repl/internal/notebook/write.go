@@ -3,6 +3,7 @@ package notebook
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/gospark-shell/gospark/display/screen"
@@ -19,13 +20,18 @@ func Format(cells []Cell) string {
 			continue
 		}
 		marks := ""
-		if c.Number != next {
+		scripted := c.From.File != ""
+		if c.Number > 0 && (scripted || c.Number != next) {
 			marks = fmt.Sprintf("<!-- In [%d] -->\n", c.Number)
+		}
+		if scripted {
+			name := strings.ReplaceAll(strconv.Quote(c.From.File), ">", `\x3e`) // so that it cannot end the comment
+			marks += fmt.Sprintf("<!-- from %s line %d -->\n", name, c.From.Line)
 		}
 		if c.Mark != "" {
 			marks += fmt.Sprintf("<!-- %s -->\n", c.Mark)
 		}
-		parts, next = append(parts, marks+fence("go", c.Source+"\n")), c.Number+1
+		parts, next = append(parts, marks+fence("go", c.Source+"\n")), max(next, c.Number+1)
 		if c.Output != "" {
 			parts = append(parts, fence("output", Storable(c.Output)))
 		}

@@ -60,8 +60,8 @@ func (j *Journal) write(r record) error {
 }
 
 // Begin records a cell that is about to run.
-func (j *Journal) Begin(number int, source string) error {
-	return j.write(record{Number: number, Source: source, State: Running})
+func (j *Journal) Begin(c Cell) error {
+	return j.write(record{Number: c.Number, File: c.File, Line: c.Line, Source: c.Source, State: Running})
 }
 
 // End records how a cell ended.
@@ -77,6 +77,8 @@ func (j *Journal) Remove() error {
 // Cell is a journalled cell.
 type Cell struct {
 	Number int
+	File   string // with Line, its place in a script; empty if it was typed
+	Line   int
 	Source string
 	State  State
 }
@@ -123,7 +125,7 @@ func readOrphan(path string) (o Orphan, ok bool) {
 			clear(index)
 		} else if r.State == Running {
 			index[r.Number] = len(o.Cells)
-			o.Cells = append(o.Cells, Cell{r.Number, r.Source, Running})
+			o.Cells = append(o.Cells, Cell{r.Number, r.File, r.Line, r.Source, Running})
 		} else if begun {
 			o.Cells[i].State = r.State
 		}

@@ -43,6 +43,8 @@ type record struct {
 	Version int    `json:"v"`
 	Dir     string `json:"dir,omitempty"`
 	Number  int    `json:"n,omitempty"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
 	Source  string `json:"cell,omitempty"`
 	State   State  `json:"state,omitempty"`
 }

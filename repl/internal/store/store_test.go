@@ -48,16 +48,16 @@ func TestOnlyADeadShellsJournalIsOffered(t *testing.T) {
 	dir := t.TempDir()
 	j, err := NewJournal(dir)
 	check(t, err)
-	check(t, j.Begin(1, `connect("sc://h:1/;token=s3cret;use_ssl=true")`))
+	check(t, j.Begin(Cell{Number: 1, Source: `connect("sc://h:1/;token=s3cret;use_ssl=true")`}))
 	check(t, j.End(1, Done))
-	check(t, j.Begin(2, "for {}"))
+	check(t, j.Begin(Cell{File: "a.gos", Line: 3, Source: "for {}"}))
 	if orphans := Orphans(dir); len(orphans) != 0 {
 		t.Fatalf("a live journal was offered: %v", orphans)
 	}
 	check(t, j.file.Close())
 	check(t, j.lock.Close())
 	orphans := Orphans(dir)
-	want := []Cell{{1, `connect("sc://h:1/;token=***;use_ssl=true")`, Done}, {2, "for {}", Running}}
+	want := []Cell{{1, "", 0, `connect("sc://h:1/;token=***;use_ssl=true")`, Done}, {0, "a.gos", 3, "for {}", Running}}
 	if len(orphans) != 1 || !slices.Equal(orphans[0].Cells, want) {
 		t.Fatalf("got %v", orphans)
 	}
