@@ -12,11 +12,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
-
 	"github.com/gospark-shell/gospark/rdd/internal/advice"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+	"github.com/gospark-shell/gospark/rdd/internal/store"
 )
 
 // Config has a field for each of the shell's engine flags. The zero Config uses
@@ -61,7 +60,7 @@ func (c Config) settings() (s settings, err error) {
 		return s, fmt.Errorf("native mode %q is not auto, off or always", c.Native)
 	}
 	if c.Memory == "" {
-		s.memory = defaultMemory()
+		s.memory = store.DefaultMemory()
 	} else if s.memory, err = parseSize(c.Memory); err != nil || s.memory == 0 {
 		return s, fmt.Errorf("memory %q is not a size such as 512m or 4g", c.Memory)
 	}
@@ -122,16 +121,4 @@ func parseSize(text string) (int64, error) {
 	size, err := strconv.ParseFloat(match[1], 64)
 	size *= math.Pow(1024, float64(strings.Index(" kmgt", match[2])))
 	return int64(min(size, 1<<58)), err
-}
-
-// defaultMemory is half of the machine's memory, or of the container's.
-func defaultMemory() int64 {
-	total, err := memlimit.FromSystem()
-	if err != nil {
-		total = 8 << 30
-	}
-	if limit, err := memlimit.FromCgroup(); err == nil {
-		total = min(total, limit)
-	}
-	return int64(total / 2)
 }

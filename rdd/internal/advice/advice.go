@@ -22,6 +22,7 @@ const (
 	CountedAgain
 	ComputedAgain
 	Skew
+	traps // how many there are
 )
 
 var said sync.Map // of traps and of warnings' texts
@@ -31,7 +32,7 @@ var said sync.Map // of traps and of warnings' texts
 func Wanted(trap Trap) bool {
 	hooks := host.Installed()
 	_, done := said.Load(trap)
-	return !done && hooks.Note != nil && (hooks.NotesOff == nil || !hooks.NotesOff())
+	return !done && (diverted != nil || hooks.Note != nil && (hooks.NotesOff == nil || !hooks.NotesOff()))
 }
 
 // Note shows a note on the trap if it is wanted.
@@ -39,7 +40,11 @@ func Note(trap Trap, format string, args ...any) {
 	if !Wanted(trap) {
 		return
 	}
-	if _, done := said.LoadOrStore(trap, true); !done {
+	switch _, done := said.LoadOrStore(trap, true); {
+	case done:
+	case diverted != nil:
+		diverted(Remark{Trap: trap, Text: fmt.Sprintf(format, args...)})
+	default:
 		host.Installed().Note(fmt.Sprintf(format, args...))
 	}
 }
@@ -50,9 +55,47 @@ func Warn(format string, args ...any) {
 	if _, done := said.LoadOrStore(text, true); done {
 		return
 	}
-	if note := host.Installed().Note; note != nil {
+	if diverted != nil {
+		diverted(Remark{Warning: true, Text: text})
+	} else if note := host.Installed().Note; note != nil {
 		note(text)
 	} else {
 		fmt.Fprintln(os.Stderr, "note:", text)
+	}
+}
+
+// Unwanted returns the traps that are not worth looking for.
+func Unwanted() (unwanted []Trap) {
+	for trap := range traps {
+		if !Wanted(trap) {
+			unwanted = append(unwanted, trap)
+		}
+	}
+	return unwanted
+}
+
+// Remark is a note or a warning on its way from a cluster's worker to the shell.
+type Remark struct {
+	Trap    Trap
+	Warning bool
+	Text    string
+}
+
+// Say shows a remark.
+func (r Remark) Say() {
+	if r.Warning {
+		Warn("%s", r.Text)
+	} else {
+		Note(r.Trap, "%s", r.Text)
+	}
+}
+
+var diverted func(Remark)
+
+// Divert sends all remarks of this process to a function. It must be called before any job.
+func Divert(to func(Remark), unwanted []Trap) {
+	diverted = to
+	for _, trap := range unwanted {
+		said.Store(trap, true)
 	}
 }

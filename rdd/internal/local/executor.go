@@ -34,7 +34,6 @@ type kept struct {
 	file       *store.File   // shared by cached partitions, since there may be very many
 	shuffled   *store.Space  // set once a shuffle is complete
 	writing    chan struct{} // holds a token while a job writes the shuffle
-	counted    map[int]bool  // the partitions that have added to accumulators
 }
 
 type partition struct {

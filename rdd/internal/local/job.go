@@ -19,12 +19,12 @@ type job struct {
 	funcs    *task.Funcs
 	progress *task.Progress
 	nodes    []*plan.Node // those that may run, parents first
-	work     map[*plan.Node]*work
+	ledger   *task.Ledger
 }
 
 // Run implements plan.Executor.
 func (e *Executor) Run(ctx context.Context, request plan.Job) error {
-	j := &job{Executor: e, work: map[*plan.Node]*work{}, progress: task.StartProgress()}
+	j := &job{Executor: e, ledger: task.NewLedger(), progress: task.StartProgress()}
 	defer j.progress.Stop()
 	var funcs []*fn.Func
 	var shuffles []*plan.Node
@@ -41,7 +41,7 @@ func (e *Executor) Run(ctx context.Context, request plan.Job) error {
 	}
 	j.funcs = task.NewFuncs(ctx, e.native, funcs)
 	defer j.funcs.Close()
-	defer j.record(request)
+	defer j.ledger.Record(request, j.nodes, j.funcs.Tier)
 	for _, shuffle := range shuffles {
 		if err := j.shuffle(ctx, shuffle); err != nil {
 			return err
@@ -120,6 +120,24 @@ func (j *job) shuffle(ctx context.Context, n *plan.Node) error {
 	defer k.mu.Unlock()
 	k.partitions, k.shuffled = partitions, space
 	return nil
+}
+
+// commit makes a successful task count, unless it is only being traced.
+func (j *job) commit(report task.Report) {
+	if j.traced == nil {
+		j.ledger.Commit(report)
+	}
+}
+
+func (j *job) shuffled(n *plan.Node, partitions map[int]*partition) {
+	total, rows := 0, map[int]int{}
+	for index, p := range partitions {
+		rows[index] = p.run.Rows()
+		total += rows[index]
+	}
+	if j.traced == nil {
+		j.ledger.Shuffled(n, total, rows)
+	}
 }
 
 func (j *job) result(ctx context.Context, request plan.Job) error {

@@ -66,12 +66,13 @@ type Node struct {
 	// Wanted is the partition count of a Source, or the most that Coalesced makes.
 	Wanted int
 
-	mu     sync.Mutex
-	count  int
-	exact  bool  // else count is an upper bound, until a sort is sampled
-	ready  bool  // Prepare has nothing left to do here or above
-	starts []int // for Concatenated: the first partition of each parent
-	state  State
+	mu      sync.Mutex
+	count   int
+	exact   bool  // else count is an upper bound, until a sort is sampled
+	ready   bool  // Prepare has nothing left to do here or above
+	starts  []int // for Concatenated: the first partition of each parent
+	state   State
+	counted map[int]bool // the partitions that have added to accumulators
 }
 
 var lastID atomic.Int64

@@ -61,6 +61,17 @@ func (n *Node) Update(change func(*State)) {
 	change(&n.state)
 }
 
+// Counted records that a partition added to an accumulator, and reports whether it had before.
+func (n *Node) Counted(partition int) (again bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.counted == nil {
+		n.counted = map[int]bool{}
+	}
+	again, n.counted[partition] = n.counted[partition], true
+	return again
+}
+
 // Cut makes a settled node a source with the same rows, and so lets go of its
 // ancestors. No job may be running.
 func (n *Node) Cut(source Kernel) {

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
@@ -24,6 +26,18 @@ type Budget struct {
 
 	stored  atomic.Int64
 	spilled atomic.Int64
+}
+
+// DefaultMemory is half of the machine's memory, or of the container's.
+func DefaultMemory() int64 {
+	total, err := memlimit.FromSystem()
+	if err != nil {
+		total = 8 << 30
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		total = min(total, limit)
+	}
+	return int64(total / 2)
 }
 
 // Share returns how much one table or sort buffer may hold before it spills. A

@@ -4,9 +4,11 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/host"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 )
 
 // Funcs is what is known about the users' functions of one job when it starts.
@@ -69,6 +71,22 @@ func (f *Funcs) Status(of *fn.Func) string {
 	default:
 		return f.tier.Status(known.index)
 	}
+}
+
+// Tier says how a node's functions ran, the slowest first.
+func (f *Funcs) Tier(n *plan.Node) (tier string) {
+	for _, of := range n.Funcs() {
+		tier = Slower(tier, f.Status(of))
+	}
+	return tier
+}
+
+// Slower returns the slower of two results of Status.
+func Slower(a, b string) string {
+	if a == "" || strings.HasPrefix(b, "interpreted") {
+		return b
+	}
+	return a
 }
 
 // Serial reports whether one of the functions must not run beside other code.

@@ -1,16 +1,22 @@
-package local
+package task
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gospark-shell/gospark/rdd/internal/advice"
 	"github.com/gospark-shell/gospark/rdd/internal/kernel"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
-	"github.com/gospark-shell/gospark/rdd/internal/task"
 )
+
+// Ledger adds up what the tasks of one job did, and notes the traps that shows.
+type Ledger struct {
+	work map[*plan.Node]*work
+}
+
+// NewLedger returns an empty ledger.
+func NewLedger() *Ledger { return &Ledger{work: map[*plan.Node]*work{}} }
 
 // work is what a job's successful tasks did for one node.
 type work struct {
@@ -20,20 +26,17 @@ type work struct {
 	computed       bool
 }
 
-func (j *job) workOf(n *plan.Node) *work {
-	if j.work[n] == nil {
-		j.work[n] = &work{finished: map[int]bool{}}
+func (l *Ledger) workOf(n *plan.Node) *work {
+	if l.work[n] == nil {
+		l.work[n] = &work{finished: map[int]bool{}}
 	}
-	return j.work[n]
+	return l.work[n]
 }
 
-// commit makes a successful task count.
-func (j *job) commit(report task.Report) {
-	if j.traced != nil {
-		return
-	}
+// Commit makes a successful task count.
+func (l *Ledger) Commit(report Report) {
 	for n, did := range report.Nodes {
-		w, again := j.workOf(n), len(did.Finished) > 0
+		w, again := l.workOf(n), len(did.Finished) > 0
 		for _, partition := range did.Finished {
 			again, w.finished[partition] = again && w.finished[partition], true
 		}
@@ -45,49 +48,35 @@ func (j *job) commit(report task.Report) {
 	for _, added := range report.Added {
 		added.To.Add(added.Sum)
 	}
-	j.noteCountedAgain(report.Added)
+	noteCountedAgain(report.Added)
 }
 
-func (j *job) noteCountedAgain(additions []task.Addition) {
+func noteCountedAgain(additions []Addition) {
 	if !advice.Wanted(advice.CountedAgain) {
 		return
 	}
 	for i, added := range additions {
-		sameStep := func(other task.Addition) bool { return other.Node == added.Node && other.Partition == added.Partition }
+		sameStep := func(other Addition) bool { return other.Node == added.Node && other.Partition == added.Partition }
 		if slices.ContainsFunc(additions[:i], sameStep) {
 			continue
 		}
-		if j.keep(added.Node).count(added.Partition) {
+		if added.Node.Counted(added.Partition) {
 			advice.Note(advice.CountedAgain, "accumulator %q counted the rows of %s again, because they were computed again: Cache that RDD, or add in Foreach",
 				added.To.Name, added.Node.Label)
 		}
 	}
 }
 
-// count records that a partition added to an accumulator, and reports whether it had before.
-func (k *kept) count(partition int) (again bool) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.counted == nil {
-		k.counted = map[int]bool{}
-	}
-	again, k.counted[partition] = k.counted[partition], true
-	return again
-}
-
-// shuffled records a finished shuffle.
-func (j *job) shuffled(n *plan.Node, partitions map[int]*partition) {
-	if j.traced != nil {
-		return
-	}
-	total, most, fullest := 0, 0, 0
-	for index, p := range partitions {
-		rows := p.run.Rows()
-		if total += rows; rows > most {
-			most, fullest = rows, index
+// Shuffled records a finished shuffle of total rows, and how many each partition
+// got, if that is known.
+func (l *Ledger) Shuffled(n *plan.Node, total int, rows map[int]int) {
+	most, fullest := 0, 0
+	for index, got := range rows {
+		if got > most {
+			most, fullest = got, index
 		}
 	}
-	w := j.workOf(n)
+	w := l.workOf(n)
 	w.shuffled, w.computed = int64(total), true
 
 	const fewRows, skewed = 1000, 5
@@ -119,15 +108,16 @@ func noteDroppedPartitioner(shuffle *plan.Node) {
 	}
 }
 
-// record leaves the job's figures on the nodes that it computed.
-func (j *job) record(request plan.Job) {
+// Record leaves the job's figures on those of nodes that it computed. Tier says
+// how a node's functions ran.
+func (l *Ledger) Record(request plan.Job, nodes []*plan.Node, tier func(*plan.Node) string) {
 	var again *plan.Node
-	for _, n := range j.nodes {
-		w := j.work[n]
+	for _, n := range nodes {
+		w := l.work[n]
 		if w == nil || !w.computed {
 			continue
 		}
-		last := plan.Figures{Ran: true, Rows: w.rows, Shuffled: w.shuffled, Time: w.time, Tier: j.tier(n)}
+		last := plan.Figures{Ran: true, Rows: w.rows, Shuffled: w.shuffled, Time: w.time, Tier: tier(n)}
 		last.Partial = len(w.finished) < n.Partitions()
 		if n.Layout == plan.Shuffled {
 			last.Rows, last.Partial = w.shuffled, false
@@ -150,13 +140,3 @@ func (j *job) record(request plan.Job) {
 }
 
 const runsWorthCaching = 3
-
-// tier says how a node's functions ran, the slowest first.
-func (j *job) tier(n *plan.Node) (tier string) {
-	for _, f := range n.Funcs() {
-		if status := j.funcs.Status(f); tier == "" || strings.HasPrefix(status, "interpreted") {
-			tier = status
-		}
-	}
-	return tier
-}
