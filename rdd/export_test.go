@@ -1,0 +1,4 @@
+package rdd
+
+// StoredBytes returns the memory that a context's shuffles and caches take.
+func StoredBytes(sc *Context) int64 { return sc.budget.Stored() }
