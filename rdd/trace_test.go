@@ -84,7 +84,7 @@ func TestTraceGivesThePlainResult(t *testing.T) {
 	own := newContext(rdd.Config{Master: "local[2]"})
 	defer own.Stop()
 	own.SetCheckpointDir(t.TempDir())
-	runsNoJob := strings.Fields("Columns GetNumPartitions Partitioner ShowLineage Skeleton String ToDebugString")
+	runsNoJob := strings.Fields("ChartData Columns GetNumPartitions Partitioner ShowLineage Skeleton String ToDebugString")
 	for _, size := range []struct{ rows, partitions int }{{14, 3}, {120, 20}} {
 		pairs := func(offset int) *rdd.RDD {
 			return own.Range(0, size.rows, 1, size.partitions).Map(func(x int) (int, int) { return x % 4, (x + offset) % 7 })
@@ -152,5 +152,76 @@ func TestLineageCountsShuffledRows(t *testing.T) {
 func ExampleTrace_join() {
 	ages := sc.Parallelize([]Row{{"cat", 3}, {"dog", 5}, {"dog", 9}}, 2).ReduceByKey(add)
 	rdd.Trace(func() any { return ages.LeftOuterJoin(sc.Parallelize([]Row{{"dog", "bone"}}, 1)) })
-	// Output: ?
+	// Output:
+	// 1. Parallelize: the partitions
+	// ┌───────────┬──────┬─────────────────┐
+	// │ partition │ rows │ contents        │
+	// ├───────────┼──────┼─────────────────┤
+	// │         0 │    1 │ (cat,3)         │
+	// │         1 │    2 │ (dog,5) (dog,9) │
+	// └───────────┴──────┴─────────────────┘
+	//
+	// 2. ReduceByKey: map-side combine, before the shuffle
+	// ┌───────────┬─────┬───────────┬────────┐
+	// │ partition │ key │ call      │ result │
+	// ├───────────┼─────┼───────────┼────────┤
+	// │         1 │ dog │ add(5, 9) │     14 │
+	// └───────────┴─────┴───────────┴────────┘
+	// A key's first value in a partition needs no call.
+	// ┌───────────┬──────┬──────────┐
+	// │ partition │ rows │ contents │
+	// ├───────────┼──────┼──────────┤
+	// │         0 │    1 │ (cat,3)  │
+	// │         1 │    1 │ (dog,14) │
+	// └───────────┴──────┴──────────┘
+	//
+	// 3. ReduceByKey: shuffle by HashPartitioner(2)
+	// ┌──────┬──────────┬─────┬───────┬────┐
+	// │ from │ row      │ key │  hash │ to │
+	// ├──────┼──────────┼─────┼───────┼────┤
+	// │    0 │ (cat,3)  │ cat │ 98262 │  0 │
+	// │    1 │ (dog,14) │ dog │ 99644 │  0 │
+	// └──────┴──────────┴─────┴───────┴────┘
+	// 2 rows shuffled. A row goes to its key's hash mod 2.
+	//
+	// 4. ReduceByKey: the calls that merge what the partitions sent
+	// A key that only one partition sent needs no call.
+	// ┌───────────┬──────┬──────────────────┐
+	// │ partition │ rows │ contents         │
+	// ├───────────┼──────┼──────────────────┤
+	// │         0 │    2 │ (cat,3) (dog,14) │
+	// │         1 │    0 │                  │
+	// └───────────┴──────┴──────────────────┘
+	//
+	// 5. Parallelize: the partitions
+	// ┌───────────┬──────┬────────────┐
+	// │ partition │ rows │ contents   │
+	// ├───────────┼──────┼────────────┤
+	// │         0 │    1 │ (dog,bone) │
+	// └───────────┴──────┴────────────┘
+	//
+	// 6. LeftOuterJoin: shuffle by HashPartitioner(2)
+	// ┌──────┬────────────┬─────┬───────┬────┐
+	// │ from │ row        │ key │  hash │ to │
+	// ├──────┼────────────┼─────┼───────┼────┤
+	// │    0 │ (dog,bone) │ dog │ 99644 │  0 │
+	// └──────┴────────────┴─────┴───────┴────┘
+	// 1 row shuffled. A row goes to its key's hash mod 2.
+	//
+	// 7. LeftOuterJoin: the cogroup beneath it
+	// ┌───────────┬─────┬─────────┬─────────┐
+	// │ partition │ key │ input 1 │ input 2 │
+	// ├───────────┼─────┼─────────┼─────────┤
+	// │         0 │ cat │ [3]     │ []      │
+	// │           │ dog │ [14]    │ [bone]  │
+	// └───────────┴─────┴─────────┴─────────┘
+	// Each value of input 1 pairs with each of input 2. An outer join pairs an unmatched value with null.
+	//
+	// 8. LeftOuterJoin: the rows that the groups give
+	// ┌───────────┬──────┬────────────────────────────┐
+	// │ partition │ rows │ contents                   │
+	// ├───────────┼──────┼────────────────────────────┤
+	// │         0 │    2 │ (cat,3,null) (dog,14,bone) │
+	// │         1 │    0 │                            │
+	// └───────────┴──────┴────────────────────────────┘
 }
