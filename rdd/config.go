@@ -43,6 +43,7 @@ type settings struct {
 	memory      int64
 	maxResult   int64
 	spillDir    string
+	others      map[string]string // the settings that only a cluster may know
 }
 
 const maxCores = 4096
@@ -52,7 +53,7 @@ var localMaster = regexp.MustCompile(`^local(?:\[\s*(\*|\d+)\s*(?:,\s*\d+\s*)?\]
 func (c Config) isCluster() bool { return strings.HasPrefix(c.Master, "sc://") }
 
 func (c Config) settings() (s settings, err error) {
-	s = settings{native: cmp.Or(c.Native, "auto"), maxResult: 1 << 30}
+	s = settings{native: cmp.Or(c.Native, "auto"), maxResult: 1 << 30, others: map[string]string{}}
 	if s.cores, err = c.cores(); err != nil {
 		return s, err
 	}
@@ -69,7 +70,9 @@ func (c Config) settings() (s settings, err error) {
 		if err != nil {
 			return s, fmt.Errorf("%s: %w", key, err)
 		}
-		if !known && !c.isCluster() {
+		if !known && c.isCluster() {
+			s.others[key] = c.Conf[key]
+		} else if !known {
 			advice.Warn("%s has no effect on a local master; spark.default.parallelism, spark.driver.maxResultSize and spark.local.dir have", key)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"weak"
 
+	"github.com/gospark-shell/gospark/rdd/internal/cluster"
 	"github.com/gospark-shell/gospark/rdd/internal/local"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/store"
@@ -22,6 +23,7 @@ type Context struct {
 	// is the same unless there is a cluster.
 	executor plan.Executor
 	local    *local.Executor
+	cluster  *cluster.Executor // nil for a local master
 	stopped  atomic.Bool
 
 	mu            sync.Mutex
@@ -41,9 +43,26 @@ func NewContext(config Config) (*Context, error) {
 	sc.local = local.New(sc.budget, settings.native)
 	sc.executor = sc.local
 	if config.isCluster() {
-		return nil, errors.New("this build cannot run on a cluster")
+		remote := cluster.Config{Master: config.Master, Conf: settings.others, Native: settings.native,
+			WorkerBinary: config.WorkerBinary, Budget: sc.budget, Stays: stays}
+		if config.Memory != "" {
+			remote.Memory = settings.memory
+		}
+		if sc.cluster, err = cluster.New(remote); err != nil {
+			return nil, err
+		}
+		sc.executor = sc.cluster
 	}
 	return sc, nil
+}
+
+// stays refuses what a function cannot take with it to a cluster.
+func stays(pointer any) error {
+	switch pointer.(type) {
+	case *Context, *RDD:
+		return errors.New("an RDD or sc cannot be used inside a function: compute it first, and capture or Broadcast the result")
+	}
+	return nil
 }
 
 // DefaultParallelism returns the partition count of Parallelize and Range when
@@ -52,7 +71,19 @@ func NewContext(config Config) (*Context, error) {
 //	sc.DefaultParallelism() int
 //
 // Scala: sc.defaultParallelism
-func (sc *Context) DefaultParallelism() int { return cmp.Or(sc.parallelism, sc.cores) }
+func (sc *Context) DefaultParallelism() int {
+	return operation{label("DefaultParallelism"), sc}.defaultCount()
+}
+
+// defaultCount is DefaultParallelism, which on a cluster has to ask.
+func (op operation) defaultCount() int {
+	if op.sc.cluster == nil || op.sc.parallelism > 0 {
+		return cmp.Or(op.sc.parallelism, op.sc.cores)
+	}
+	cores, err := op.sc.cluster.Parallelism(jobContext())
+	op.Must(err)
+	return cores
+}
 
 // Stop frees the context's caches, shuffles and spill files. Its RDDs cannot be
 // used afterwards.
@@ -68,6 +99,9 @@ func (sc *Context) Stop() {
 func (sc *Context) String() string {
 	if sc.stopped.Load() {
 		return "Context(stopped)"
+	}
+	if sc.cluster != nil {
+		return fmt.Sprintf("Context(%s)", sc.cluster)
 	}
 	return fmt.Sprintf("Context(default parallelism %d)", sc.DefaultParallelism())
 }

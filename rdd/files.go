@@ -41,7 +41,7 @@ func (sc *Context) WholeTextFiles(path string, options ...any) *RDD {
 func (op operation) textOptions(given []any) format.Options {
 	o := op.readOptions(given, "Encoding")
 	if o.Partitions == 0 {
-		o.Partitions = min(op.sc.DefaultParallelism(), 2)
+		o.Partitions = min(op.defaultCount(), 2)
 	}
 	return o
 }
@@ -64,7 +64,7 @@ func (sc *Context) CSV(path string, options ...any) *RDD {
 			op.Failf(`column %q cannot be %s, which only JSON has: give ColumnType "", 0, 0.0, false or time.Time{}`, column.Name, column.Kind)
 		}
 	}
-	o.Cores = sc.DefaultParallelism()
+	o.Cores = op.defaultCount()
 	return op.read(format.OpenCSV(path, o))
 }
 
@@ -80,7 +80,7 @@ func (sc *Context) CSV(path string, options ...any) *RDD {
 func (sc *Context) JSON(path string, options ...any) *RDD {
 	op := sc.begin("JSON")
 	o := op.readOptions(options, "Encoding", "AsText", "Nulls", "DateLayout", "ColumnType")
-	o.Cores = sc.DefaultParallelism()
+	o.Cores = op.defaultCount()
 	return op.read(format.OpenJSON(path, o))
 }
 

@@ -31,7 +31,7 @@ func (sc *Context) MakeRDD(slice any, n ...int) *RDD {
 
 func (op operation) parallelize(data any, n []int) *RDD {
 	defer op.own()
-	partitions := op.count(n, op.sc.DefaultParallelism())
+	partitions := op.count(n, op.defaultCount())
 	var rows *batch.Batch
 	var schema batch.Schema
 	switch value := reflect.ValueOf(data); value.Kind() {
@@ -63,7 +63,7 @@ func (sc *Context) Range(start, end, step int, n ...int) *RDD {
 	case step < 0 && start > end:
 		numbers.Len = (uint64(start)-uint64(end)-1)/-uint64(step) + 1
 	}
-	return op.result(op.source(batch.Schema{{Name: "value", Type: batch.Int}}, numbers, op.count(n, sc.DefaultParallelism())))
+	return op.result(op.source(batch.Schema{{Name: "value", Type: batch.Int}}, numbers, op.count(n, op.defaultCount())))
 }
 
 // EmptyRDD makes an RDD with no partitions. It fits any columns, so it can start

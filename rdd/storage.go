@@ -139,15 +139,31 @@ func (op operation) checkpoint(root *plan.Node) {
 }
 
 func (op operation) save(n *plan.Node, dir string) {
+	write := op.saveHere
+	if op.sc.cluster != nil {
+		write = op.saveOnCluster
+	}
+	saved := write(n, dir)
+	op.sc.mu.Lock()
+	defer op.sc.mu.Unlock()
+	if op.sc.actions == 1 { // else another job may be reading the lineage, and a later action will cut it
+		n.Cut(saved)
+	}
+}
+
+func (op operation) saveOnCluster(n *plan.Node, dir string) plan.Kernel {
+	write, read, err := op.sc.cluster.Checkpoint(dir)
+	op.Must(err)
+	op.run(plan.Job{Root: op.narrow(n.Schema, write, n), Aside: true, Deliver: always(func(*batch.Batch) {})})
+	return read
+}
+
+func (op operation) saveHere(n *plan.Node, dir string) plan.Kernel {
 	space, runs := op.sc.budget.NewFile(dir).NewSpace(false), make([]store.Run, n.Partitions())
 	var encoder batch.Encoder
 	op.run(plan.Job{Root: n, Aside: true, Deliver: func(partition int, b *batch.Batch) bool {
 		runs[partition] = append(runs[partition], space.Put(encoder.Encode(b)))
 		return true
 	}})
-	op.sc.mu.Lock()
-	defer op.sc.mu.Unlock()
-	if op.sc.actions == 1 { // else another job may be reading the lineage, and a later action will cut it
-		n.Cut(kernel.Saved{Partitions: runs})
-	}
+	return kernel.Saved{Partitions: runs}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gospark-shell/gospark/display/screen"
 	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/rdd/host/worker"
 	"github.com/gospark-shell/gospark/repl/internal/console"
 	"github.com/gospark-shell/gospark/repl/internal/lineedit"
 	"github.com/gospark-shell/gospark/repl/internal/session"
@@ -90,7 +91,19 @@ func (s *shell) start() (err error) {
 		hooks.Progress = s.console.Progress
 	}
 	host.Install(hooks)
+	host.InstallShipping(s.session.Shipping())
 	return nil
+}
+
+// Work reports whether a cluster's executor started this process, given its
+// arguments, and if so does the executor's task.
+func Work(args []string) bool {
+	if len(args) == 0 || args[0] != worker.Flag {
+		return false
+	}
+	host.InstallShipping(session.WorkerShipping())
+	worker.Run()
+	return true
 }
 
 func (s *shell) run(o Options) error {

@@ -64,7 +64,7 @@ type Func struct {
 type Stage struct {
 	Name        string
 	Done, Tasks int
-	Rows        int64
+	Rows        int64 // -1 on a cluster, which counts them only at the end
 	Elapsed     time.Duration
 }
 

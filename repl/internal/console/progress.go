@@ -52,6 +52,9 @@ func bar(s host.Stage, width int) string {
 	const nameWidth, figuresWidth = 16, 35
 	rate := float64(s.Rows) / max(s.Elapsed.Seconds(), 1e-3)
 	figures := fmt.Sprintf("%7s %6s rows %6s rows/s", fmt.Sprintf("%d/%d", s.Done, s.Tasks), count(float64(s.Rows)), count(rate))
+	if s.Rows < 0 {
+		figures = fmt.Sprintf("%7s tasks, %s", fmt.Sprintf("%d/%d", s.Done, s.Tasks), s.Elapsed.Round(time.Second))
+	}
 	length := min(max(width-nameWidth-figuresWidth-2, 4), 30)
 	filled := min(length*s.Done/max(s.Tasks, 1), length)
 	name := screen.Cut(screen.Escape(s.Name), nameWidth)

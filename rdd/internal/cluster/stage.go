@@ -1,0 +1,157 @@
+package cluster
+
+import (
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/gospark-shell/gospark/rdd/host"
+	"github.com/gospark-shell/gospark/rdd/internal/advice"
+	"github.com/gospark-shell/gospark/rdd/internal/cluster/wire"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+	"github.com/gospark-shell/gospark/rdd/internal/task"
+)
+
+// output is the query that runs a stage. It has the columns n, p and d.
+type output struct {
+	stage      *stage
+	sql        string
+	partitions int
+	places     map[int]int // Spark's partition for each task
+	reports    []*stage    // this stage, and those whose reports it passes on
+}
+
+// stageSQL runs the workers. Nothing of the user's is in it but in base64. A
+// sleep throws if the task has been told to stop.
+const stageSQL = `SELECT n, p, d FROM (
+SELECT TRANSFORM(t, n, p, if(d = '%[1]s', '%[1]s%[2]s', d)) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'
+USING '%[3]s' AS (n INT, p INT, d STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'
+FROM (%[4]s)
+) WHERE CASE WHEN n != 0 THEN true WHEN p = %[5]d THEN raise_error(d) IS NULL ELSE reflect('java.lang.Thread', 'sleep', 0L) = '' END`
+
+func (j *job) writeShuffle(n *plan.Node) *output {
+	return j.write(orders{}, n, nil, n.Parents[0].All())
+}
+
+// write plans the stage that computes some partitions of last or, if that is a
+// shuffle and the stage is not final, sends on those of its parent.
+func (j *job) write(o orders, last, filling *plan.Node, tasks []int) *output {
+	routed, computed := last.Layout == plan.Shuffled && !o.Final, last
+	if routed {
+		computed = last.Parents[0]
+	}
+	in := j.feed(computed, filling, tasks)
+	s := &stage{id: j.next(), node: last.ID, shuffle: routed, tasks: len(tasks),
+		accumulators: map[int]*task.Accumulator{}, counted: map[int]bool{}, rowsIn: map[int]int{}}
+	o.Stage, o.Steps = s.id, stepsOf(computed, filling)
+	if routed {
+		o.Steps = append(o.Steps, stepOf(last))
+		o.Steps[len(o.Steps)-1].Routed = true
+	}
+	command := fmt.Sprintf("exec ./%s/%s %s", j.Folder, workerFile, WorkerFlag)
+	if j.config.Memory != 0 {
+		command += fmt.Sprint(" ", j.config.Memory)
+	}
+	query := fmt.Sprintf(stageSQL, marker, j.ship(o, s), command, in.sql(), failureFlag)
+	return &output{s, query, in.partitions, in.places, j.unreported(append(in.reports, s))}
+}
+
+func stepOf(n *plan.Node) step {
+	s := step{ID: n.ID, Level: n.State().Level, Node: &plan.Node{Label: n.Label, Inner: n.Inner, Schema: n.Schema,
+		Layout: n.Layout, Kernel: n.Kernel, Route: n.Route, RouteWidth: n.RouteWidth, Wanted: n.Wanted}}
+	if n.Partitioner != nil {
+		s.Node.Partitioner = plan.Hash(n.Partitions()) // a kernel asks only whether there is one
+	}
+	for _, parent := range n.Parents {
+		s.Parents = append(s.Parents, parent.ID)
+	}
+	return s
+}
+
+// stepsOf returns the nodes of a stage, in which what is stored has become a source.
+func stepsOf(last, filling *plan.Node) (steps []step) {
+	inStage := func(n *plan.Node) bool { return n.Layout != plan.Shuffled && !isStored(n, filling) }
+	plan.Walk(last, inStage, func(n *plan.Node) {
+		s := stepOf(n)
+		if s.Stored = !inStage(n); s.Stored {
+			s.Parents, s.Node.Layout, s.Node.Kernel, s.Node.Route, s.Node.Wanted = nil, plan.Source, nil, nil, n.Partitions()
+		}
+		steps = append(steps, s)
+	})
+	return steps
+}
+
+// ship completes a stage's orders, and returns them as text for a marker.
+func (j *job) ship(o orders, s *stage) string {
+	const mostInline = 32 << 10
+	_ = time.Local.String() // loads the zone
+	o.Native, o.Unwanted, o.Zone = j.config.Native, advice.Unwanted(), *time.Local
+	o.Plugin = j.compile(interpretedIn(o.Steps))
+
+	packer := host.InstalledShipping().Pack()
+	blob := func(data []byte) (string, error) { return j.upload(j.ctx, data, s2.Encode) }
+	encoded, err := wire.Encoder{Types: packer, Packer: packer, Blob: blob, Substitute: func(pointer any) (any, error) {
+		if sum, ok := pointer.(*task.Accumulator); ok {
+			s.accumulators[sum.ID] = sum
+			return &task.Accumulator{ID: sum.ID, Name: sum.Name}, nil
+		}
+		return pointer, j.config.Stays(pointer)
+	}}.Encode(o)
+	core.Must(err)
+	program, err := packer.Program()
+	core.Must(err)
+	sealed := sealOrders(program, encoded)
+	if len(sealed) <= mostInline {
+		return text.EncodeToString(sealed)
+	}
+	name, err := blob(sealed)
+	core.Must(err)
+	return "@" + name
+}
+
+// interpretedIn returns a stage's interpreted functions in the order in which a
+// worker finds them. It refuses those that need to be in one process.
+func interpretedIn(steps []step) (funcs []reflect.Value) {
+	var seen []*fn.Func
+	for _, s := range steps {
+		for _, f := range s.Node.Funcs() {
+			info := f.Describe()
+			switch {
+			case info != nil && len(info.Writes) > 0:
+				s.Node.Failf("the function writes %s, and on a cluster each task would change only its own copy: use an accumulator, or Foreach",
+					strings.Join(info.Writes, ", "))
+			case f.Serial:
+				s.Node.Failf("a cluster cannot run a function marked rdd.Serial: use an accumulator, or Foreach")
+			case info != nil && !slices.Contains(seen, f):
+				seen, funcs = append(seen, f), append(funcs, reflect.ValueOf(f.Value))
+			}
+		}
+	}
+	return funcs
+}
+
+// compile builds and uploads the functions' kernels, and returns the name of
+// their file if there is one. Workers are too short-lived to wait and see whether
+// a function is hot.
+func (j *job) compile(funcs []reflect.Value) string {
+	compile := host.Installed().Compile
+	if compile == nil || len(funcs) == 0 || j.config.Native == "off" || !j.ownBinary {
+		return ""
+	}
+	path := compile(j.ctx, funcs)
+	if path == "" {
+		return ""
+	}
+	plugin, err := os.ReadFile(path)
+	core.Must(err)
+	name, err := j.upload(j.ctx, plugin, nil)
+	core.Must(err)
+	return name
+}
