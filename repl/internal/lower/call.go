@@ -25,6 +25,10 @@ func (f *function) call(instr ssa.Instruction) bool {
 			f.op(machine.Mark)
 		}
 		f.op(f.callOp(&v.Call, f.operands(&v.Call), f.tuple(v)))
+		// Foreach is serial unasked.
+		if callee := v.Call.StaticCallee(); IsOperator(&v.Call) && callee.Signature.Recv() != nil && callee.Name() != "Foreach" {
+			f.op(machine.Observe(f.regs(v.Call.Args[1:]), f.tuple(v)))
+		}
 		f.step.Calls = f.step.Calls || builtinName(&v.Call) == ""
 	case *ssa.Go:
 		f.op(machine.Go(f.suspended(&v.Call)))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,7 +16,7 @@ import (
 
 // Machine is the state that the functions of one session share.
 type Machine struct {
-	crashed    func(*Panic)
+	hooks      Hooks
 	epoch      atomic.Pointer[epoch]
 	site       atomic.Int64
 	goroutines atomic.Int32 // that interpreted code started and that still run
@@ -28,9 +29,17 @@ type Machine struct {
 	mapLocks [64]mapLock
 }
 
-// New returns a machine that calls crashed when a panic ends a goroutine.
-func New(crashed func(*Panic)) *Machine {
-	m := &Machine{crashed: crashed}
+// Hooks is what a machine tells its session.
+type Hooks struct {
+	// Crashed is called when a panic ends a goroutine.
+	Crashed func(*Panic)
+	// OperatorCalled is called by Observe.
+	OperatorCalled func(pos token.Pos, args []reflect.Value, result any)
+}
+
+// New returns a machine.
+func New(hooks Hooks) *Machine {
+	m := &Machine{hooks: hooks}
 	m.epoch.Store(newEpoch())
 	return m
 }
@@ -87,6 +96,21 @@ func Mark(f *Frame) {
 	}
 }
 
+// Observe reports an operator call that has been made.
+func Observe(args, results []Reg) Op {
+	return func(f *Frame) {
+		values := make([]reflect.Value, len(args))
+		for i, r := range args {
+			values[i] = f.value(r)
+		}
+		var result any
+		if len(results) > 0 {
+			result = f.value(results[0]).Interface()
+		}
+		f.machine.hooks.OperatorCalled(f.pos, values, result)
+	}
+}
+
 func (m *Machine) spawn(run func() *Panic) {
 	m.goroutines.Add(1)
 	go m.guard(run)
@@ -96,7 +120,7 @@ func (m *Machine) spawn(run func() *Panic) {
 func (m *Machine) guard(run func() *Panic) {
 	defer m.goroutines.Add(-1)
 	if p := run(); p != nil && p.Value != any(ErrInterrupted) {
-		m.crashed(p)
+		m.hooks.Crashed(p)
 	}
 }
 

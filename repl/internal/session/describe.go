@@ -1,7 +1,6 @@
 package session
 
 import (
-	"errors"
 	"reflect"
 
 	"github.com/gospark-shell/gospark/rdd/host"
@@ -22,9 +21,4 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 		info.Site = s.files.Site(origin.SSA.Pos())
 	}
 	return info
-}
-
-// Program returns cells as a Go program.
-func (s *Session) Program(cells []Cell, show func(expr string) string) ([]byte, error) {
-	return nil, errors.ErrUnsupported
 }

@@ -96,7 +96,7 @@ func (s *Session) finish(r *record, ran int) {
 func uncalledMain(units []*cell.Unit) (main *cell.Decl) {
 	for _, u := range units {
 		for _, d := range u.Declared {
-			if d.Name == "main" && d.Kind == cell.Func && d.Storage.IsValid() && d.Storage.Type() == reflect.TypeFor[func()]() {
+			if d.Name == "main" && d.Kind == cell.Func && cell.TypeString(d.Object.Type()) == "func()" {
 				main = d
 			}
 		}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"go/token"
 	"go/types"
 	"reflect"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/cell"
 	"github.com/gospark-shell/gospark/repl/internal/lower"
 	"github.com/gospark-shell/gospark/repl/internal/machine"
+	"github.com/gospark-shell/gospark/repl/internal/program"
 	"github.com/gospark-shell/gospark/repl/internal/syntax"
 	"github.com/gospark-shell/gospark/stdlib"
 )
@@ -23,22 +25,23 @@ type Session struct {
 	machine *machine.Machine
 	running atomic.Pointer[running]
 
-	mu      sync.Mutex // guards what follows against a cell that was left behind
-	scope   *cell.Scope
-	linker  *lower.Linker
-	records []*record
+	mu       sync.Mutex // guards what follows against a cell that was left behind
+	scope    *cell.Scope
+	linker   *lower.Linker
+	records  []*record
+	inferred map[token.Pos]program.Inferred // for each operator call that has any
 }
 
 // New returns a session in which sc, an *rdd.Context or nil, is preloaded.
 func New(sc any) (*Session, error) {
 	s := &Session{sc: sc, files: syntax.NewFiles()}
-	s.machine = machine.New(s.crashed)
+	s.machine = machine.New(machine.Hooks{Crashed: s.crashed, OperatorCalled: s.operatorCalled})
 	return s, s.start()
 }
 
 func (s *Session) start() error {
 	s.scope, s.linker = cell.NewScope(s.files), lower.NewLinker(s.files, s.machine)
-	s.records = nil
+	s.records, s.inferred = nil, map[token.Pos]program.Inferred{}
 	if s.sc == nil {
 		return nil
 	}

@@ -20,6 +20,14 @@ type Item struct {
 	Before string
 }
 
+// Node returns the declaration or the statement.
+func (item Item) Node() ast.Node {
+	if item.Decl != nil {
+		return item.Decl
+	}
+	return item.Stmt
+}
+
 // Cell is a parsed cell.
 type Cell struct {
 	Items   []Item
