@@ -27,19 +27,42 @@ func (f *function) control(instr ssa.Instruction) bool {
 		f.polled = polled
 		f.jump(b, 1, true)
 	case *ssa.Return:
-		if results := f.regs(instr.Results); f.returnsOnce() {
-			f.out.Results = results
-		} else {
-			f.moveAll(f.out.Results, results)
-		}
-		f.line(leave)
+		f.finish(instr)
 	case *ssa.Panic:
-		f.op(machine.Raise(f.reg(instr.X)))
+		if message := iteratorFaults[b.Comment]; message != "" {
+			f.op(machine.Fail(machine.RuntimeError(message)))
+		} else {
+			f.op(machine.Raise(f.reg(instr.X)))
+		}
 		f.line(leave)
 	default:
 		return false
 	}
 	return true
+}
+
+// iteratorFaults has the runtime's words for the blocks in which ssa has its own.
+var iteratorFaults = map[string]string{
+	"yield-invalid":         "runtime error: range function continued iteration after function for loop body returned false",
+	"rangefunc.resume.busy": "runtime error: range function recovered a loop body panic and did not resume panicking",
+}
+
+func (f *function) finish(ret *ssa.Return) {
+	runsDeferred := func(instr ssa.Instruction) bool { _, ok := instr.(*ssa.RunDefers); return ok }
+	b := ret.Block()
+	switch {
+	case f.in.Recover != nil && b != f.in.Recover && !f.out.Statement && !slices.ContainsFunc(b.Instrs, runsDeferred):
+		// ssa overlooks a defer in a loop over a function. The block that it has
+		// for after a recovered panic returns the results as they then stand.
+		f.call(&ssa.RunDefers{})
+		f.line("goto b%d", f.in.Recover.Index)
+		return
+	case f.returnsOnce():
+		f.out.Results = f.regs(ret.Results)
+	default:
+		f.moveAll(f.out.Results, f.regs(ret.Results))
+	}
+	f.line(leave)
 }
 
 func (f *function) returnsOnce() bool {

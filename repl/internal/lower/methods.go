@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 
+	"github.com/gospark-shell/gospark/repl/internal/cell"
 	"github.com/gospark-shell/gospark/repl/internal/machine"
 	"github.com/gospark-shell/gospark/repl/internal/rtype"
 )
@@ -12,9 +13,9 @@ import (
 // declared is a run-time type of our making.
 type declared struct {
 	*rtype.Named
-	defined bool
-	stamp   string // identifies the methods that are installed
-	seenBy  *Unit
+	defined        bool
+	stamp          string // identifies the methods that are installed
+	madeBy, seenBy *Unit
 }
 
 // updateMethods gives d the methods that t has in this unit. Cells add and
@@ -31,6 +32,12 @@ func (u *Unit) updateMethods(d *declared, t types.Type) {
 	d.stamp = stamp
 	if err := d.SetMethods(u.methodTable(t), u.methodTable(types.NewPointer(t))); err != nil {
 		u.refuse("%v", err)
+	}
+	if d.madeBy == u {
+		return
+	}
+	if name := d.Overlooked(); name != "" {
+		u.refuse("%s has been printed or encoded without %s, and the library remembers that: declare the type again, with its methods", cell.TypeString(t), name)
 	}
 }
 

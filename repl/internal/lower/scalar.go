@@ -28,7 +28,7 @@ func (f *function) scalar(instr ssa.Instruction) bool {
 		if !isNumber(to) || !isNumber(x) {
 			return false
 		}
-		f.line("%s = %s(%s)", f.name(to), kind(to), f.name(x))
+		f.convert(to, x)
 	default:
 		return false
 	}
@@ -37,6 +37,17 @@ func (f *function) scalar(instr ssa.Instruction) bool {
 
 func isNumber(r machine.Reg) bool  { return kind(r) >= reflect.Int && kind(r) <= reflect.Complex128 }
 func isInteger(r machine.Reg) bool { return kind(r) >= reflect.Int && kind(r) <= reflect.Uintptr }
+
+func (f *function) convert(to, x machine.Reg) {
+	switch {
+	case kind(to) == kind(x):
+		f.move(to, x)
+	case kind(to) == reflect.Float32 && isInteger(x):
+		f.op(machine.ToFloat32(to, x))
+	default:
+		f.line("%s = %s(%s)", f.name(to), kind(to), f.name(x))
+	}
+}
 
 func (f *function) binary(v *ssa.BinOp) {
 	y := f.reg(v.Y)

@@ -57,7 +57,8 @@ func (u *Unit) makeType(t types.Type) reflect.Type {
 	case *types.Interface:
 		return u.interfaceType(t)
 	}
-	return reflect.TypeFor[struct{}]() // one of package ssa's own
+	u.refuse("the shell does not have the type %s", t)
+	return nil
 }
 
 // maxParams is the most parameters and results that package reflect allows.
@@ -171,7 +172,7 @@ func (u *Unit) named(t *types.Named) reflect.Type {
 	case t == types.Universe.Lookup("error").Type():
 		return reflect.TypeFor[error]()
 	case obj.Pkg() == nil || strings.HasPrefix(obj.Pkg().Path(), "$"):
-		return reflect.TypeFor[struct{}]() // one of package ssa's own
+		return u.Type(t.Underlying()) // one of package ssa's own
 	case !cell.IsUsers(obj) && t.TypeArgs().Len() == 0 && obj.Parent() == obj.Pkg().Scope():
 		compiled := stdlib.Type(obj.Pkg().Path(), obj.Name())
 		if compiled == nil {
@@ -202,7 +203,7 @@ func (u *Unit) named(t *types.Named) reflect.Type {
 func (u *Unit) declareType(t types.Type, key typeKey, name, pkgPath string) reflect.Type {
 	d, known := u.linker.declared[key]
 	if !known {
-		d = &declared{Named: rtype.Declare(name, pkgPath, layout(t))}
+		d = &declared{Named: rtype.Declare(name, pkgPath, layout(t)), madeBy: u}
 		u.linker.declared[key] = d
 		u.linker.made(d.Type())
 	}

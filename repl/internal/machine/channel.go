@@ -8,7 +8,7 @@ func MakeChannel(to, size Reg) Op {
 	return func(f *Frame) {
 		n := f.integer(size)
 		if n < 0 {
-			panic(runtimeError("makechan: size out of range"))
+			panic(RuntimeError("makechan: size out of range"))
 		}
 		reserve(n, t.Elem().Size())
 		f.value(to).Set(reflect.MakeChan(t, n).Convert(to.Type.Reflect()))

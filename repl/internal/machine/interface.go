@@ -10,19 +10,12 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/rtype"
 )
 
-func errorf(format string, args ...any) error { return runtimeError(fmt.Sprintf(format, args...)) }
-
-// table returns the first word of an interface that holds a value of type t.
-func table(inter, t reflect.Type) unsafe.Pointer {
-	x := reflect.New(inter).Elem()
-	x.Set(reflect.Zero(t))
-	return (*rtype.Interface)(rtype.Address(x)).Table
-}
+func errorf(format string, args ...any) error { return RuntimeError(fmt.Sprintf(format, args...)) }
 
 // MakeInterface puts x in an interface.
 func MakeInterface(to, x Reg) Op {
 	// The methods of x may not be installed until the whole unit is lowered.
-	first := sync.OnceValue(func() unsafe.Pointer { return table(to.Type.Reflect(), x.Type.Reflect()) })
+	first := sync.OnceValue(func() unsafe.Pointer { return rtype.Table(to.Type.Reflect(), x.Type.Reflect()) })
 	return func(f *Frame) {
 		*at[rtype.Interface](f, to) = rtype.Interface{Table: first(), Data: x.Type.Box(f.regs[x.Index])}
 	}
@@ -72,7 +65,7 @@ func converter(to Reg) func(p unsafe.Pointer, held *rtype.Interface, dynamic rty
 			if !dynamic.Reflect().Implements(want) {
 				return false
 			}
-			m = &match{dynamic, table(want, dynamic.Reflect())}
+			m = &match{dynamic, rtype.Table(want, dynamic.Reflect())}
 			last.Store(m)
 		}
 		*(*rtype.Interface)(p) = rtype.Interface{Table: m.table, Data: held.Data}

@@ -216,10 +216,12 @@ func (m *Machine) swallowed() *Panic {
 	return nil
 }
 
-// runtimeError is a runtime.Error of our making.
-type runtimeError string
+// RuntimeError is a runtime.Error of our making.
+type RuntimeError string
 
-func (e runtimeError) Error() string { return string(e) }
-func (runtimeError) RuntimeError()   {}
+func (e RuntimeError) Error() string { return string(e) }
 
-const errNilPointer = runtimeError("runtime error: invalid memory address or nil pointer dereference")
+// RuntimeError makes it one.
+func (RuntimeError) RuntimeError() {}
+
+const errNilPointer = RuntimeError("runtime error: invalid memory address or nil pointer dereference")

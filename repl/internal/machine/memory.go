@@ -38,7 +38,7 @@ var machineMemory = sync.OnceValue(memory.TotalMemory)
 // reserve refuses an allocation for which the runtime would end the process.
 func reserve(n int, size uintptr) {
 	if bytes := float64(n) * float64(size); bytes > 1<<28 && machineMemory() > 0 && bytes > float64(machineMemory()) {
-		panic(runtimeError(fmt.Sprintf("out of memory: this needs %.1f GiB, and the machine has %.1f", bytes/(1<<30), float64(machineMemory())/(1<<30))))
+		panic(RuntimeError(fmt.Sprintf("out of memory: this needs %.1f GiB, and the machine has %.1f", bytes/(1<<30), float64(machineMemory())/(1<<30))))
 	}
 }
 
@@ -77,7 +77,7 @@ func NotNil(p, typeName, method Reg) Op {
 	return func(f *Frame) {
 		if f.word(p) == nil {
 			t := *at[string](f, typeName)
-			panic(runtimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", t, *at[string](f, method), p.Type.Reflect().Elem().Name())))
+			panic(RuntimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", t, *at[string](f, method), p.Type.Reflect().Elem().Name())))
 		}
 	}
 }

@@ -12,7 +12,18 @@ import (
 func CheckShift(count Reg) Op {
 	return func(f *Frame) {
 		if f.integer(count) < 0 {
-			panic(runtimeError("runtime error: negative shift amount"))
+			panic(RuntimeError("runtime error: negative shift amount"))
+		}
+	}
+}
+
+// ToFloat32 converts an integer, which yaegi would round twice.
+func ToFloat32(to, x Reg) Op {
+	return func(f *Frame) {
+		if v := f.value(x); v.CanInt() {
+			*at[float32](f, to) = float32(v.Int())
+		} else {
+			*at[float32](f, to) = float32(v.Uint())
 		}
 	}
 }

@@ -31,10 +31,16 @@ func newEntry() (*entry, error) {
 	if i >= entryCount {
 		return nil, errors.New("the shell has no room for more methods (it holds at least 8,000); restart it")
 	}
-	return &entry{i, addReflectOff(unsafe.Add(firstEntry(), i*entrySize))}, nil
+	e := &entry{index: i}
+	e.code = addReflectOff(e.address())
+	return e, nil
 }
 
-func (e *entry) set(f reflect.Value) { atomic.StorePointer(&closures[e.index], Word(f)) }
+func (e *entry) address() unsafe.Pointer { return unsafe.Add(firstEntry(), e.index*entrySize) }
+
+func (e *entry) set(f reflect.Value) { storeClosure(e.index, Word(f)) }
+
+func storeClosure(i int, f unsafe.Pointer) { atomic.StorePointer(&closures[i], f) }
 
 func loadClosure(i int) unsafe.Pointer { return atomic.LoadPointer(&closures[i]) }
 

@@ -19,8 +19,9 @@ const maxParams = 128
 
 // Named is a type that can have methods, and the pointer to it.
 type Named struct {
-	value, pointer *header
-	entries        map[entryKey]*entry
+	value, pointer             *header
+	entries                    map[entryKey]*entry
+	valueTables, pointerTables []*methodTable // for the optional interfaces
 }
 
 type entryKey struct {
@@ -52,6 +53,9 @@ func Declare(name, pkgPath string, layout reflect.Type) *Named {
 	n.pointer.become(reflect.TypeFor[*byte]())
 	(*elemType)(unsafe.Pointer(n.pointer)).elem = n.value
 	n.value.pointerTo = addReflectOff(unsafe.Pointer(n.pointer))
+	if layout.Kind() != reflect.Interface {
+		n.valueTables, n.pointerTables = n.value.reserveTables(), n.pointer.reserveTables()
+	}
 	return n
 }
 
@@ -99,8 +103,7 @@ func (n *Named) Type() reflect.Type { return n.value.reflect() }
 func (n *Named) Define(underlying reflect.Type) { n.value.become(underlying) }
 
 // SetMethods replaces the methods of the type and of the pointer to it, which
-// must include the former. Compiled code remembers which interfaces a type did
-// not implement, so it may overlook a method that is added after it has asked.
+// must include the former.
 func (n *Named) SetMethods(ofValue, ofPointer []Method) error {
 	if len(ofPointer) > MaxMethods {
 		return errors.New("a type can have at most 400 methods")
@@ -115,6 +118,8 @@ func (n *Named) SetMethods(ofValue, ofPointer []Method) error {
 	}
 	n.pointer.install(pointerTable, ofPointer)
 	n.value.install(valueTable, ofValue)
+	n.fillTables(n.pointerTables, ofPointer, true)
+	n.fillTables(n.valueTables, ofValue, false)
 	return nil
 }
 
@@ -132,13 +137,15 @@ func (n *Named) table(methods []Method, onPointer bool) ([]method, error) {
 		}
 		direct := n.entries[key]
 		direct.set(m.Func)
-		viaInterface := direct
-		if n.value.flags&flagDirect == 0 {
-			viaInterface = n.entries[entryKey{m.Name, m.Type, true}]
-		}
-		table = append(table, method{methodName(m.Name, m.PkgPath), typeOffset(m.Type), viaInterface.code, direct.code})
+		table = append(table, method{methodName(m.Name, m.PkgPath), typeOffset(m.Type), n.viaInterface(key).code, direct.code})
 	}
 	return table, nil
+}
+
+// viaInterface returns the form of a method that takes the data word of an interface.
+func (n *Named) viaInterface(key entryKey) *entry {
+	key.onPointer = key.onPointer || n.value.flags&flagDirect == 0
+	return n.entries[key]
 }
 
 func (h *header) install(table []method, methods []Method) {

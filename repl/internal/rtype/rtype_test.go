@@ -136,3 +136,25 @@ func TestGoroutineAndStack(t *testing.T) {
 		t.Errorf("10,000 calls used %d bytes", grown)
 	}
 }
+
+func TestMethodAddedAfterUse(t *testing.T) {
+	for _, uses := range []int{1, 500000} {
+		n := Declare("main.T", "main", intType)
+		v := reflect.Zero(n.Type()).Interface()
+		for range uses {
+			_ = fmt.Sprint(v)
+		}
+		giveMethod(t, n, "String", func(reflect.Value) string { return "new" })
+		if overlooked, got := n.Overlooked(), fmt.Sprint(v); (overlooked == "") != (got == "new") {
+			t.Errorf("after %d uses it prints %s, and %q is said to be overlooked", uses, got, overlooked)
+		}
+		if !isStringer(v) {
+			t.Errorf("after %d uses it does not implement fmt.Stringer", uses)
+		}
+	}
+}
+
+func isStringer(v any) bool {
+	_, ok := v.(fmt.Stringer)
+	return ok
+}
