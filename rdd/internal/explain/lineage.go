@@ -58,6 +58,9 @@ func (b *lineageBuilder) add(n *plan.Node, stage *int, branch, indent string) {
 	o := &operator{node: n, stage: cmp.Or(stage, new(int))}
 	o.gather(n, false)
 	b.known[n], b.lines = o, append(b.lines, line{o, branch, false})
+	if len(o.inputs) > 1 && branch == indent+"└ " { // a fork at the end of a chain
+		indent = deeper(indent, "  ")
+	}
 	for i, in := range o.inputs {
 		next := o.stage
 		if in.shuffled {

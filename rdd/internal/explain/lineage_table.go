@@ -16,29 +16,101 @@ import (
 const mostLines = 200
 
 var (
-	planColumns = []string{"stage", "operator", "where", "parts", "input", "placed", "storage"}
-	runColumns  = []string{"rows", "shuffled", "time"}
+	planColumns  = []string{"stage", "operator", "where", "parts", "input"}
+	asideColumns = []string{"placed", "storage"}
+	runColumns   = []string{"rows", "shuffled", "time"}
 )
 
-// Print draws the lineage. Where the window is too narrow for one table, the
-// figures of the last run get one of their own.
+// Print draws the lineage. For a narrow window it moves what it can to the
+// footer, and then gives the figures of the last run a table of their own.
 func (l *Lineage) Print() {
-	whole := l.table(slices.Concat(planColumns, runColumns)...)
+	whole := l.table(slices.Concat(planColumns, asideColumns, runColumns)...)
 	whole.Footer = l.footer()
-	structure, run := l.table(planColumns...), l.table(slices.Concat([]string{"operator"}, runColumns)...)
-	run.Footer = whole.Footer
-	topLine, _, _ := strings.Cut(whole.String(), "\n")
+
+	structure, narrow := l.table(planColumns...), l.table(slices.Concat(planColumns, runColumns)...)
+	run := l.table(slices.Concat([]string{"operator"}, runColumns)...)
+	narrow.Footer = l.moveFileAside(structure, narrow) + l.aside("placed", "partitioned by ") + l.aside("storage", "") + whole.Footer
+	run.Footer = narrow.Footer
+
 	screen.Draw(func(style screen.Style) string {
-		if !style.Fit || screen.Width(topLine) <= style.Width || len(run.Columns) == 1 {
+		switch {
+		case !style.Fit || width(whole) <= style.Width:
 			return whole.Render(style)
+		case width(narrow) <= style.Width || len(run.Columns) == 1:
+			return narrow.Render(style)
 		}
 		return structure.Render(style) + run.Render(style)
 	})
 }
 
+func width(table display.Table) int {
+	topLine, _, _ := strings.Cut(table.String(), "\n")
+	return screen.Width(topLine)
+}
+
+func (l *Lineage) shown() []line { return l.lines[:min(len(l.lines), mostLines)] }
+
+// moveFileAside leaves only line numbers in the tables where they name the file
+// that most operators are in, and returns a line of footer that names it.
+func (l *Lineage) moveFileAside(tables ...display.Table) string {
+	file, lines := "", map[string]int{}
+	for _, each := range l.shown() {
+		if end := strings.LastIndexByte(each.node.Site, ':'); end > 0 && !strings.HasPrefix(each.node.Site, "In [") {
+			name := each.node.Site[:end]
+			if lines[name]++; lines[name] > lines[file] {
+				file = name
+			}
+		}
+	}
+	if file == "" {
+		return ""
+	}
+	for _, table := range tables {
+		where := slices.Index(table.Columns, display.Column{Name: "where"})
+		for _, row := range table.Rows {
+			if number, ok := strings.CutPrefix(row[where].(string), file+":"); ok {
+				row[where] = "line " + number
+			}
+		}
+	}
+	return "the lines are in " + file + "\n"
+}
+
+// aside words a column as lines of footer.
+func (l *Lineage) aside(column, prefix string) string {
+	return l.grouped(prefix, func(each line) string { return l.cell(each, column) })
+}
+
+// grouped returns a line for each fact, with the operators of which it is true.
+func (l *Lineage) grouped(prefix string, factOf func(line) string) (text string) {
+	var facts []string
+	operators, namesakes := map[string][]string{}, map[string]int{}
+	lines := slices.DeleteFunc(slices.Clone(l.shown()), func(each line) bool { return each.again })
+	for _, each := range lines {
+		namesakes[each.node.Operator]++
+	}
+	for _, each := range lines {
+		fact, label := factOf(each), plan.Label{Operator: each.node.Operator}
+		if fact == "" {
+			continue
+		}
+		if operators[fact] == nil {
+			facts = append(facts, fact)
+		}
+		if namesakes[label.Operator] > 1 {
+			label.Site = each.where()
+		}
+		operators[fact] = append(operators[fact], label.String())
+	}
+	for _, fact := range facts {
+		text += prefix + fact + ": " + strings.Join(operators[fact], ", ") + "\n"
+	}
+	return text
+}
+
 // table has those of the named columns that are not empty throughout.
 func (l *Lineage) table(names ...string) (table display.Table) {
-	lines := l.lines[:min(len(l.lines), mostLines)]
+	lines := l.shown()
 	table.Rows = make([][]any, len(lines))
 	for _, name := range names {
 		if !slices.ContainsFunc(lines, func(each line) bool { return l.cell(each, name) != "" }) {
@@ -113,32 +185,15 @@ func duration(d time.Duration) string {
 	}
 }
 
-func (l *Lineage) footer() string {
-	var notes, tiers []string
+func (l *Lineage) footer() (text string) {
 	if len(l.lines) > mostLines {
-		notes = append(notes, fmt.Sprintf("the first %d of %s; ToDebugString has all", mostLines, core.Count(len(l.lines), "line")))
+		text = fmt.Sprintf("the first %d of %s; ToDebugString has all\n", mostLines, core.Count(len(l.lines), "line"))
 	}
-	operators := map[string][]string{}
-	shared, partial := false, false
-	for _, each := range l.lines[:min(len(l.lines), mostLines)] {
-		last := each.figures()
-		shared, partial = shared || each.again, partial || last.Partial
-		if last.Tier == "" || each.again {
-			continue
-		}
-		if operators[last.Tier] == nil {
-			tiers = append(tiers, last.Tier)
-		}
-		operators[last.Tier] = append(operators[last.Tier], plan.Label{Operator: each.node.Operator, Site: each.where()}.String())
+	if slices.ContainsFunc(l.shown(), func(each line) bool { return each.again }) {
+		text += "↑ is shown above\n"
 	}
-	if shared {
-		notes = append(notes, "↑ is shown above")
+	if slices.ContainsFunc(l.shown(), func(each line) bool { return each.figures().Partial }) {
+		text += "≥: the last action did not need every row\n"
 	}
-	if partial {
-		notes = append(notes, "≥: the last action did not need every row")
-	}
-	for _, tier := range tiers {
-		notes = append(notes, "ran "+tier+": "+strings.Join(operators[tier], ", "))
-	}
-	return strings.Join(notes, "\n")
+	return text + l.grouped("ran ", func(each line) string { return each.figures().Tier })
 }
