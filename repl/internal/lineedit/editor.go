@@ -58,6 +58,9 @@ func New(config Config) (*Editor, error) {
 // Remember adds a cell to the history.
 func (e *Editor) Remember(cell string) { e.line.remember(cell) }
 
+// EraseLast takes the empty prompt that Read has just left off the screen.
+func (e *Editor) EraseLast() { e.view.write(move(1, 'A') + "\x1b[K") }
+
 // Close gives the terminal back, even while another goroutine is in Read.
 func (e *Editor) Close() {
 	e.mu.Lock()

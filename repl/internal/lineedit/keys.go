@@ -65,6 +65,7 @@ type input interface {
 type keyReader struct {
 	source  input
 	pending []byte
+	typed   int // how many of the pending bytes are known to be no paste
 }
 
 func (r *keyReader) buffered() bool { return len(r.pending) > 0 }
@@ -80,7 +81,7 @@ func (r *keyReader) fillWithin(d time.Duration) bool { return r.source.ready(d) 
 
 func (r *keyReader) take(n int) string {
 	taken := string(r.pending[:n])
-	r.pending = r.pending[n:]
+	r.pending, r.typed = r.pending[n:], max(r.typed-n, 0)
 	return taken
 }
 
@@ -115,6 +116,9 @@ func paste(text string) key {
 // bracket them, or 0. Such a paste is text that came all at once with a tab or a
 // newline inside it. Its last newline is left to act as Enter.
 func (r *keyReader) unmarkedPaste() int {
+	if r.typed > 0 {
+		return 0
+	}
 	run, gap := 0, keyGap
 	for {
 		for run < len(r.pending) && isText(r.pending[run]) {
@@ -130,12 +134,11 @@ func (r *keyReader) unmarkedPaste() int {
 		}
 	}
 	text := bytes.TrimSuffix(bytes.TrimSuffix(r.pending[:run], []byte("\n")), []byte("\r"))
-	if len(bytes.Trim(text, "\t\r\n")) == 0 {
-		return 0 // Enter or Tab, pressed repeatedly
-	}
-	if len(text) > typedRun || bytes.ContainsAny(bytes.TrimRight(text, "\t"), "\t\r\n") || firstPrompt.Match(text) {
+	blank := len(bytes.Trim(text, "\t\r\n")) == 0 // Enter or Tab, pressed repeatedly
+	if !blank && (len(text) > typedRun || bytes.ContainsAny(bytes.TrimRight(text, "\t"), "\t\r\n") || firstPrompt.Match(text)) {
 		return len(text)
 	}
+	r.typed = run // or each of these keys would wait for more again
 	return 0
 }
 

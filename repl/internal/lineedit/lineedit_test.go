@@ -15,9 +15,15 @@ import (
 type bursts struct {
 	queue []string
 	begun bool
+	waits int
 }
 
-func (b *bursts) ready(time.Duration) bool { return b.begun }
+func (b *bursts) ready(time.Duration) bool {
+	if !b.begun {
+		b.waits++
+	}
+	return b.begun
+}
 
 func (b *bursts) Read(p []byte) (int, error) {
 	if len(b.queue) == 0 {
@@ -129,5 +135,19 @@ func TestCursorFollowsWideCharacters(t *testing.T) {
 		if l.cursorRow != c.row || l.cursorColumn != c.column {
 			t.Errorf("%q: the cursor is at %d,%d, want %d,%d", c.source, l.cursorRow, l.cursorColumn, c.row, c.column)
 		}
+	}
+}
+
+// Were it to wait after each key, the next line would come meanwhile and make the two a paste.
+func TestKeysThatCameTogetherWaitOnce(t *testing.T) {
+	source := &bursts{queue: []string{strings.Repeat("x", 100)}}
+	keys := keyReader{source: source}
+	for range 100 {
+		if k, err := keys.next(); k.code != 'x' || err != nil {
+			t.Fatal(k, err)
+		}
+	}
+	if source.waits != 1 {
+		t.Errorf("waited %d times", source.waits)
 	}
 }

@@ -71,7 +71,7 @@ func (t text) closeBracket(bracket rune) text {
 }
 
 var (
-	firstPrompt = regexp.MustCompile(`^\s*In \[\d+\]:( |$)`)
+	firstPrompt = regexp.MustCompile(`^\s*In \[(\d+| )\]:( |$)`)
 	laterPrompt = regexp.MustCompile(`^ *\.\.\.:( |$)`)
 	shownResult = regexp.MustCompile(`^([┌│├└]|\w+: \S)`)
 )

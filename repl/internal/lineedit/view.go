@@ -92,6 +92,9 @@ func layOut(style screen.Style, prompt string, t text) layout {
 	source := t.String()
 	cursor, painted := len(t.before()), colours(source)
 	continuation := fmt.Sprintf("%*s", screen.Width(prompt), "...: ")
+	if prompt == "" {
+		continuation = ""
+	}
 	s := typesetter{style: style}
 	s.put(prompt, screen.Green, false)
 	for i, r := range source {
