@@ -3,6 +3,8 @@ package repl
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -16,6 +18,7 @@ import (
 // command is one row of the table that feeds running, :help, Tab and docs/shell.md.
 type command struct {
 	name, arguments, does string // arguments in [brackets] are optional
+	more                  string // for :help on this command
 	run                   func(*shell, request) error
 	complete              func(typed string) lineedit.Completion // of the argument, unless that is code
 	asGo                  func(argument string) string           // for :save FILE.go
@@ -29,33 +32,96 @@ func (c command) takesCode() bool { return c.arguments == "X" || c.arguments == 
 
 func commands() []command {
 	return []command{
-		{name: "help", arguments: "[NAME]", does: "list the commands and operators, or explain one", run: (*shell).help, complete: completeTopic},
-		{name: "learn", arguments: "[LESSON]", does: "list the lessons, or take one", run: (*shell).learn, complete: completeLesson, runsCells: true},
-		onRDD("glom", "show each partition of an RDD", "ShowPartitions", (*rdd.RDD).ShowPartitions),
-		onRDD("lineage", "show how an RDD is computed; runs nothing", "ShowLineage", (*rdd.RDD).ShowLineage),
-		{name: "trace", arguments: "X", does: "run a chain or an action, showing every step", run: (*shell).trace, savable: true,
-			asGo: func(x string) string { return "rdd.Trace(func() any { return " + x + "\n})" }},
-		onRDD("describe", "summarise each column", "Describe", describe),
-		{name: "plot", arguments: "X", does: "draw a chart that suits the columns", run: (*shell).plot, savable: true,
-			asGo: func(x string) string { return "display.Plot(" + x + ")" }},
-		{name: "vars", does: "list what is defined", run: (*shell).vars, savable: true},
-		{name: "type", arguments: "X", does: "show the type of an expression", run: (*shell).typeOf, savable: true},
-		{name: "time", arguments: "CODE", does: "run code and say how long it took", run: (*shell).time, savable: true,
-			asGo: func(code string) string { return code }},
-		{name: "cache", does: "show what is cached, and how large it is", run: (*shell).cache, savable: true,
-			asGo: func(string) string { return "sc.ShowCache()" }},
-		{name: "history", does: "list this shell's cells", run: (*shell).listHistory},
-		{name: "edit", arguments: "[N]", does: "edit cell N, or the last, in $EDITOR and run it", run: (*shell).edit, runsCells: true},
-		{name: "rerun", arguments: "N", does: "run cell N again", run: (*shell).rerun, runsCells: true},
-		{name: "save", arguments: "FILE", does: "write a notebook .md, script .gos or program .go", run: (*shell).save, complete: complete.Path},
-		{name: "load", arguments: "FILE", does: "run a notebook, script or program here", complete: complete.Path, runsCells: true,
-			run: func(s *shell, r request) error { return s.load(r.path(), false) }},
-		{name: "recover", arguments: "[list|drop]", does: "run again the cells of a shell that was killed", run: (*shell).recoverCells, runsCells: true,
-			complete: func(typed string) lineedit.Completion { return among(typed, "list", "drop") }},
-		{name: "set", arguments: "[NAME VALUE]", does: "show or change rows, timing and notes", run: (*shell).set, complete: completeSetting, savable: true},
-		{name: "reset", does: "forget every name and start afresh", run: (*shell).reset},
-		{name: "quit", does: "leave; so does Ctrl-D", run: func(*shell, request) error { return &session.ExitError{} }},
+		{
+			name: "help", arguments: "[NAME]", does: "list the commands and operators, or explain one",
+			more: "Spark's spelling will do: `:help reduceByKey`. For any other name, such as `strings.Fields`, it gives the type.",
+			run:  (*shell).help, complete: completeTopic,
+		}, {
+			name: "learn", arguments: "[LESSON]", does: "list the lessons, or take one",
+			more: "A lesson is a number, a name, or a notebook of your own: `:learn 1`, `:learn fold`, `:learn mine.md`.",
+			run:  (*shell).learn, complete: completeLesson, runsCells: true,
+		}, {
+			name: "glom", arguments: "X", does: "show each partition of an RDD",
+			more: "It computes the whole RDD, and shows the size and the first rows of each partition. Try `:glom sc.Range(0, 10, 1, 4)`.",
+			run:  onRDD((*rdd.RDD).ShowPartitions), asGo: method("ShowPartitions"), savable: true,
+		}, {
+			name: "lineage", arguments: "X", does: "show how an RDD is computed; runs nothing",
+			more: "Read it from the bottom up. Once the RDD has run, it also has the rows, shuffled rows and time of each operator.",
+			run:  onRDD((*rdd.RDD).ShowLineage), asGo: method("ShowLineage"), savable: true,
+		}, {
+			name: "trace", arguments: "X", does: "run a chain or an action, showing every step",
+			more: "Caches and accumulators stay as they were. Try `:trace sc.Range(0, 4, 1, 2).Fold(100, func(a, b int) int { return a + b })`.",
+			run:  (*shell).trace, savable: true,
+			asGo: func(x string) string { return "rdd.Trace(func() any { return " + x + "\n})" },
+		}, {
+			name: "describe", arguments: "X", does: "summarise each column",
+			more: "It reads the whole RDD in bounded memory. A figure with ~ is an estimate.",
+			run:  onRDD(func(r *rdd.RDD) { r.Describe() }), asGo: method("Describe"), savable: true,
+		}, {
+			name: "plot", arguments: "X", does: "draw a chart that suits the columns",
+			more: "Numbers give a histogram, text gives bars, a time and a number give a line, and two numbers a scatter. " +
+				"Choose the columns with `Select`.",
+			run: (*shell).plot, savable: true,
+			asGo: func(x string) string { return "display.Plot(" + x + ")" },
+		}, {
+			name: "vars", does: "list what is defined",
+			run: (*shell).vars, savable: true,
+		}, {
+			name: "type", arguments: "X", does: "show the type of an expression",
+			more: "It runs none of your code. For an RDD it also gives the columns.",
+			run:  (*shell).typeOf, savable: true,
+		}, {
+			name: "time", arguments: "CODE", does: "run code and say how long it took",
+			more: "A bare RDD computes only the rows shown, so end a chain in an action such as `Count()` to time all of it.",
+			run:  (*shell).time, savable: true,
+			asGo: func(code string) string { return code },
+		}, {
+			name: "cache", does: "show what is cached, and how large it is",
+			run: (*shell).cache, savable: true,
+			asGo: func(string) string { return "sc.ShowCache()" },
+		}, {
+			name: "history", does: "list this shell's cells",
+			more: "You can paste them back with their prompts. Up and Ctrl-R also reach the cells of earlier shells.",
+			run:  (*shell).listHistory,
+		}, {
+			name: "edit", arguments: "[N]", does: "edit cell N, or the last, in $EDITOR and run it",
+			more: "It runs as a new cell. Empty the file to run nothing.",
+			run:  (*shell).edit, runsCells: true,
+		}, {
+			name: "rerun", arguments: "N", does: "run cell N again",
+			more: "It runs as a new cell, with the names as they are now.",
+			run:  (*shell).rerun, runsCells: true,
+		}, {
+			name: "save", arguments: "FILE", does: "write a notebook .md, script .gos or program .go",
+			more: "It has the cells that succeeded. In a notebook they have their outputs, and a cell of only `//` comments is prose. " +
+				"It replaces only a file that this shell saved or loaded.",
+			run: (*shell).save, complete: complete.Path,
+		}, {
+			name: "load", arguments: "FILE", does: "run a notebook, script or program here",
+			more: "Its names stay defined, and its cells are part of the next `:save`.",
+			run:  func(s *shell, r request) error { return s.load(r.path(), false) }, complete: complete.Path, runsCells: true,
+		}, {
+			name: "recover", arguments: "[list|drop]", does: "run again the cells of a shell that was killed",
+			more: "`:recover list` only shows them, and `:recover drop` forgets them. They are kept for 30 days.",
+			run:  (*shell).recoverCells, runsCells: true,
+			complete: func(typed string) lineedit.Completion { return among(typed, "list", "drop") },
+		}, {
+			name: "set", arguments: "[NAME VALUE]", does: "show or change rows, timing and notes",
+			more: "For example: `:set rows 50`, `:set timing on`, `:set notes off`.",
+			run:  (*shell).set, complete: completeSetting, savable: true,
+		}, {
+			name: "reset", does: "forget every name and start afresh",
+			more: "The settings stay, and so does `:history`.",
+			run:  (*shell).reset,
+		}, {
+			name: "quit", does: "leave; so does Ctrl-D",
+			run: func(*shell, request) error { return &session.ExitError{} },
+		},
 	}
+}
+
+func method(name string) func(string) string {
+	return func(x string) string { return x + "." + name + "()" }
 }
 
 // findCommand returns the command that a cell calls, or the zero command if it is Go.
@@ -78,6 +144,21 @@ func findCommand(source string) (c command, argument string, err error) {
 }
 
 var aliases = map[string]string{"q": "quit", "exit": "quit", "h": "help", "?": "help", "": "help"}
+
+var otherShells = regexp.MustCompile(`^(?:(exit|quit)(?:\(\))?|(help)(?:[( ]"?([\w.]*)"?\)?)?|\? ?([\w.]*)|([\w.]+)\?)$`)
+
+// asCommand turns what people type in other shells, such as exit or Map?, into
+// our command, unless the user has given the word a meaning.
+func (s *shell) asCommand(source string) string {
+	m := otherShells.FindStringSubmatch(strings.TrimSpace(source))
+	if m == nil || slices.ContainsFunc(s.session.Bindings(), func(b session.Binding) bool { return b.Name == m[1]+m[2] }) {
+		return source
+	}
+	if m[1] != "" {
+		return ":quit"
+	}
+	return strings.TrimSpace(":help " + m[3] + m[4] + m[5])
+}
 
 func commandNamed(name string) (command, error) {
 	var names []string
@@ -118,6 +199,8 @@ type request struct {
 	entry    *entry
 	argument string
 }
+
+func (r request) command() string { return strings.Fields(r.entry.Source)[0] }
 
 // code returns the argument as a cell, with blanks in place of the command so
 // that the columns in messages are those that the user sees.

@@ -1,9 +1,14 @@
 package repl
 
 import (
+	"go/parser"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gospark-shell/gospark/repl/internal/lex"
+	"github.com/gospark-shell/gospark/repl/internal/manual"
 )
 
 func TestManualListsEveryCommand(t *testing.T) {
@@ -17,6 +22,24 @@ func TestManualListsEveryCommand(t *testing.T) {
 	}
 	if !strings.Contains(strings.ReplaceAll(string(manual), "\r\n", "\n"), table+"\n") {
 		t.Errorf("docs/shell.md should hold this table:\n%s", table)
+	}
+}
+
+func TestFoldedExamplesAreTheSameGo(t *testing.T) {
+	tokens := func(source string) (all []string) {
+		for token := range lex.Tokens(source) {
+			all = append(all, token.Text)
+		}
+		return all
+	}
+	for _, o := range manual.Operators() {
+		for _, width := range []int{30, 60, 80} {
+			folded := foldLines(o.Example, width)
+			_, err := parser.ParseExpr("func() {\n" + folded + "\n}")
+			if err != nil || !slices.Equal(tokens(folded), tokens(o.Example)) {
+				t.Errorf("%s at %d columns: %v\n%s", o.Name, width, err, folded)
+			}
+		}
 	}
 }
 

@@ -5,12 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gospark-shell/gospark/display"
 	"github.com/gospark-shell/gospark/display/screen"
-	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/lineedit"
 	"github.com/gospark-shell/gospark/repl/internal/manual"
-	"github.com/gospark-shell/gospark/repl/internal/session"
 )
 
 func (s *shell) help(r request) error {
@@ -25,7 +22,9 @@ func (s *shell) help(r request) error {
 	})
 	c, err := commandNamed(name)
 	if err == nil && (len(found) == 0 || strings.HasPrefix(r.argument, ":")) {
-		printText(c.usage() + ": " + c.does)
+		printHeading(c.usage())
+		printText("")
+		printProse(strings.ToUpper(c.does[:1]) + c.does[1:] + ". " + c.more)
 		return nil
 	}
 	if len(found) == 0 {
@@ -34,7 +33,10 @@ func (s *shell) help(r request) error {
 	if exact := slices.DeleteFunc(slices.Clone(found), func(o manual.Operator) bool { return topic(o.Name) != name }); len(exact) > 0 {
 		found = exact
 	}
-	for _, o := range found {
+	for i, o := range found {
+		if i > 0 {
+			printText("")
+		}
 		if err := s.explain(r, o); err != nil {
 			return err
 		}
@@ -55,25 +57,23 @@ func topic(spelling string) string {
 }
 
 func overview() {
-	table := display.Table{Columns: []display.Column{{Name: "command"}, {Name: "does"}}}
+	var terms []term
 	for _, c := range commands() {
-		table.Rows = append(table.Rows, []any{c.usage(), c.does})
+		terms = append(terms, term{c.usage(), c.does})
 	}
-	table.Print()
-	var groups []string
-	members := map[string][]string{}
+	printTerms("Commands", terms)
+	terms = nil
 	for _, o := range manual.Operators() {
-		if members[o.Group] == nil {
-			groups = append(groups, o.Group)
+		if last := len(terms) - 1; last >= 0 && terms[last].word == o.Group {
+			terms[last].meaning += " " + o.Name
+		} else {
+			terms = append(terms, term{o.Group, o.Name})
 		}
-		members[o.Group] = append(members[o.Group], o.Name)
 	}
-	for _, group := range groups {
-		printHeading(group)
-		printText("  " + strings.Join(members[group], " "))
-	}
-	printText("\n:help ReduceByKey explains an operator and runs an example. Tab completes names, paths and columns, " +
-		"and after r.Map( it writes the function's signature.")
+	printTerms("\nOperators", terms)
+	printText("")
+	printProse("`:help ReduceByKey` explains an operator and runs an example. Tab completes names, paths and columns, " +
+		"and after `r.Map(` it writes the function's signature.")
 }
 
 func printHeading(text string) {
@@ -82,44 +82,29 @@ func printHeading(text string) {
 	})
 }
 
+// optional explains the letters of a schematic signature.
+var optional = []term{{"n?", "a number of partitions"}, {"p?", "a number of partitions, or a Partitioner"}, {"o?", "Asc or Desc"}}
+
 func (s *shell) explain(r request, o manual.Operator) error {
 	printHeading(o.Signature)
-	screen.Draw(func(style screen.Style) string { return "\n" + renderProse(o.Doc, style) + "\n" })
-	for _, fact := range [][2]string{{"Dependency", o.Dependency}, {"Partitioner", o.Partitioner}, {"In Scala", o.Scala}} {
-		if fact[1] != "" {
-			printText(fmt.Sprintf("%-12s %s", fact[0]+":", fact[1]))
+	printText("")
+	printProse(o.Doc)
+	var facts []term
+	for _, t := range optional {
+		if strings.Contains(o.Signature, " "+t.word) || strings.Contains(o.Signature, "("+t.word) {
+			facts = append(facts, term{t.word, "optional: " + t.meaning})
 		}
+	}
+	facts = append(facts, term{"Dependency", o.Dependency}, term{"Partitioner", o.Partitioner}, term{"In Scala", o.Scala})
+	if facts = slices.DeleteFunc(facts, func(t term) bool { return t.meaning == "" }); len(facts) > 0 {
+		printText("")
+		printTerms("", facts)
 	}
 	if o.Example == "" {
 		return nil
 	}
-	screen.Draw(func(style screen.Style) string {
-		return "\n" + lineedit.Echo(style, "Example: ", strings.TrimSpace(o.Example))
-	})
-	return s.runExample(r, strings.TrimSpace(o.Example))
-}
-
-// runExample runs an example inside a function, so that its names stay its own.
-// The partitions of an RDD say more about an operator than its rows do.
-func (s *shell) runExample(r request, example string) error {
-	start, end := lastExpression(example)
-	source := "func() []any {\n" + example[:start] + "return func(v ...any) []any { return v }(" + example[start:end] + ")\n}()"
-	result, err := s.session.Run(r.ctx, session.Cell{Name: "example", Source: source})
-	if err != nil { // it may end in a call that has no value
-		result, err = s.session.Run(r.ctx, session.Cell{Name: "example", Source: "func() []any {\n" + example + "\nreturn nil\n}()"})
-	}
-	if err != nil {
-		return err
-	}
-	return s.session.Do(r.ctx, func() {
-		for _, v := range result.Values[0].([]any) {
-			if rows, ok := v.(*rdd.RDD); ok {
-				rows.ShowPartitions()
-			} else {
-				display.Show(v)
-			}
-		}
-	})
+	printHeading("\nExample")
+	return s.runExample(r.ctx, o.Example)
 }
 
 // helpOnGo gives the type of any other name, or suggests a topic.

@@ -11,37 +11,32 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gospark-shell/gospark/display"
 	"github.com/gospark-shell/gospark/display/screen"
+	"github.com/gospark-shell/gospark/repl/internal/lineedit"
 	"github.com/gospark-shell/gospark/repl/internal/store"
 )
 
-// cellRows gives a cell one row of a table for each of its lines.
-func cellRows(number int, source, state string) (rows [][]any) {
-	for line := range strings.SplitSeq(store.Redact(source), "\n") {
-		rows = append(rows, []any{"", strings.ReplaceAll(line, "\t", "    "), ""})
+// printCell shows a cell whole and as it was typed, so that it can be pasted back.
+func printCell(number int, source, remark string) {
+	if remark != "" {
+		source += " // " + remark
 	}
-	if rows[0][2] = state; number > 0 {
-		rows[0][0] = number
-	}
-	return rows
+	screen.Draw(func(style screen.Style) string { return lineedit.Echo(style, promptOf(number), store.Redact(source)) })
 }
 
 func (s *shell) listHistory(r request) error {
-	table := display.Table{Columns: []display.Column{{Name: "In"}, {Name: "code"}, {Name: "state"}}}
+	listed := false
 	for _, e := range s.entries {
-		if state := store.Done; e.number > 0 && e != r.entry {
-			if e.failed {
-				state = store.Failed
+		if remark := ""; e.number > 0 && e != r.entry {
+			if listed = true; e.failed {
+				remark = "failed"
 			}
-			table.Rows = append(table.Rows, cellRows(e.number, e.Source, string(state))...)
+			printCell(e.number, e.Source, remark)
 		}
 	}
-	if len(table.Rows) == 0 {
+	if !listed {
 		printText("No cell has been run yet.")
-		return nil
 	}
-	table.Print()
 	return nil
 }
 
@@ -66,7 +61,7 @@ func (s *shell) rerun(r request) error {
 
 func (s *shell) runAgain(source string, v voice) error {
 	if s.atPrompt {
-		s.echo(source, true)
+		s.echo(s.next, source)
 	}
 	return s.nested(func() error { return s.submit(source, v) })
 }

@@ -109,6 +109,11 @@ func (s *shell) learn(r request) error {
 		s.tell(screen.Dim, "You have left the lesson.")
 		return nil
 	}
+	if other, ok := errors.AsType[otherLesson](err); ok {
+		s.session.Reset()
+		r.argument = string(other)
+		return s.learn(r)
+	}
 	if err == nil && next != "" {
 		s.tell(screen.Dim, "\nThe next lesson is :learn "+next)
 	}
@@ -130,6 +135,11 @@ func (s *shell) learnApart(name string) error {
 }
 
 var errLeft = errors.New("the learner left the lesson")
+
+// otherLesson ends a lesson in which the learner asked for another.
+type otherLesson string
+
+func (l otherLesson) Error() string { return "the learner asked for lesson " + string(l) }
 
 // teach steps through a lesson. With nobody at the terminal it prints it whole.
 func (s *shell) teach(n *notebook.Notebook) error {
@@ -170,7 +180,13 @@ func (s *shell) showProse(markdown string) {
 // answer reads what the learner types, which is "" for Enter alone.
 func (s *shell) answer(prompt string) (string, error) {
 	text, err := s.ask(prompt)
-	c, _, _ := findCommand(text)
+	text = s.asCommand(text)
+	c, argument, _ := findCommand(text)
+	if c.name == "learn" {
+		if _, _, err := findLesson(argument); err == nil {
+			return "", otherLesson(argument)
+		}
+	}
 	if errors.Is(err, io.EOF) || errors.Is(err, lineedit.ErrInterrupt) || c.name == "quit" {
 		return "", errLeft
 	}
@@ -195,6 +211,9 @@ func (s *shell) pause() error {
 	for {
 		source, err := s.answer("(Enter) ")
 		if source == "" {
+			if err == nil {
+				s.editor.EraseLast()
+			}
 			return err
 		}
 		s.try(source)
@@ -202,7 +221,7 @@ func (s *shell) pause() error {
 }
 
 func (s *shell) predict(cells *replay, c notebook.Cell) error {
-	s.echo(c.Source, true)
+	s.echo(s.next, c.Source)
 	guess, err := s.answer("Your guess: ")
 	if err != nil {
 		return err

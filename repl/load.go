@@ -134,8 +134,10 @@ func (r *replay) run(c notebook.Cell, echo bool) (output string, err error) {
 	s := r.shell
 	s.next = max(s.next, c.Number)
 	source := r.rename(c.Source)
-	if echo {
-		s.echo(source, c.Number > 0)
+	if echo && c.Number > 0 {
+		s.echo(s.next, source)
+	} else if echo {
+		s.echo(0, source)
 	}
 	number, first := s.next, len(s.entries)
 	for i, piece := range commandsApart(source) {
@@ -164,12 +166,8 @@ func (r *replay) run(c notebook.Cell, echo bool) (output string, err error) {
 	return store.Redact(output), err
 }
 
-func (s *shell) echo(source string, numbered bool) {
-	prompt := "In [ ]: "
-	if numbered {
-		prompt = s.promptText()
-	}
-	s.console.Show("\n" + lineedit.Echo(s.console.Style(), prompt, store.Redact(source)))
+func (s *shell) echo(number int, source string) {
+	s.console.Show("\n" + lineedit.Echo(s.console.Style(), promptOf(number), store.Redact(source)))
 }
 
 // runNotebook returns the output of each cell.

@@ -46,14 +46,39 @@ func (s *shell) greet(banner string) {
 	}
 }
 
-func (s *shell) promptText() string { return fmt.Sprintf("In [%d]: ", s.next) }
+// promptOf leaves the number out for 0, that of a script's statement.
+func promptOf(number int) string {
+	if number == 0 {
+		return "In [ ]: "
+	}
+	return fmt.Sprintf("In [%d]: ", number)
+}
+
+// introduce says what the file of -i has left to work with.
+func (s *shell) introduce(file string) {
+	var names []string
+	hint := ":vars lists them."
+	for _, b := range s.session.Bindings() {
+		names = append(names, b.Name)
+		if _, ok := b.Value.(*rdd.RDD); ok {
+			hint = "Type a name to see it, or try :glom " + b.Name
+		}
+	}
+	const most = 8
+	if len(names) > most {
+		names = append(names[:most], "…")
+	}
+	if len(names) > 0 {
+		s.tell(screen.Dim, fmt.Sprintf("\n%s defined %s. %s", file, strings.Join(names, ", "), hint))
+	}
+}
 
 func (s *shell) prompt() error {
 	for {
 		s.say("", "")
-		source, err := s.ask(s.promptText())
+		source, err := s.ask(promptOf(s.next))
 		for errors.Is(err, lineedit.ErrInterrupt) || err == nil && strings.TrimSpace(source) == "" {
-			source, err = s.ask(s.promptText())
+			source, err = s.ask(promptOf(s.next))
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -61,7 +86,7 @@ func (s *shell) prompt() error {
 			return err
 		}
 		s.remember(source)
-		if err = s.submit(source, spoken); exits(err) {
+		if err = s.submit(s.asCommand(source), spoken); exits(err) {
 			return err
 		}
 		s.report(err)

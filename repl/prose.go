@@ -28,7 +28,7 @@ func renderProse(markdown string, style screen.Style) string {
 		case heading.MatchString(block):
 			block = style.Paint(screen.Bold, screen.Wrap(heading.ReplaceAllString(block, ""), width))
 		default:
-			block = emphasise(reflow(block, width), style)
+			block = reflow(emphasise(block, style), width)
 		}
 		blocks = append(blocks, block)
 	}
@@ -50,6 +50,40 @@ func reflow(block string, width int) string {
 		items[i] = bullet + screen.Wrap(strings.Repeat(" ", len(bullet))+item[len(bullet):], width)[len(bullet):]
 	}
 	return strings.Join(items, "\n")
+}
+
+// printText prints a command's result in words.
+func printText(text string) {
+	screen.Draw(func(style screen.Style) string {
+		return screen.Wrap(screen.EscapeLines(text), min(style.Width, proseWidth)) + "\n"
+	})
+}
+
+// term is a word and what it means.
+type term struct{ word, meaning string }
+
+// printTerms lines the meanings up in a column. Unlike a table, it cuts none of them.
+func printTerms(title string, terms []term) {
+	widest := 0
+	for _, t := range terms {
+		widest = max(widest, screen.Width(t.word))
+	}
+	indent := strings.Repeat(" ", widest+4)
+	screen.Draw(func(style screen.Style) string {
+		var b strings.Builder
+		if title != "" {
+			b.WriteString(style.Paint(screen.Bold, title) + "\n")
+		}
+		for _, t := range terms {
+			b.WriteString("  " + style.Paint(screen.Cyan, t.word))
+			b.WriteString(screen.Wrap(indent+t.meaning, min(style.Width, 100))[2+screen.Width(t.word):] + "\n")
+		}
+		return b.String()
+	})
+}
+
+func printProse(markdown string) {
+	screen.Draw(func(style screen.Style) string { return renderProse(markdown, style) })
 }
 
 var inline = regexp.MustCompile("`[^`]+`|\\*\\*[^*]+\\*\\*")

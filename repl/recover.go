@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
-	"github.com/gospark-shell/gospark/display"
 	"github.com/gospark-shell/gospark/display/screen"
 	"github.com/gospark-shell/gospark/repl/internal/notebook"
 	"github.com/gospark-shell/gospark/repl/internal/store"
@@ -22,24 +22,40 @@ func (s *shell) journalled(write func(*store.Journal) error) {
 	}
 }
 
+// dropJournal ends the journal of a shell that leaves normally. A user who did
+// other work instead of recovering is not asked again.
 func (s *shell) dropJournal() {
 	if s.journal != nil {
 		_ = s.journal.Remove() // at worst the next start offers its cells
 	}
+	if s.offered != nil && slices.ContainsFunc(s.entries, func(e *entry) bool { return e.number > 0 && e.savable }) {
+		_ = s.offered.Decline() // as above
+	}
 }
 
-// latestOrphan prefers a shell that ran in this folder, where its paths still hold.
+// latestOrphan prefers one that is still on offer, and then one that ran in this
+// folder, where its paths still hold.
 func latestOrphan(dir string) (store.Orphan, bool) {
 	orphans := store.Orphans(dir)
 	if len(orphans) == 0 {
 		return store.Orphan{}, false
 	}
 	here, _ := os.Getwd()
-	return orphans[max(slices.IndexFunc(orphans, func(o store.Orphan) bool { return o.Dir == here }), 0)], true
+	rank := func(o store.Orphan) (rank int) {
+		if o.Declined {
+			rank += 2
+		}
+		if o.Dir != here {
+			rank++
+		}
+		return rank
+	}
+	return slices.MinFunc(orphans, func(a, b store.Orphan) int { return rank(a) - rank(b) }), true
 }
 
 func (s *shell) offerRecovery(dir string) {
-	if o, ok := latestOrphan(dir); ok {
+	if o, ok := latestOrphan(dir); ok && !o.Declined {
+		s.offered = &o
 		s.tell(screen.Yellow, fmt.Sprintf("A shell in %s was cut off on %s, after %s. :recover runs them again, "+
 			":recover list shows them, and :recover drop forgets them.", o.Dir, o.Time.Format("2 Jan at 15:04"), plural(len(o.Cells), "cell")))
 	}
@@ -57,11 +73,9 @@ func (s *shell) recoverCells(r request) error {
 	case r.argument == "drop":
 		return o.Remove()
 	case r.argument == "list":
-		table := display.Table{Columns: []display.Column{{Name: "In"}, {Name: "code"}, {Name: "state"}}}
 		for _, c := range o.Cells {
-			table.Rows = append(table.Rows, cellRows(c.Number, c.Source, string(c.State))...)
+			printCell(c.Number, c.Source, strings.TrimPrefix(string(c.State), string(store.Done)))
 		}
-		table.Print()
 		return nil
 	case r.argument != "":
 		return errors.New("usage: :recover [list|drop]")

@@ -62,10 +62,12 @@ type shell struct {
 
 	timing   string // auto, on or off
 	notesOff atomic.Bool
+	checking bool // a notebook is run unseen, so there is nobody to advise
 
 	atPrompt bool
 	history  *store.History
 	journal  *store.Journal
+	offered  *store.Orphan // at the start
 
 	mu        sync.Mutex // guards what follows against signals and the engine's goroutines
 	editor    *lineedit.Editor
@@ -108,6 +110,7 @@ func Work(args []string) bool {
 
 func (s *shell) run(o Options) error {
 	if o.Check || o.Update {
+		s.checking = true
 		return s.verify(o.File, o.Update)
 	}
 	reads := o.Interactive || o.File == "" && o.Code == ""
@@ -121,6 +124,9 @@ func (s *shell) run(o Options) error {
 	}
 	var err error
 	if o.File != "" {
+		if s.atPrompt && !isNotebook(o.File) {
+			s.say("", "")
+		}
 		err = s.load(o.File, !reads)
 	}
 	if o.Code != "" && err == nil {
@@ -131,6 +137,7 @@ func (s *shell) run(o Options) error {
 	}
 	if s.atPrompt {
 		s.report(err)
+		s.introduce(o.File)
 		return s.prompt()
 	}
 	if err != nil {
@@ -253,7 +260,7 @@ func (s *shell) note(text string) {
 		s.heldNotes = append(s.heldNotes, text)
 	}
 	s.mu.Unlock()
-	if !held && !s.notesOff.Load() {
+	if !held && !s.checking && !s.notesOff.Load() {
 		s.tell(screen.Yellow, "note: "+text)
 	}
 }

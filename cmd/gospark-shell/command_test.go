@@ -52,9 +52,10 @@ func TestCalls(t *testing.T) {
 		{"", ":set timing on\n1\n", 0, "1\n", "took"},
 		{"", ":time 1 + 1\n", 0, "*2\ntook ", ""},
 		{"", "words := []string{`a`}\n:vars\n", 0, "*│ words │ var  │ []string, length 1 │", ""},
-		{"", "nope\n:history\n", 1, "*│  1 │ nope │ failed │", ""},
+		{"", "nope\n:history\n", 1, "In [1]: nope // failed\n", ""},
 		{"", "r := sc.Range(0, 9, 1).Cache().SetName(`nine`)\nr.Count()\n:cache\n", 0, "*nine", ""},
 		{"", ":help reduce_by_key\n", 0, "*ReduceByKey(", ""},
+		{"", "sc, max := 1, 2\n:help AggregateByKey\n", 0, "*(a,3) (c,12)", ""},
 		{"", ":help :glom\n", 0, "*each partition", ""},
 		{"", ":help reduceByKy\n", 1, "", "did you mean ReduceByKey"},
 		{"", ":linage r\n", 1, "", "did you mean :lineage"},
@@ -128,7 +129,7 @@ func TestHelpRunsEveryOperatorsExample(t *testing.T) {
 	if got.status != 0 || !strings.HasSuffix(got.stdout, "Nothing is defined yet.\n") {
 		t.Errorf("exit status %d\n%s", got.status, got.stderr)
 	}
-	if examples := strings.Count(got.stdout, "\nExample: "); examples < want {
+	if examples := strings.Count(got.stdout, "\nExample\n"); examples < want {
 		t.Errorf("%d examples for %d operators", examples, len(operators))
 	}
 }

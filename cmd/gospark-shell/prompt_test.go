@@ -154,6 +154,30 @@ func TestRecoveryAfterAKill(t *testing.T) {
 	term.send("2\r", "In [3]: ▮")
 	term.send(":recover\r", "kept: int = 43*has not been run*In [5]: ▮")
 	term.send(":recover\r", "nothing to recover")
+	term.kill()
+
+	// Once the user has worked on without it, a journal is kept but no longer offered.
+	term = prompt(t, dir, 100)
+	term.await(":recover")
+	term.send("1\r", "In [2]: ▮")
+	term.quit()
+	term = prompt(t, dir, 100)
+	if text := term.text(); strings.Contains(text, ":recover") {
+		t.Errorf("it was offered again:\n%s", text)
+	}
+	term.send(":recover list\r", "In [4]: kept := res3 + 1\n")
+}
+
+func TestWordsOfOtherShells(t *testing.T) {
+	t.Parallel()
+	term := prompt(t, t.TempDir(), 80)
+	term.send("Glom?\r", "r.Glom() *In [2]: ▮")
+	term.send("help := 41\r", "In [3]: ▮")
+	term.send("help\r", "In [3]: help\n41\n")
+	term.send("exit()\r", "")
+	if err := term.process.Wait(); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestEditAndSaveAtThePrompt(t *testing.T) {
@@ -216,7 +240,7 @@ func TestLessonChecksTheLearner(t *testing.T) {
 	term.send(":learn fold\r", "Fold and its zero*(Enter) ▮")
 	term.send("\r", "Your guess: ▮")
 	term.send("110\r", "310\n*Not quite*(Enter) ▮")
-	term.send("\r", "In [3]: :trace*(Enter) ▮")
+	term.send("\r", ":trace*(Enter) ▮")
 	term.send("\r", "concat*Your guess: ▮")
 	term.send("\"AAaAaAbAb\"\r", "Right.\n(Enter) ▮")
 	term.send("\r", "Your line: ▮")
@@ -224,4 +248,7 @@ func TestLessonChecksTheLearner(t *testing.T) {
 	term.send("n.Fold(1, func(x, y int) int { return x * y })\r", "24\nRight.\n(Enter) ▮")
 	term.send("\r", ":learn combiners*In [2]: ▮")
 	term.send("n\r", "\nmine\n")
+	term.send(":learn 1\r", "Partitions and Glom*(Enter) ▮")
+	term.send(":learn sets\r", "Set operators and Zip*(Enter) ▮")
+	term.send(ctrlD, "left the lesson*In [3]: ▮")
 }

@@ -152,6 +152,12 @@ func newEntry(group string, f *ast.FuncDecl, example string) entry {
 		if _, err := parser.ParseExpr(match[1]); err == nil {
 			e.Example = strings.TrimSuffix(e.program, match[0]) + match[1]
 		}
+		// :help shows tables, so Glom and Collect stay only in their own examples.
+		if e.Name == "Glom" {
+			e.Example += ".Glom()"
+		} else if rows, ok := strings.CutSuffix(e.Example, ".Collect()"); ok && e.Name != "Collect" {
+			e.Example = rows + ".Show()"
+		}
 	}
 	return e
 }

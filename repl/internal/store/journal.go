@@ -22,6 +22,9 @@ const (
 	Failed  State = "failed"
 )
 
+// declined is the state of a whole journal; see Orphan.
+const declined State = "declined"
+
 // orphanLife is how long a journal waits to be recovered.
 const orphanLife = 30 * 24 * time.Hour
 
@@ -88,7 +91,9 @@ type Orphan struct {
 	Dir   string // the shell's working folder
 	Time  time.Time
 	Cells []Cell
-	path  string
+	// Declined reports that it was offered, and the user went on without it.
+	Declined bool
+	path     string
 }
 
 // Orphans returns the journals in dir whose shells died, newest first. It
@@ -120,7 +125,9 @@ func readOrphan(path string) (o Orphan, ok bool) {
 	o = Orphan{Time: info.ModTime(), path: path}
 	index := map[int]int{}
 	for _, r := range parse(data) {
-		if i, begun := index[r.Number]; r.State == "" {
+		if i, begun := index[r.Number]; r.State == declined {
+			o.Declined = true
+		} else if r.State == "" {
 			o.Dir, o.Cells = r.Dir, nil
 			clear(index)
 		} else if r.State == Running {
@@ -135,6 +142,16 @@ func readOrphan(path string) (o Orphan, ok bool) {
 		return o, false
 	}
 	return o, len(o.Cells) > 0
+}
+
+// Decline sets Declined for later shells.
+func (o Orphan) Decline() error {
+	f, err := os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(record{State: declined}.line())
+	return errors.Join(err, f.Close(), os.Chtimes(o.path, o.Time, o.Time))
 }
 
 // Remove deletes the journal.
