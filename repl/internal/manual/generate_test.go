@@ -155,6 +155,8 @@ func newEntry(group string, f *ast.FuncDecl, example string) entry {
 		// :help shows tables, so Glom and Collect stay only in their own examples.
 		if e.Name == "Glom" {
 			e.Example += ".Glom()"
+		} else if strings.Contains(e.program, "\ndefer ") && strings.HasSuffix(e.program, ".Glom().Collect())") {
+			e.Example += ".ShowPartitions()" // before its files are removed
 		} else if rows, ok := strings.CutSuffix(e.Example, ".Collect()"); ok && e.Name != "Collect" {
 			e.Example = rows + ".Show()"
 		}
