@@ -58,6 +58,9 @@ type Func struct {
 	// Pure reports that an extra call could not be noticed: the function does
 	// no I/O, touches no accumulator and writes nothing but its own variables.
 	Pure bool
+	// Kernel, if not nil, returns loops that interpret the function faster than
+	// calls through reflection do. They stop between rows once ctx has ended.
+	Kernel func(ctx context.Context) *Kernel
 }
 
 // Stage is the progress of one stage of a job.

@@ -87,11 +87,11 @@ func (f *function) jump(b *ssa.BasicBlock, i int, last bool) {
 		}
 		to, from = append(to, f.reg(phi)), append(from, f.reg(phi.Edges[edge]))
 	}
-	f.moveAll(to, from)
 	// Every loop has a jump backwards, and every step looks for an interrupt.
-	if target.Index <= b.Index && !f.polled {
+	if target.Index <= b.Index && (!f.polled || len(to) > 1) {
 		f.op(func(*machine.Frame) {})
 	}
+	f.moveAll(to, from)
 	if !last || target.Index != b.Index+1 {
 		f.line("goto b%d", target.Index)
 	}

@@ -25,7 +25,6 @@ type function struct {
 func (u *Unit) lower(in *ssa.Function, out *machine.Function) {
 	f := &function{Unit: u, in: in, out: out, assigned: map[ssa.Value][]machine.Reg{}}
 	out.Wrapper = in.Synthetic != "" && in.Syntax() == nil
-	out.Steps = []machine.Step{{}}
 	for _, p := range in.Params {
 		out.Params = append(out.Params, f.reg(p))
 	}
@@ -36,12 +35,13 @@ func (u *Unit) lower(in *ssa.Function, out *machine.Function) {
 		out.Results = append(out.Results, f.newReg(t))
 	}
 	if in.Recover != nil {
-		f.line("if %s {\n%[1]s = false\ngoto b%d\n}", machine.Failed, in.Recover.Index)
+		f.line("if failed {\nfailed = false\ngoto b%d\n}", in.Recover.Index)
 	}
 	for _, b := range in.Blocks {
 		f.block(b)
 	}
-	out.Text = f.text()
+	f.line("end:\n{\n}")
+	out.Body = f.body.String()
 }
 
 func (f *function) block(b *ssa.BasicBlock) {
@@ -68,29 +68,12 @@ func (f *function) op(op machine.Op) {
 
 // line adds a line of Go to the text, after the operations so far.
 func (f *function) line(format string, args ...any) {
-	if step := f.step; len(step.Ops) > 0 {
-		f.step = machine.Step{}
-		f.setStep(step)
-		f.line("%s", machine.RunStep)
-		if step.Calls {
-			f.line("if %s {\n%s\n}", machine.Failed, leave)
+	if len(f.step.Ops) > 0 {
+		fmt.Fprintf(&f.body, "machine.Step(s%d)\n", len(f.out.Steps))
+		if f.step.Calls {
+			fmt.Fprintf(&f.body, "if failed {\n%s\n}\n", leave)
 		}
+		f.out.Steps, f.step = append(f.out.Steps, f.step), machine.Step{}
 	}
 	fmt.Fprintf(&f.body, format+"\n", args...)
-}
-
-func (f *function) setStep(step machine.Step) {
-	f.line("%s = %d", machine.At, len(f.out.Steps)+min(len(f.step.Ops), 1))
-	f.out.Steps = append(f.out.Steps, step)
-}
-
-func (f *function) text() string {
-	var declarations, addresses strings.Builder
-	for i, slot := range f.out.Slots {
-		if slot.Shared {
-			fmt.Fprintf(&declarations, "var r%d %s\n", i, slot.Type.Reflect().Kind())
-			fmt.Fprintf(&addresses, ", &r%d", i)
-		}
-	}
-	return fmt.Sprintf("%s%sreturn []interface{}{%s%s}, func() {\n%send:\n{\n}\n}\n}", machine.Prologue, &declarations, machine.Addresses, &addresses, &f.body)
 }

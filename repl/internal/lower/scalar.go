@@ -55,7 +55,8 @@ func (f *function) binary(v *ssa.BinOp) {
 	switch v.Op {
 	case token.QUO, token.REM:
 		if isInteger(y) && (!constant || c.Uint64() == 0) {
-			f.setStep(machine.Step{Pos: []token.Pos{f.here}}) // the place of a division by zero
+			f.out.Divisions = append(f.out.Divisions, f.here)
+			f.line("dividing = %d", len(f.out.Divisions))
 		}
 	case token.SHL, token.SHR:
 		if kind(y) <= reflect.Int64 && (!constant || c.Int64() < 0) {

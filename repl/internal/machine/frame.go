@@ -10,14 +10,14 @@ import (
 
 // Frame is one call in progress.
 type Frame struct {
-	fn      *Function // nil in the frame of a deferred call or go statement, which holds only operands
-	machine *Machine
-	epoch   *epoch
-	regs    []unsafe.Pointer // the address of each register
-	body    func([]reflect.Value) []reflect.Value
-	at      *int
-	failed  *bool
-	pos     token.Pos // of the operation under way
+	fn       *Function // nil in the frame of a deferred call or go statement, which holds only operands
+	machine  *Machine
+	epoch    *epoch
+	regs     []unsafe.Pointer // the address of each register
+	body     func([]reflect.Value) []reflect.Value
+	dividing *int
+	failed   *bool
+	pos      token.Pos // of the operation under way
 
 	panic    *Panic
 	deferred []pending
@@ -39,8 +39,8 @@ func (f *Frame) pointer(r Reg) unsafe.Pointer {
 	return p
 }
 
-func (f *Frame) step() {
-	s := &f.fn.Steps[*f.at]
+func (f *Frame) step(s *Step) {
+	*f.dividing = 0
 	if s.Calls {
 		defer f.catch()
 	}
@@ -97,15 +97,15 @@ func (f *Frame) execute(recovered bool) {
 			return
 		}
 		if r := recover(); r != nil {
-			if s := &f.fn.Steps[*f.at]; len(s.Ops) == 0 && len(s.Pos) > 0 {
-				f.pos = s.Pos[0] // of a division
+			if *f.dividing > 0 {
+				f.pos = f.fn.Divisions[*f.dividing-1]
 			}
 			f.fail(f.machine.Caught(r))
 		} else {
 			f.runDeferred() // for runtime.Goexit
 		}
 	}()
-	*f.at, *f.failed, f.pos = 0, recovered, token.NoPos
+	*f.dividing, *f.failed, f.pos = 0, recovered, token.NoPos
 	f.poll()
 	if rtype.StackUsed() > MaxStack {
 		panic(ErrRecursion)

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"io"
 	"reflect"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -50,9 +51,15 @@ type Function struct {
 	Type    reflect.Type // a method's receiver is its first parameter
 	Origin  any          // what it was lowered from
 
-	// Text is a function literal that declares the shared registers, and returns
-	// their addresses and the body. See Prologue.
-	Text                      string
+	// Body is Go statements. They can use
+	//
+	//   - rN, for each shared register N;
+	//   - machine.Step(sN), to run step N;
+	//   - failed, which is set when a step has panicked, and on entry means that a
+	//     panic has been recovered;
+	//   - dividing, to be set to N before the division at Divisions[N-1].
+	Body                      string
+	Divisions                 []token.Pos
 	Slots                     []Slot
 	Params, Results, Captures []Reg
 	Steps                     []Step
@@ -67,31 +74,50 @@ type Function struct {
 	value  func() reflect.Value
 }
 
-// These are the parts of a Text that belong to this package. Three variables
-// come before the registers: at is the number of the next step; failed is set
-// when a step has panicked, and on entry means that a panic was recovered.
-const (
-	Prologue  = "func() ([]interface{}, func()) {\nvar at int\nvar failed bool\nvar frame machine.Frame\n"
-	Addresses = "&at, &failed, &frame"
-	RunStep   = "machine.Step(frame)"
-	Failed    = "failed"
-	At        = "at"
-)
+// text returns a package with one function, which declares the variables of a
+// frame and returns their addresses and the body.
+func (fn *Function) text() string {
+	var variables, addresses strings.Builder
+	declare := func(name, typ string) {
+		fmt.Fprintf(&variables, "var %s %s\n", name, typ)
+		fmt.Fprintf(&addresses, "&%s, ", name)
+	}
+	declare("failed", "bool")
+	declare("dividing", "int")
+	for i := range fn.Steps {
+		declare(fmt.Sprint("s", i), "machine.Site")
+	}
+	for i, slot := range fn.Slots {
+		if slot.Shared {
+			declare(fmt.Sprint("r", i), slot.Type.Reflect().Kind().String())
+		}
+	}
+	return fmt.Sprintf("package lowered\nimport \"machine\"\nfunc Build() ([]interface{}, func()) {\n%sreturn []interface{}{%s}, func() {\n%s}\n}\n",
+		&variables, &addresses, fn.Body)
+}
 
-// The text runs a step by converting a frameHandle to a stepHandle. yaegi lets
-// its host define conversions, and they cost a fifth of what its calls do.
+// The text runs a step by converting a site to a stepType. yaegi lets its host
+// define conversions, and they cost a fifth of what its calls do.
 type (
-	frameHandle struct{ *Frame }
-	stepHandle  frameHandle
+	site     struct{ *boundStep }
+	stepType site
+
+	boundStep struct {
+		frame *Frame
+		step  *Step
+	}
 )
 
 var exports = interp.Exports{
-	"machine/machine": {"Frame": reflect.ValueOf((*frameHandle)(nil)), "Step": reflect.ValueOf((*stepHandle)(nil))},
+	"machine/machine": {"Site": reflect.ValueOf((*site)(nil)), "Step": reflect.ValueOf((*stepType)(nil))},
 	"github.com/traefik/yaegi/yaegi": {"convert": reflect.ValueOf(func(_, to reflect.Type) func(src, dest reflect.Value) {
-		if to != reflect.TypeFor[stepHandle]() {
+		if to != reflect.TypeFor[stepType]() {
 			return nil
 		}
-		return func(src, _ reflect.Value) { (*frameHandle)(rtype.Address(src)).step() }
+		return func(src, _ reflect.Value) {
+			s := (*site)(rtype.Address(src))
+			s.frame.step(s.step)
+		}
 	})},
 }
 
@@ -108,7 +134,7 @@ func evaluate(text string) (func() ([]any, func()), error) {
 	if err := i.Use(exports); err != nil {
 		return nil, err
 	}
-	if _, err := i.Eval("package lowered\nimport \"machine\"\nfunc Build" + text[len("func"):]); err != nil {
+	if _, err := i.Eval(text); err != nil {
 		return nil, err
 	}
 	v, err := i.Eval("lowered.Build")
@@ -128,15 +154,18 @@ func (fn *Function) frame() *Frame {
 	}
 	fn.load.Do(func() {
 		var err error
-		if fn.build, err = evaluate(fn.Text); err != nil {
+		if fn.build, err = evaluate(fn.text()); err != nil {
 			fn.build = func() ([]any, func()) { panic(&Fatal{fmt.Errorf("the interpreter failed: %w", err)}) }
 		}
 	})
 	shared, body := fn.build()
 	f := &Frame{fn: fn, machine: fn.Machine, regs: make([]unsafe.Pointer, len(fn.Slots)),
-		at: shared[0].(*int), failed: shared[1].(*bool), body: rtype.Body(rtype.Word(reflect.ValueOf(body)))}
-	shared[2].(*frameHandle).Frame = f
-	shared = shared[3:]
+		failed: shared[0].(*bool), dividing: shared[1].(*int), body: rtype.Body(rtype.Word(reflect.ValueOf(body)))}
+	shared = shared[2:]
+	for i := range fn.Steps {
+		*shared[i].(*site) = site{&boundStep{f, &fn.Steps[i]}}
+	}
+	shared = shared[len(fn.Steps):]
 	for i, slot := range fn.Slots {
 		switch {
 		case slot.Shared:
@@ -162,51 +191,3 @@ func (m *Machine) NewFunction(t reflect.Type, origin any) *Function {
 
 // Value returns a function that captures nothing as a func value.
 func (fn *Function) Value() reflect.Value { return fn.value() }
-
-// Closure is what an interpreted func value holds.
-type Closure struct {
-	Function *Function
-	// Captured holds the address of each of Function.Captures. That of a function
-	// literal is a pointer to a variable; that of a method value is the receiver.
-	Captured []unsafe.Pointer
-}
-
-// Value returns c as a func value that compiled code can call.
-func (c *Closure) Value() reflect.Value { return reflect.MakeFunc(c.Function.Type, c.call) }
-
-// closureCall is set by init because Closure.call comes back to it.
-var closureCall func([]reflect.Value) []reflect.Value
-
-func init() { closureCall = new(Closure).call }
-
-func closureAt(word unsafe.Pointer) *Closure {
-	return rtype.Receiver[Closure](rtype.Body(word), closureCall)
-}
-
-// ClosureOf returns what f holds, or nil if f is nil or compiled.
-func ClosureOf(f reflect.Value) *Closure { return closureAt(rtype.Word(f)) }
-
-// call is how compiled code enters an interpreted function.
-func (c *Closure) call(args []reflect.Value) []reflect.Value {
-	fn := c.Function
-	f := c.enter(fn.Machine.epoch.Load(), nil)
-	for i, p := range fn.Params {
-		f.value(p).Set(args[i])
-	}
-	fn.Machine.throw(f.run())
-	results := make([]reflect.Value, len(fn.Results))
-	for i, r := range fn.Results {
-		results[i] = r.Type.At(r.Type.Clone(f.regs[r.Index]))
-	}
-	fn.frames.Put(f)
-	return results
-}
-
-func (c *Closure) enter(e *epoch, deferrer *Frame) *Frame {
-	f := c.Function.frame()
-	f.epoch, f.deferrer = e, deferrer
-	for i, r := range c.Function.Captures {
-		f.regs[r.Index] = c.Captured[i]
-	}
-	return f
-}

@@ -28,6 +28,9 @@ func unsafeNew(t *header) unsafe.Pointer
 //go:linkname mapaccess reflect.mapaccess
 func mapaccess(t *header, m, key unsafe.Pointer) unsafe.Pointer
 
+// Size returns the size of a value.
+func (t Type) Size() uintptr { return t.h.size }
+
 // New allocates a zero value.
 func (t Type) New() unsafe.Pointer { return unsafeNew(t.h) }
 
