@@ -49,6 +49,9 @@ func NewCaller(ctx context.Context, f *Func, interpreted bool) *Caller {
 // can be reported in the order in which Spark would make them.
 func (c *Caller) Watched() bool { return c != nil && c.Watcher != nil && c.Watcher.Wants() }
 
+// Interpret replaces the calls through reflection by the interpreter's own loops.
+func (c *Caller) Interpret(loops *host.Kernel) { c.plain = loops }
+
 func (c *Caller) kernel(rows int, has func(*host.Kernel) bool) *host.Kernel {
 	if c.Native != nil {
 		if native := c.Native(rows); native != nil && has(native) {

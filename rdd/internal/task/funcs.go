@@ -47,6 +47,9 @@ func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 	known, isInterpreted := f.interpreted[of]
 	caller := fn.NewCaller(ctx, of, isInterpreted)
 	caller.Pure = isInterpreted && known.info.Pure
+	if isInterpreted && known.info.Kernel != nil {
+		caller.Interpret(known.info.Kernel(ctx))
+	}
 	if isInterpreted && f.tier != nil {
 		caller.Native = func(rows int) *host.Kernel { return f.tier.Kernel(known.index, rows) }
 	}

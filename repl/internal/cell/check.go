@@ -11,12 +11,16 @@ import (
 
 // Check checks a cell and declares what it declares, until Commit or Rollback.
 // If it ends in a bare value and keep is not empty, keep becomes a variable for it.
-func (s *Scope) Check(c *syntax.Cell, keep string) ([]*Unit, error) {
-	var units []*Unit
-	for items := c.Items; len(items) > 0; {
+func (s *Scope) Check(c *syntax.Cell, keep string) (units []*Unit, err error) {
+	items := c.Items
+	defer func() {
+		if r := recover(); r != nil {
+			err = s.Files.Errorf(items[0].Start, "the shell cannot run this: %v", r)
+		}
+	}()
+	for len(items) > 0 {
 		n := declarationRun(items)
 		var u *Unit
-		var err error
 		switch {
 		case n > 0:
 			u, err = s.checkDeclarations(items[:n])
@@ -57,6 +61,9 @@ func (s *Scope) checkDeclarations(items []syntax.Item) (*Unit, error) {
 	undoMark := len(s.undo)
 	var code []ast.Decl
 	for _, item := range items {
+		if f, ok := item.Decl.(*ast.FuncDecl); ok && f.Body == nil {
+			return nil, s.Files.Errorf(f.Name.Pos(), "missing function body")
+		}
 		group, _ := item.Decl.(*ast.GenDecl)
 		if group == nil || group.Tok != token.IMPORT {
 			code = append(code, item.Decl)

@@ -141,7 +141,9 @@ func (u *Unit) explainMember(err *syntax.Error, selector *ast.SelectorExpr) {
 	}
 	var names []string
 	for _, m := range members {
-		names = append(names, m.Name())
+		if names = append(names, m.Name()); Plain(m.Name()) == selector.Sel.Name {
+			err.Hint = "It embeds a type that has been declared again since: declare it again too."
+		}
 	}
 	if guess := nearest(selector.Sel.Name, names); guess != "" {
 		err.Message += "; did you mean " + guess + "?"

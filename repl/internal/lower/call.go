@@ -52,12 +52,19 @@ const RDDPath = "github.com/gospark-shell/gospark/rdd"
 // IsOperator reports whether c calls a method of an RDD or a Context, or a
 // function of package rdd.
 func IsOperator(c *ssa.CallCommon) bool {
-	callee := c.StaticCallee()
-	if callee == nil || callee.Object() == nil || callee.Object().Pkg() == nil || callee.Object().Pkg().Path() != RDDPath {
+	if calleePath(c) != RDDPath {
 		return false
 	}
-	receiver := callee.Object().(*types.Func).Signature().Recv()
+	receiver := c.StaticCallee().Object().(*types.Func).Signature().Recv()
 	return receiver == nil || strings.HasSuffix(receiver.Type().String(), ".RDD") || strings.HasSuffix(receiver.Type().String(), ".Context")
+}
+
+// calleePath returns the import path of the declared function that c calls, or "".
+func calleePath(c *ssa.CallCommon) string {
+	if callee := c.StaticCallee(); callee != nil && callee.Object() != nil && callee.Object().Pkg() != nil {
+		return callee.Object().Pkg().Path()
+	}
+	return ""
 }
 
 func builtinName(c *ssa.CallCommon) string {
@@ -92,6 +99,17 @@ func (f *function) suspended(c *ssa.CallCommon) ([]machine.Reg, machine.Op) {
 }
 
 func (f *function) callOp(c *ssa.CallCommon, operands, results []machine.Reg) machine.Op {
+	call := f.unguardedCall(c, operands, results)
+	if c.IsInvoke() && c.Method.Name() == "Unlock" {
+		return machine.CheckLocked(operands[0], call)
+	}
+	if path := calleePath(c); (path == "fmt" || path == "log") && c.Signature().Variadic() {
+		return machine.CheckPrintable(operands[len(operands)-1], call)
+	}
+	return call
+}
+
+func (f *function) unguardedCall(c *ssa.CallCommon, operands, results []machine.Reg) machine.Op {
 	if c.IsInvoke() {
 		for i := range operands[0].Type.Reflect().NumMethod() {
 			if m := operands[0].Type.Reflect().Method(i); m.Name == c.Method.Name() {

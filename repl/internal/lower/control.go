@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -92,7 +93,8 @@ func (f *function) jump(b *ssa.BasicBlock, i int, last bool) {
 		f.op(func(*machine.Frame) {})
 	}
 	f.moveAll(to, from)
-	if !last || target.Index != b.Index+1 {
+	// yaegi cannot take a label that is followed by another.
+	if !last || target.Index != b.Index+1 || strings.HasSuffix(f.body.String(), ":\n") && len(f.step.Ops) == 0 {
 		f.line("goto b%d", target.Index)
 	}
 }

@@ -58,13 +58,13 @@ type Unit struct {
 	// Functions holds all that it has lowered, in an order that is the same on every run.
 	Functions []*machine.Function
 
-	linker    *Linker
-	pkg       *ssa.Package
-	types     map[types.Type]reflect.Type
-	functions map[*ssa.Function]*machine.Function
-	globals   map[*ssa.Global]reflect.Value
-	work      []func()
-	pos       token.Pos // of what is being lowered
+	linker     *Linker
+	pkg        *ssa.Package
+	types      map[types.Type]reflect.Type
+	functions  map[*ssa.Function]*machine.Function
+	globals    map[*ssa.Global]reflect.Value
+	work, undo []func()
+	pos        token.Pos // of what is being lowered
 }
 
 // refusal is the panic with which lowering gives up.
@@ -81,11 +81,13 @@ func (l *Linker) Link(checked *cell.Unit) (u *Unit, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
+			return
 		case refusal:
 			err = r.error
 		default:
 			err = l.files.Errorf(u.pos, "the shell cannot run this: %v", r)
 		}
+		u.Undo()
 	}()
 	u.build()
 	for _, d := range u.Declared {
@@ -196,6 +198,13 @@ func (u *Unit) Compiled(f *ssa.Function) reflect.Value {
 		return m.Func
 	}
 	return stdlib.Symbol(obj.Pkg().Path(), obj.Name())
+}
+
+func (u *Unit) funcValue(f *ssa.Function) reflect.Value {
+	if fn := u.Function(f); fn != nil {
+		return fn.Value()
+	}
+	return u.Compiled(f)
 }
 
 // LibraryFunc returns the declaration of a compiled function that users can name, or nil.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/gospark-shell/gospark/repl/internal/cell"
 	"github.com/gospark-shell/gospark/repl/internal/machine"
@@ -14,8 +15,14 @@ import (
 type declared struct {
 	*rtype.Named
 	defined        bool
-	stamp          string // identifies the methods that are installed
+	methods        methods
 	madeBy, seenBy *Unit
+}
+
+// methods is what a type and the pointer to it have at one time.
+type methods struct {
+	stamp              string // identifies their declarations
+	ofValue, ofPointer []rtype.Method
 }
 
 // updateMethods gives d the methods that t has in this unit. Cells add and
@@ -25,36 +32,53 @@ func (u *Unit) updateMethods(d *declared, t types.Type) {
 	for m := range u.pkg.Prog.MethodSets.MethodSet(types.NewPointer(t)).Methods() {
 		stamp += fmt.Sprint(m.Obj().Name(), m.Obj().Pos(), " ")
 	}
-	if stamp == d.stamp {
+	old := d.methods
+	if stamp == old.stamp {
 		return
 	}
-	u.linker.changes++
-	d.stamp = stamp
-	if err := d.SetMethods(u.methodTable(t), u.methodTable(types.NewPointer(t))); err != nil {
+	if err := u.linker.install(d, methods{stamp, u.methodTable(t), u.methodTable(types.NewPointer(t))}); err != nil {
 		u.refuse("%v", err)
 	}
 	if d.madeBy == u {
 		return
 	}
+	u.undo = append(u.undo, func() { _ = u.linker.install(d, old) }) // which has succeeded before
 	if name := d.Overlooked(); name != "" {
 		u.refuse("%s has been printed or encoded without %s, and the library remembers that: declare the type again, with its methods", cell.TypeString(t), name)
 	}
 }
 
-func (u *Unit) methodTable(t types.Type) (table []rtype.Method) {
-	functions := map[string]*machine.Function{}
-	for m := range u.pkg.Prog.MethodSets.MethodSet(t).Methods() {
-		var value reflect.Value
-		f := u.pkg.Prog.MethodValue(m)
-		if fn := u.Function(f); fn != nil {
-			value, functions[m.Obj().Name()] = fn.Value(), fn
-		} else {
-			value = u.Compiled(f)
-		}
-		table = append(table, rtype.Method{Name: m.Obj().Name(), PkgPath: pkgPath(m.Obj()), Type: u.funcType(nil, f.Signature), Func: value})
+// Undo gives earlier types back the methods that they had before the unit.
+func (u *Unit) Undo() {
+	for _, undo := range slices.Backward(u.undo) {
+		undo()
 	}
-	u.linker.methods.Store(u.Type(t), functions)
+}
+
+func (u *Unit) methodTable(t types.Type) (table []rtype.Method) {
+	for m := range u.pkg.Prog.MethodSets.MethodSet(t).Methods() {
+		f := u.pkg.Prog.MethodValue(m)
+		table = append(table, rtype.Method{Name: m.Obj().Name(), PkgPath: pkgPath(m.Obj()), Type: u.funcType(nil, f.Signature), Func: u.funcValue(f)})
+	}
 	return table
+}
+
+func (l *Linker) install(d *declared, m methods) error {
+	if err := d.SetMethods(m.ofValue, m.ofPointer); err != nil {
+		return err
+	}
+	d.methods = m
+	l.changes++
+	for t, table := range map[reflect.Type][]rtype.Method{d.Type(): m.ofValue, reflect.PointerTo(d.Type()): m.ofPointer} {
+		functions := map[string]*machine.Function{}
+		for _, method := range table {
+			if c := machine.ClosureOf(method.Func); c != nil {
+				functions[method.Name] = c.Function
+			}
+		}
+		l.methods.Store(t, functions)
+	}
+	return nil
 }
 
 // Methods returns the interpreted methods that t has now, by name.

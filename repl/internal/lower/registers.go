@@ -74,10 +74,7 @@ func (f *function) assign(v ssa.Value) (regs []machine.Reg) {
 	case *ssa.Global:
 		return append(regs, f.constant(t, f.Global(v)))
 	case *ssa.Function:
-		if fn := f.Function(v); fn != nil {
-			return append(regs, f.constant(t, fn.Value()))
-		}
-		return append(regs, f.constant(t, f.Compiled(v)))
+		return append(regs, f.constant(t, f.funcValue(v)))
 	case *ssa.Extract:
 		return f.tuple(v.Tuple)[v.Index : v.Index+1]
 	case *ssa.ChangeType:

@@ -83,6 +83,7 @@ func (f *Frame) fail(p *Panic) {
 func (f *Frame) run() *Panic {
 	f.execute(false)
 	if f.panic != nil && len(f.deferred) > 0 {
+		f.machine.unwound.Store(true)
 		if f.runDeferred(); f.panic == nil {
 			f.execute(true)
 		}

@@ -68,10 +68,11 @@ type Function struct {
 	// Statement marks a top-level statement, whose deferred calls wait for the end of its cell.
 	Statement bool
 
-	load   sync.Once
-	build  func() ([]any, func())
-	frames sync.Pool
-	value  func() reflect.Value
+	load    sync.Once
+	build   func() ([]any, func())
+	loadErr error
+	frames  sync.Pool
+	value   func() reflect.Value
 }
 
 // text returns a package with one function, which declares the variables of a
@@ -126,7 +127,12 @@ var evaluated sync.Map
 
 // evaluate gives each text an interpreter of its own, because Eval races with
 // the closures that its interpreter is running.
-func evaluate(text string) (func() ([]any, func()), error) {
+func evaluate(text string) (_ func() ([]any, func()), err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%v", r)
+		}
+	}()
 	if build, ok := evaluated.Load(text); ok {
 		return build.(func() ([]any, func())), nil
 	}
@@ -146,18 +152,21 @@ func evaluate(text string) (func() ([]any, func()), error) {
 	return build, nil
 }
 
+// Load gives the function to yaegi. Its first call does that if nobody has.
+func (fn *Function) Load() error {
+	fn.load.Do(func() { fn.build, fn.loadErr = evaluate(fn.text()) })
+	return fn.loadErr
+}
+
 // frame returns a frame for one call. Frames are reused, since yaegi allocates
 // each variable by itself.
 func (fn *Function) frame() *Frame {
 	if f, ok := fn.frames.Get().(*Frame); ok {
 		return f
 	}
-	fn.load.Do(func() {
-		var err error
-		if fn.build, err = evaluate(fn.text()); err != nil {
-			fn.build = func() ([]any, func()) { panic(&Fatal{fmt.Errorf("the interpreter failed: %w", err)}) }
-		}
-	})
+	if err := fn.Load(); err != nil {
+		panic(&Fatal{fmt.Errorf("the interpreter failed: %w", err)})
+	}
 	shared, body := fn.build()
 	f := &Frame{fn: fn, machine: fn.Machine, regs: make([]unsafe.Pointer, len(fn.Slots)),
 		failed: shared[0].(*bool), dividing: shared[1].(*int), body: rtype.Body(rtype.Word(reflect.ValueOf(body)))}

@@ -20,6 +20,7 @@ type Machine struct {
 	epoch      atomic.Pointer[epoch]
 	site       atomic.Int64
 	goroutines atomic.Int32 // that interpreted code started and that still run
+	unwound    atomic.Bool  // deferred calls have run for a panic since Settle
 
 	// thrown holds, for each goroutine, the *Panic that it last let out into
 	// compiled code, where only the value can travel. fatals counts the fatal ones.
@@ -86,6 +87,16 @@ func (m *Machine) Stopped() *atomic.Bool { return &m.epoch.Load().stopped }
 // Goroutines returns how many that interpreted code started are still there.
 func (m *Machine) Goroutines() int { return int(m.goroutines.Load()) }
 
+// Settle gives a panicking goroutine time to end. Its deferred calls, such as
+// WaitGroup.Done, let the cell finish before the panic has been reported.
+func (m *Machine) Settle() {
+	if m.unwound.Swap(false) {
+		for deadline := time.Now().Add(graceTime); m.Goroutines() > 0 && !m.Stopped().Load() && time.Now().Before(deadline); {
+			time.Sleep(time.Millisecond)
+		}
+	}
+}
+
 // Site returns the place of the latest Mark.
 func (m *Machine) Site() token.Pos { return token.Pos(m.site.Load()) }
 
@@ -138,7 +149,7 @@ func (e *Fatal) Unwrap() error { return e.Err }
 
 // MaxStack is the most bytes of stack on which an interpreted call may start.
 // It is well below the size at which the runtime ends the process.
-const MaxStack = 240 << 20
+const MaxStack = 120 << 20
 
 // The fatal panics.
 var (

@@ -3,10 +3,7 @@ package machine
 import (
 	"fmt"
 	"reflect"
-	"sync"
 	"unsafe"
-
-	"github.com/pbnjay/memory"
 
 	"github.com/gospark-shell/gospark/repl/internal/rtype"
 )
@@ -30,15 +27,6 @@ func Local(to, storage Reg) Op {
 	return func(f *Frame) {
 		storage.Type.Clear(f.regs[storage.Index])
 		*at[unsafe.Pointer](f, to) = f.regs[storage.Index]
-	}
-}
-
-var machineMemory = sync.OnceValue(memory.TotalMemory)
-
-// reserve refuses an allocation for which the runtime would end the process.
-func reserve(n int, size uintptr) {
-	if bytes := float64(n) * float64(size); bytes > 1<<28 && machineMemory() > 0 && bytes > float64(machineMemory()) {
-		panic(RuntimeError(fmt.Sprintf("out of memory: this needs %.1f GiB, and the machine has %.1f", bytes/(1<<30), float64(machineMemory())/(1<<30))))
 	}
 }
 

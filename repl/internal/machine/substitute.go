@@ -1,10 +1,14 @@
 package machine
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
+	"os"
+	"strings"
 	"sync"
 	"time"
 )
@@ -36,11 +40,21 @@ func (m *Machine) Substitute(name string) any {
 	case "(*sync.WaitGroup).Go":
 		return m.groupGo
 	case "(*sync.Mutex).Unlock":
-		return func(l *sync.Mutex) { unlock(l.TryLock, l.Unlock, l.Unlock) }
+		return func(l *sync.Mutex) { mustBeLocked(l); l.Unlock() }
 	case "(*sync.RWMutex).Unlock":
-		return func(l *sync.RWMutex) { unlock(l.TryRLock, l.RUnlock, l.Unlock) }
+		return func(l *sync.RWMutex) { mustBeLocked(l); l.Unlock() }
 	case "(*sync.RWMutex).RUnlock":
-		return func(l *sync.RWMutex) { unlock(l.TryLock, l.Unlock, l.RUnlock) }
+		return func(l *sync.RWMutex) { mustHold(l.TryLock, l.Unlock); l.RUnlock() }
+	case "(*sync.Cond).Wait":
+		return func(c *sync.Cond) { mustBeLocked(c.L); c.Wait() }
+	case "flag.Parse":
+		return func() { _ = parseFlags(flag.CommandLine, os.Args[1:]) }
+	case "(*flag.FlagSet).Parse":
+		return parseFlags
+	case "strings.Repeat":
+		return func(s string, n int) string { reserve(n, uintptr(len(s))); return strings.Repeat(s, n) }
+	case "bytes.Repeat":
+		return func(b []byte, n int) []byte { reserve(n, uintptr(len(b))); return bytes.Repeat(b, n) }
 	}
 	return nil
 }
@@ -75,11 +89,17 @@ func (m *Machine) groupGo(group *sync.WaitGroup, f func()) {
 	group.Go(func() { m.guard(func() *Panic { return m.Try(f) }) })
 }
 
-// unlock releases a lock, unless try shows that it is not held.
-func unlock(try func() bool, undoTry, release func()) {
-	if try() {
-		undoTry()
-		panic(&Fatal{errors.New("sync: unlock of a mutex that is not locked")})
+// parseFlags is flags.Parse, with an exit that ends only the cell.
+func parseFlags(flags *flag.FlagSet, args []string) error {
+	if flags.ErrorHandling() != flag.ExitOnError {
+		return flags.Parse(args)
 	}
-	release()
+	flags.Init(flags.Name(), flag.ContinueOnError)
+	defer flags.Init(flags.Name(), flag.ExitOnError)
+	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+		exit(0)
+	} else if err != nil {
+		exit(2)
+	}
+	return nil
 }

@@ -56,6 +56,7 @@ func (s *Session) prepare(c Cell) (*record, error) {
 	s.records = append(s.records, r)
 	err = r.link(s.linker, checked)
 	if r.shared = s.linker.Changes() != changes; err != nil {
+		r.undo()
 		s.scope.Rollback()
 		return nil, err
 	}
@@ -81,12 +82,19 @@ func (r *record) link(linker *lower.Linker, checked []*cell.Unit) error {
 	return nil
 }
 
+func (r *record) undo() {
+	for _, u := range slices.Backward(r.units[r.ran:]) {
+		u.Undo()
+	}
+}
+
 // finish keeps the declarations of the first units of a cell. Only some have run
 // if a deferred call recovered a panic.
 func (s *Session) finish(r *record, ran int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if r.ran = ran; ran < len(r.units) {
+		r.undo()
 		s.scope.RollbackFrom(r.units[ran].Unit)
 	}
 	s.scope.Commit()

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"runtime/metrics"
 	"time"
 
 	"github.com/gospark-shell/gospark/repl/internal/machine"
@@ -43,14 +45,11 @@ func (s *Session) supervise(ctx context.Context, run func() *machine.Panic) erro
 			err = s.explain(p)
 		}
 	}()
-	select {
-	case err := <-ended:
-		if ctx.Err() == nil {
-			// Its goroutines may go on, and run jobs, so ctx is left open.
-			return err
+	if finished, err := await(ctx, stop, ended); finished {
+		if s.machine.Settle(); ctx.Err() == nil {
+			return err // its goroutines may go on, and run jobs, so ctx is left open
 		}
 		ended <- err
-	case <-ctx.Done():
 	}
 	s.machine.Interrupt()
 	select {
@@ -58,6 +57,38 @@ func (s *Session) supervise(ctx context.Context, run func() *machine.Panic) erro
 	case <-time.After(patience):
 	}
 	return context.Cause(ctx)
+}
+
+// await waits for a cell or ctx to end. It ends ctx if the cell is about to use
+// up the memory, for which the system would end the process.
+func await(ctx context.Context, stop context.CancelCauseFunc, ended <-chan error) (finished bool, err error) {
+	tick := time.NewTicker(50 * time.Millisecond)
+	defer tick.Stop()
+	var floor uint64 // so that a cell can still free what an earlier one has left
+	for {
+		select {
+		case err := <-ended:
+			return true, err
+		case <-ctx.Done():
+			return false, nil
+		case <-tick.C:
+		}
+		limit := machine.Memory() / 10 * 8
+		if floor == 0 {
+			floor = memoryInUse() + limit/50
+		}
+		if limit > 0 && memoryInUse() > max(limit, floor) {
+			if debug.FreeOSMemory(); memoryInUse() > limit/10*8 {
+				stop(fmt.Errorf("out of memory: the cell was stopped at %.1f GiB", float64(memoryInUse())/(1<<30)))
+			}
+		}
+	}
+}
+
+func memoryInUse() uint64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() - samples[1].Value.Uint64()
 }
 
 // crashed ends the running cell with the panic of a goroutine, as it would end a program.
