@@ -102,9 +102,9 @@ func TestTokensStaySecret(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	const url = "sc://127.0.0.1:1/;token=hunter2"
-	got := shell(t, dir, "url := `"+url+"`\nurl\nnope(`"+url+"`)\n:history\n:vars\n:save a.md\n:save a.gos\n")
+	got := shell(t, dir, "url := `"+url+"`\nurl\nnope(`"+url+"`)\n:history\n:vars\n:save a.md\n:save a.gos\n:save a.go\n")
 	everything := strings.TrimPrefix(got.stdout, url) + got.stderr // the user did ask to see it once
-	for _, name := range []string{"a.md", "a.gos"} {
+	for _, name := range []string{"a.md", "a.gos", "a.go"} {
 		everything += read(t, filepath.Join(dir, name))
 	}
 	everything += shell(t, dir, "", "--master", "spark://127.0.0.1:1/;token=hunter2").String()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -83,12 +84,22 @@ func TestNotebookRoundTrip(t *testing.T) {
 	}
 }
 
-func TestSavedScriptPrintsTheSame(t *testing.T) {
+func TestSavedScriptAndProgramPrintTheSame(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	want := saveAfternoon(t, dir, "a.gos")
+	want := saveAfternoon(t, dir, "a.gos", "a.go")
 	if got := shell(t, dir, "", "a.gos"); got.status != 0 || got.stdout != want {
 		t.Errorf("want\n%s\ngot %v\nfrom\n%s", want, got, read(t, filepath.Join(dir, "a.gos")))
+	}
+	program := filepath.Join(dir, "a.go")
+	if unformatted, err := exec.Command("gofmt", "-l", program).CombinedOutput(); err != nil || len(unformatted) > 0 {
+		t.Errorf("gofmt: %v %s", err, unformatted)
+	}
+	var stderr strings.Builder
+	process := exec.Command("go", "run", program)
+	process.Stderr = &stderr
+	if got, err := process.Output(); err != nil || string(got) != want {
+		t.Errorf("want\n%s\ngot %v\n%s%s\nfrom\n%s", want, err, got, &stderr, read(t, program))
 	}
 }
 
