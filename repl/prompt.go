@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -86,11 +87,26 @@ func (s *shell) prompt() error {
 			return err
 		}
 		s.remember(source)
-		if err = s.submit(s.asCommand(source), spoken); exits(err) {
+		if err = s.submit(s.chained(s.asCommand(source)), spoken); exits(err) {
 			return err
 		}
 		s.report(err)
 	}
+}
+
+var leadingDot = regexp.MustCompile(`^\s*\.\pL`)
+
+// chained makes a cell that starts with a dot go on from the last cell's value,
+// as in spark-shell.
+func (s *shell) chained(source string) string {
+	last := len(s.entries) - 1
+	for last >= 0 && s.entries[last].failed {
+		last--
+	}
+	if last < 0 || s.entries[last].values == 0 || !leadingDot.MatchString(source) {
+		return source
+	}
+	return s.entries[last].Keep + strings.TrimSpace(source)
 }
 
 // ask reads one cell from the terminal.
@@ -149,7 +165,7 @@ func (s *shell) remember(source string) {
 }
 
 func (s *shell) completer() complete.Completer {
-	return complete.Completer{Members: s.session.Members, Build: s.buildRDD}
+	return complete.Completer{Members: s.session.Members, TypeOf: s.session.TypeOf, Build: s.buildRDD}
 }
 
 func (s *shell) complete(before string) lineedit.Completion {
@@ -157,7 +173,7 @@ func (s *shell) complete(before string) lineedit.Completion {
 	pieces := commandsApart(before + "x") // the x keeps trailing blanks in the last piece
 	line := strings.TrimLeft(strings.TrimSuffix(pieces[len(pieces)-1], "x"), " \t")
 	if !isCommand(line) {
-		return code.Code(line)
+		return code.Code(strings.TrimSuffix(s.chained(line+"x"), "x"))
 	}
 	if !strings.ContainsAny(line, " \t\n") {
 		return complete.Among(line, commandCandidates())

@@ -202,7 +202,10 @@ func (s *shell) asProgram(entries []*entry) (string, error) {
 		if !used[cell.Keep] {
 			cell.Keep = ""
 		}
-		if e.voice == quiet && cell.Keep == "" {
+		if e.voice == quiet && cell.Keep != "" && e.values > 0 {
+			cell.Source = spellOut(e, cell.Source, true)
+		}
+		if e.voice == quiet {
 			cell.Keep = "_"
 		}
 		if cell.Source != "" {

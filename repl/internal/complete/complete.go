@@ -3,11 +3,13 @@ package complete
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/gospark-shell/gospark/repl/internal/lex"
 	"github.com/gospark-shell/gospark/repl/internal/lineedit"
+	"github.com/gospark-shell/gospark/repl/internal/manual"
 	"github.com/gospark-shell/gospark/repl/internal/session"
 )
 
@@ -21,6 +23,8 @@ type Rows interface {
 type Completer struct {
 	// Members lists what may follow expr and a dot, or with "" all names in scope.
 	Members func(expr string) []session.Binding
+	// TypeOf returns the type of an expression.
+	TypeOf func(expr string) (string, error)
 	// Build evaluates an expression that makes an RDD and has no other effect.
 	// It returns nil if the value is anything else.
 	Build func(expr string) Rows
@@ -34,7 +38,7 @@ func (c Completer) Code(before string) lineedit.Completion {
 		last = all[n-1]
 	}
 	tokens := slices.DeleteFunc(all, func(t lex.Token) bool { return t.Kind == token.COMMENT })
-	line := partial{before, tokens}
+	line := partial{before, tokens, localsOf(before)}
 	switch {
 	case last.Kind == token.STRING && isOpen(last.Text):
 		return c.inString(line.dropLast(), last.Text)
@@ -55,17 +59,58 @@ func (c Completer) Code(before string) lineedit.Completion {
 func isOpen(literal string) bool { return len(literal) == 1 || literal[len(literal)-1] != literal[0] }
 
 func (c Completer) names(line partial, typed string) lineedit.Completion {
-	receiver, dot := "", len(line.tokens)-1
-	if line.kind(dot) == token.PERIOD {
-		if receiver = line.operandBefore(dot); receiver == "" {
-			return lineedit.Completion{}
+	dot := len(line.tokens) - 1
+	if line.kind(dot) != token.PERIOD {
+		return c.inScope(line, typed)
+	}
+	receiver := line.operandBefore(dot)
+	if receiver == "" {
+		return lineedit.Completion{}
+	}
+	members := c.Members(line.locals.resolve(receiver))
+	signatures := operatorsOf(members)
+	var documented, all []lineedit.Candidate
+	for _, m := range members {
+		all = append(all, lineedit.Candidate{Text: m.Name, Detail: m.Type})
+		if signature := signatures[m.Name]; signature != "" {
+			documented = append(documented, lineedit.Candidate{Text: m.Name, Detail: signature})
 		}
 	}
+	if completion := Among(typed, documented); len(completion.Candidates) > 0 {
+		return completion
+	}
+	return Among(typed, all)
+}
+
+// inScope leaves out the many packages and built-in names until a letter is typed.
+func (c Completer) inScope(line partial, typed string) lineedit.Completion {
 	var candidates []lineedit.Candidate
-	for _, m := range c.Members(receiver) {
-		candidates = append(candidates, lineedit.Candidate{Text: m.Name, Detail: m.Type})
+	for name := range line.locals {
+		candidates = append(candidates, lineedit.Candidate{Text: name})
+	}
+	for _, m := range c.Members("") {
+		if typed != "" || m.Kind != "package" && types.Universe.Lookup(m.Name) == nil {
+			candidates = append(candidates, lineedit.Candidate{Text: m.Name, Detail: m.Type})
+		}
 	}
 	return Among(typed, candidates)
+}
+
+// operatorsOf returns the manual's signatures if members are those of an RDD or
+// a context. They say more than the Go ones, which take any.
+func operatorsOf(members []session.Binding) map[string]string {
+	signatures := map[string]string{}
+	for receiver, telltale := range map[string]string{"r.": "ReduceByKey", "sc.": "Parallelize"} {
+		if !slices.ContainsFunc(members, func(m session.Binding) bool { return m.Name == telltale }) {
+			continue
+		}
+		for _, o := range manual.Operators() {
+			if signature, ok := strings.CutPrefix(o.Signature, receiver+o.Name); ok {
+				signatures[o.Name], _, _ = strings.Cut(signature, "\n")
+			}
+		}
+	}
+	return signatures
 }
 
 // Among keeps the candidates that start with what is typed. If none does, it
@@ -84,38 +129,4 @@ func Among(typed string, candidates []lineedit.Candidate) lineedit.Completion {
 	}
 	slices.SortStableFunc(exact, func(a, b lineedit.Candidate) int { return strings.Compare(a.Text, b.Text) })
 	return lineedit.Completion{Typed: typed, Candidates: slices.CompactFunc(exact, func(a, b lineedit.Candidate) bool { return a.Text == b.Text })}
-}
-
-// takesZero holds the operators whose first argument is a value, not a function.
-var takesZero = []string{"Fold", "FoldByKey", "Aggregate", "AggregateByKey", "TreeAggregate", "ZipPartitions"}
-
-// skeleton offers a function literal where an operator's argument begins.
-func (c Completer) skeleton(line partial, typed string) (lineedit.Completion, bool) {
-	if last := line.kind(len(line.tokens) - 1); last != token.LPAREN && last != token.COMMA || typed != "" && typed != "func" {
-		return lineedit.Completion{}, false
-	}
-	call, ok := line.openCall()
-	if first := slices.Contains(takesZero, call.method); !ok || first != (call.argument > 0) {
-		return lineedit.Completion{}, false
-	}
-	rows := c.Rows(call.receiver)
-	if rows == nil {
-		return lineedit.Completion{}, false
-	}
-	signature := rows.Skeleton(call.method)
-	candidate := lineedit.Candidate{Text: signature + " { return ", After: " }"}
-	if !hasResults(signature) {
-		candidate.Text = signature + " { "
-	}
-	return lineedit.Completion{Typed: typed, Candidates: []lineedit.Candidate{candidate}}, signature != ""
-}
-
-func hasResults(signature string) bool {
-	depth := 0
-	for t := range lex.Tokens(signature) {
-		if depth += t.Nesting(); depth == 0 && t.Kind == token.RPAREN {
-			return t.End < len(signature)
-		}
-	}
-	return false
 }

@@ -9,15 +9,17 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/repl/internal/lex"
+	"github.com/gospark-shell/gospark/repl/internal/session"
 )
 
 // partial is unfinished source and its tokens, without comments.
 type partial struct {
 	source string
 	tokens []lex.Token
+	locals locals
 }
 
-func (p partial) dropLast() partial { return partial{p.source, p.tokens[:len(p.tokens)-1]} }
+func (p partial) dropLast() partial { return partial{p.source, p.tokens[:len(p.tokens)-1], p.locals} }
 
 func (p partial) kind(i int) token.Token {
 	if i < 0 {
@@ -78,7 +80,7 @@ func (p partial) joined(from, to int) string {
 // call is a method call whose arguments are being typed.
 type call struct {
 	receiver, method string
-	argument         int // from 0
+	earlier          []string // the arguments before the one being typed
 }
 
 func (p partial) openCall() (c call, ok bool) {
@@ -86,11 +88,11 @@ func (p partial) openCall() (c call, ok bool) {
 	if p.kind(open) != token.LPAREN || p.kind(open-1) != token.IDENT || p.kind(open-2) != token.PERIOD {
 		return c, false
 	}
-	c = call{receiver: p.operandBefore(open - 2), method: p.tokens[open-1].Text}
-	depth := 0
+	c = call{receiver: p.locals.resolve(p.operandBefore(open - 2)), method: p.tokens[open-1].Text}
+	depth, start := 0, p.tokens[open].End
 	for _, t := range p.tokens[open+1:] {
 		if depth += t.Nesting(); depth == 0 && t.Kind == token.COMMA {
-			c.argument++
+			c.earlier, start = append(c.earlier, p.locals.resolve(strings.TrimSpace(p.source[start:t.Start]))), t.End
 		}
 	}
 	return c, c.receiver != ""
@@ -112,7 +114,7 @@ func (c Completer) Rows(expr string) Rows {
 
 func sourceOf(e ast.Expr) string {
 	var b strings.Builder
-	_ = format.Node(&b, token.NewFileSet(), e) // an expression that parsed also prints
+	_ = format.Node(&b, token.NewFileSet(), e) // nil prints as nothing
 	return b.String()
 }
 
@@ -150,12 +152,9 @@ func (c Completer) isEngineBuilder(receiver, name string) bool {
 	if receiver == "rdd" {
 		return name != "Try" && name != "Trace" && name != "NewContext"
 	}
-	builds, ours := false, false
-	for _, m := range c.Members(receiver) {
-		builds = builds || m.Name == name && strings.HasSuffix(m.Type, ") *rdd.RDD")
-		ours = ours || m.Name == "ReduceByKey" || m.Name == "Parallelize"
-	}
-	return builds && ours
+	members := c.Members(receiver)
+	builds := func(m session.Binding) bool { return m.Name == name && strings.HasSuffix(m.Type, ") *rdd.RDD") }
+	return len(operatorsOf(members)) > 0 && slices.ContainsFunc(members, builds)
 }
 
 // inert reports whether e calls nothing and receives from no channel. The body

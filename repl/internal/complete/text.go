@@ -31,7 +31,9 @@ func (c Completer) inString(line partial, literal string) lineedit.Completion {
 		return lineedit.Completion{}
 	}
 	completion := Path(path)
-	completion.Typed = spell(completion.Typed)
+	if completion.Typed = spell(completion.Typed); !strings.HasSuffix(typed, completion.Typed) {
+		return lineedit.Completion{} // it has escapes that we would spell otherwise
+	}
 	for i := range completion.Candidates {
 		c := &completion.Candidates[i]
 		c.Label, c.Text = c.Text, spell(c.Text)

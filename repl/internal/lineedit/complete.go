@@ -34,7 +34,11 @@ type menu struct {
 
 func (c Completion) apply(t text, choice Candidate) text {
 	t = t.replace(t.cursor-utf8.RuneCountInString(c.Typed), t.cursor, choice.Text)
-	return text{t.insert(choice.After).runes, t.cursor}
+	after := choice.After
+	if rest := string(t.runes[t.cursor:]); strings.HasPrefix(rest, ")") || strings.HasPrefix(rest, ",") {
+		after = strings.TrimRight(after, "), ") // the call goes on already
+	}
+	return text{t.insert(after).runes, t.cursor}
 }
 
 func (e *Editor) tab() {
