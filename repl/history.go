@@ -118,7 +118,7 @@ func (s *shell) handOver(process *exec.Cmd) error {
 	s.console.Sync()
 	process.Stdout, process.Stderr = s.console.Out, s.console.Err
 	if s.terminal() != nil {
-		process.Stdin = os.Stdin
+		process.Stdin = s.console.In
 	}
 	return process.Run()
 }

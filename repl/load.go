@@ -74,8 +74,8 @@ func (s *shell) runCode(code string) error { return s.runScript("-e", code, true
 // runScript runs statement by statement. Only the last may show its value.
 func (s *shell) runScript(name, script string, numbered bool, last voice) error {
 	cells := session.Split(name, script)
-	if slices.ContainsFunc(cells, func(c session.Cell) bool { return isCommand(c.Source) }) {
-		if err := s.console.Capture(); err != nil { // it may come to :save
+	if slices.ContainsFunc(cells, maySave) {
+		if err := s.console.Capture(); err != nil {
 			return err
 		}
 	}
@@ -96,6 +96,11 @@ func (s *shell) runScript(name, script string, numbered bool, last voice) error 
 		}
 	}
 	return nil
+}
+
+func maySave(cell session.Cell) bool {
+	c, _, _ := findCommand(cell.Source)
+	return c.name == "save" || c.name == "load"
 }
 
 func identifiers(source string) map[string]bool {

@@ -22,7 +22,7 @@ import (
 // terminal returns where the user can be prompted, or nil if nobody is typing.
 func (s *shell) terminal() *os.File {
 	switch {
-	case !console.IsTerminal(os.Stdin):
+	case !console.IsTerminal(s.console.In):
 		return nil
 	case console.IsTerminal(s.console.Err):
 		return s.console.Err
@@ -135,7 +135,7 @@ func (s *shell) setEditing(editing bool) {
 }
 
 func (s *shell) openEditor() error {
-	config := lineedit.Config{In: os.Stdin, Out: s.terminal(), Incomplete: session.Incomplete, Complete: s.complete}
+	config := lineedit.Config{In: s.console.In, Out: s.terminal(), Incomplete: session.Incomplete, Complete: s.complete}
 	if s.history != nil {
 		var err error
 		if config.History, err = s.history.Load(); err != nil {

@@ -38,6 +38,9 @@ func Run(sc *rdd.Context, options Options) int {
 	s := &shell{sc: sc, console: console.New(), next: 1, timing: "auto", files: map[string]fingerprint{}}
 	s.close = sync.OnceFunc(s.release)
 	defer s.close()
+	if s.terminal() != nil {
+		s.console.LendInput()
+	}
 	s.watchSignals()
 	err := s.start()
 	if err == nil {
@@ -181,6 +184,7 @@ func (s *shell) interrupt() bool {
 	defer s.mu.Unlock()
 	if s.cancel != nil {
 		s.cancel()
+		s.console.AllowReads(false)
 	}
 	return s.cancel != nil || s.editor != nil
 }
@@ -191,6 +195,7 @@ func (s *shell) interruptible(f func(context.Context) error) error {
 	s.mu.Lock()
 	outer := s.cancel
 	s.cancel = cancel
+	s.console.AllowReads(true)
 	s.mu.Unlock()
 	defer func() {
 		s.mu.Lock()
@@ -230,9 +235,12 @@ func (s *shell) report(err error) {
 		return
 	}
 	first, rest, more := strings.Cut(err.Error(), "\n")
-	if errors.Is(err, context.Canceled) && console.IsTerminal(s.console.Err) {
-		s.console.Show("") // flush first: the terminal has echoed ^C
-		_, _ = s.console.Err.WriteString("\r")
+	if errors.Is(err, context.Canceled) {
+		first = strings.Replace(first, context.Canceled.Error(), "interrupted", 1)
+		if console.IsTerminal(s.console.Err) {
+			s.console.Show("") // flush first: the terminal has echoed ^C
+			_, _ = s.console.Err.WriteString("\r")
+		}
 	}
 	s.say(screen.Red, first)
 	if more {

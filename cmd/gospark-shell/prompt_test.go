@@ -127,15 +127,18 @@ func TestInterrupt(t *testing.T) {
 		`fmt.Println("go", 0); for {}`,
 		`fmt.Println("go", 1); time.Sleep(time.Hour)`,
 		`sc.Range(0, 1, 1, 1).Map(func(x int) int { fmt.Println("go", 2); for {} })`,
+		`fmt.Println("go", 3); var word string; fmt.Scan(&word)`,
 	} {
 		term.send(code+"\r", fmt.Sprint("\ngo ", i))
-		term.send(ctrlC, fmt.Sprintf("In [%d]: ▮", i+3))
+		term.send(ctrlC, fmt.Sprintf("interrupted\n\nIn [%d]: ▮", i+3))
 	}
 	term.send("sc.Range(0, 1<<60, 1, 2).Filter(func(x int) bool { return x < 0 }).Count()\r", "░*0/2*rows/s")
-	if text := term.send(ctrlC, "In [6]: ▮"); strings.Contains(text, "rows/s") {
+	if text := term.send(ctrlC, "In [7]: ▮"); strings.Contains(text, "rows/s") {
 		t.Errorf("a progress bar was left behind:\n%s", text)
 	}
-	term.send("twice.Sum()\r", "\n6\n\nIn [7]: ▮")
+	term.send("twice.Sum()\r", "\n6\n\nIn [8]: ▮")
+	term.send(`log.SetFlags(0); var name string; fmt.Print(1); log.Print(2); fmt.Scan(&name)`+"\r", "\n12\n")
+	term.send("Marten\r", `name: string = "Marten"`)
 }
 
 func TestRecoveryAfterAKill(t *testing.T) {

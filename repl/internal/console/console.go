@@ -6,8 +6,10 @@ package console
 import (
 	"bytes"
 	"crypto/rand"
+	"log"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/gospark-shell/gospark/display/screen"
 )
@@ -15,9 +17,11 @@ import (
 // MaxRecord is the most output that is kept of one cell, in bytes.
 const MaxRecord = 1 << 20
 
-// Console owns the process's standard output and error.
+// Console owns the process's standard streams.
 type Console struct {
-	Out, Err *os.File // the real ones
+	In, Out, Err *os.File // the real ones
+
+	lent *os.File // what os.Stdin is after LendInput
 
 	pipe    *os.File // what os.Stdout is while capturing
 	marker  []byte   // sent down the pipe to learn when all before it has been copied
@@ -32,7 +36,7 @@ type Console struct {
 }
 
 // New returns a console that leaves os.Stdout alone until Capture.
-func New() *Console { return &Console{Out: os.Stdout, Err: os.Stderr} }
+func New() *Console { return &Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr} }
 
 // Capture puts a pipe in place of os.Stdout until Close. One pipe serves every
 // cell, since a cell may keep a writer for later ones.
@@ -47,8 +51,37 @@ func (c *Console) Capture() error {
 	c.pipe, c.marker, c.synced = w, []byte("\xff"+rand.Text()), make(chan struct{})
 	os.Stdout = w
 	screen.Install(&screen.Sink{File: w, Style: c.Style, Draw: c.draw})
+	log.SetOutput(inOrder{c})
 	go c.copy(r)
 	return nil
+}
+
+// inOrder writes to standard error only after what is in the pipe.
+type inOrder struct{ *Console }
+
+func (w inOrder) Write(p []byte) (int, error) {
+	w.Sync()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.eraseBars()
+	return w.Err.Write(p)
+}
+
+// LendInput gives cells the terminal by a file of their own, whose reads can be
+// stopped. A read left behind by Ctrl-C would take keys meant for the prompt.
+func (c *Console) LendInput() {
+	if tty, err := os.Open("/dev/tty"); err == nil {
+		c.lent, os.Stdin = tty, tty
+	}
+}
+
+// AllowReads lets cells read the terminal, or fails their reads, even those under way.
+func (c *Console) AllowReads(allow bool) {
+	deadline := time.Time{}
+	if !allow {
+		deadline = time.Now()
+	}
+	_ = c.lent.SetReadDeadline(deadline) // it may be nil, or on a system that cannot
 }
 
 // Close writes out what is still in the pipe.
