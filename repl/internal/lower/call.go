@@ -87,6 +87,9 @@ func (f *function) operands(c *ssa.CallCommon) []machine.Reg {
 // suspended lowers a call that runs later, on copies of its operands.
 func (f *function) suspended(c *ssa.CallCommon) ([]machine.Reg, machine.Op) {
 	operands := f.operands(c)
+	if c.IsInvoke() {
+		f.op(machine.CheckInterface(operands[0]))
+	}
 	n := len(operands)
 	for result := range c.Signature().Results().Variables() {
 		operands = append(operands, f.newReg(f.Type(result.Type())))

@@ -15,6 +15,10 @@ func (f *function) data(instr ssa.Instruction) bool {
 	switch v := instr.(type) {
 	case *ssa.Extract: // it shares a register
 		return true
+	case *ssa.Store:
+		if field, ok := v.Addr.(*ssa.FieldAddr); ok && pointee(field.X).Underlying().(*types.Struct).Field(field.Field).Name() == "_" {
+			return true // a blank field stays zero
+		}
 	case *ssa.ChangeType:
 		if to, x := f.reg(v), f.reg(v.X); to.Index != x.Index {
 			f.op(machine.ChangeInterface(to, x))

@@ -24,6 +24,11 @@ type function struct {
 
 func (u *Unit) lower(in *ssa.Function, out *machine.Function) {
 	f := &function{Unit: u, in: in, out: out, assigned: map[ssa.Value][]machine.Reg{}}
+	if in == u.pkg.Func("init") {
+		reorder(in, u.File)
+	} else {
+		reorder(in, in.Syntax())
+	}
 	out.Wrapper = in.Synthetic != "" && in.Syntax() == nil
 	for _, p := range in.Params {
 		out.Params = append(out.Params, f.reg(p))

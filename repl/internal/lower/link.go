@@ -126,6 +126,7 @@ func (u *Unit) build() {
 	}
 	create(u.Info)
 	u.pkg = program.CreatePackage(u.Package, []*ast.File{u.File}, u.Info, false)
+	u.pkg.SetDebugMode(true)
 	u.pkg.Build()
 }
 

@@ -186,7 +186,14 @@ func RunDeferred(f *Frame) {
 func Recover(to Reg) Op {
 	return func(f *Frame) {
 		var value any
-		if d := f.deferrer; d != nil && f.fn != nil && d.panic != nil && !d.panic.fatal() {
+		d := f.deferrer
+		if f.fn == nil && d != nil { // defer recover() acts as a call at the end of a function that returns
+			if d.panic != nil {
+				return
+			}
+			d = d.deferrer
+		}
+		if d != nil && d.panic != nil && !d.panic.fatal() {
 			value, d.panic = d.panic.Value, nil
 		}
 		*at[any](f, to) = value

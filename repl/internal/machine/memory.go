@@ -60,6 +60,9 @@ func Equal(to, x, y Reg, want bool) Op {
 	return func(f *Frame) { *at[bool](f, to) = (f.word(x) == f.word(y)) == want }
 }
 
+// CheckInterface panics if x is nil.
+func CheckInterface(x Reg) Op { return func(f *Frame) { f.pointer(x) } }
+
 // NotNil panics, as a method with a value receiver does, if p is nil.
 func NotNil(p, typeName, method Reg) Op {
 	return func(f *Frame) {

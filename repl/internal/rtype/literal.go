@@ -38,6 +38,8 @@ func StructString(fields []reflect.StructField) string {
 		part := f.Type.String()
 		if !f.Anonymous {
 			part = f.Name + " " + part
+		} else if base, _, _ := strings.Cut(part, "["); !strings.HasSuffix("."+strings.TrimPrefix(base, "*"), "."+f.Name) {
+			part = f.Name + " = " + part // an alias
 		}
 		if f.Tag != "" {
 			part += " " + strconv.Quote(string(f.Tag))

@@ -15,12 +15,13 @@ import (
 // Run runs one cell. If it fails it has declared nothing. When ctx ends it stops,
 // with an error that is context.Canceled.
 func (s *Session) Run(ctx context.Context, c Cell) (Result, error) {
+	defer s.begin(ctx)()
 	r, err := s.prepare(c)
 	if err != nil {
 		return Result{}, err
 	}
 	var out outcome
-	if err := s.supervise(ctx, func() *machine.Panic { return out.run(s.machine.NewCell(), r) }); err != nil {
+	if err := s.supervise(func() *machine.Panic { return out.run(s.machine.NewCell(), r) }); err != nil {
 		s.finish(r, 0)
 		return Result{}, err
 	}

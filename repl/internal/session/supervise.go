@@ -25,18 +25,24 @@ const patience = 500 * time.Millisecond
 // Do calls f, which may use values that cells made, as if it were a cell: it can
 // be interrupted, and its panic becomes an error.
 func (s *Session) Do(ctx context.Context, f func()) error {
-	return s.supervise(ctx, func() *machine.Panic { return s.machine.Try(f) })
+	defer s.begin(ctx)()
+	return s.supervise(func() *machine.Panic { return s.machine.Try(f) })
 }
 
-// supervise runs a cell on a goroutine of its own, until it ends or ctx does.
-func (s *Session) supervise(ctx context.Context, run func() *machine.Panic) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	outer := s.running.Swap(&running{ctx, stop})
-	defer s.running.Store(outer)
+// begin makes ctx that of the running cell.
+func (s *Session) begin(ctx context.Context) (end func()) {
+	r := &running{}
+	r.ctx, r.stop = context.WithCancelCause(ctx)
+	outer := s.running.Swap(r)
 	if outer == nil {
 		s.machine.Resume()
 	}
+	return func() { s.running.Store(outer) }
+}
 
+// supervise runs the cell on a goroutine of its own, until it ends or its context does.
+func (s *Session) supervise(run func() *machine.Panic) error {
+	ctx, stop := s.running.Load().ctx, s.running.Load().stop
 	ended := make(chan error, 1)
 	go func() {
 		var err error // stays nil after runtime.Goexit
