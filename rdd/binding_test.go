@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime/debug"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -210,5 +213,40 @@ func TestSkeleton(t *testing.T) {
 		if got := r.Skeleton(operator); got != want {
 			t.Errorf("%s: got %q, want %q", operator, got, want)
 		}
+	}
+}
+
+// Compiled functions are called in three ways, depending on their signatures.
+func TestSignaturesOfEveryLayout(t *testing.T) {
+	type mixed struct {
+		flag  bool
+		small int16
+		half  float32
+		text  string
+		next  *int
+		whole float64
+	}
+	type large struct{ cells [4]string }
+	const rows = 20_000
+	defer debug.SetGCPercent(debug.SetGCPercent(1))
+	made := sc.Range(0, rows, 1, 4).Map(func(x int) (int8, mixed, error) {
+		return int8(x % 3), mixed{x%2 == 0, int16(-x), float32(x) / 2, strconv.Itoa(x), &x, float64(x)}, nil
+	})
+	texts := made.FlatMap(func(key int8, m mixed, emit func(uint32, any, large)) error {
+		if x := *m.next; m != (mixed{x%2 == 0, int16(-x), float32(x) / 2, strconv.Itoa(x), m.next, float64(x)}) {
+			return fmt.Errorf("got %v", m)
+		}
+		emit(uint32(key), m.whole, large{[4]string{3: m.text}})
+		return nil
+	})
+	sums := texts.MapValues(func(whole any, l large) (float32, []byte, float64) { return 1, []byte(l.cells[3]), whole.(float64) }).
+		ReduceByKey(func(n1 float32, _ []byte, s1 float64, n2 float32, last []byte, s2 float64) (float32, []byte, float64) {
+			return n1 + n2, slices.Clone(last), s1 + s2
+		}).
+		Map(func(key uint32, n float32, last []byte, sum float64) string {
+			return fmt.Sprint(key, n, " ", string(last), " ", int(sum))
+		})
+	if got, want := fmt.Sprint(sums.TakeOrdered(3)), "[0 6667 19998 66663333 1 6667 19999 66670000 2 6666 19997 66656667]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -40,6 +40,7 @@ type Watcher interface {
 func NewCaller(ctx context.Context, f *Func, interpreted bool) *Caller {
 	c := &Caller{f: f, plain: reflectKernel(ctx, f)}
 	if !interpreted {
+		useRegisters(c.plain, f)
 		useDirectLoops(c.plain, f)
 	}
 	return c

@@ -41,7 +41,6 @@ func letter(t *batch.Type) byte {
 
 type shape struct {
 	params, results []byte
-	emits, fails    bool
 	code            unsafe.Pointer // the function value
 }
 
@@ -55,15 +54,20 @@ func cell[T any](c *host.Call, k, i int) *T {
 	return (*T)(unsafe.Add(c.Out[k], uintptr(i)*unsafe.Sizeof(value)))
 }
 
-func useDirectLoops(k *host.Kernel, f *Func) {
-	s := shape{emits: f.Emits, fails: f.Fails, code: (*[2]unsafe.Pointer)(unsafe.Pointer(&f.Value))[1]}
+func shapeOf(f *Func) shape {
+	s := shape{code: codeOf(f.Value)}
 	for _, param := range f.Params {
 		s.params = append(s.params, letter(param))
 	}
 	for _, result := range f.Results {
 		s.results = append(s.results, letter(result.Type))
 	}
-	if len(s.params) == 0 || len(s.results) == 0 || len(s.results) > 2 {
+	return s
+}
+
+func useDirectLoops(k *host.Kernel, f *Func) {
+	s := shapeOf(f)
+	if len(s.params) == 0 || len(s.results) == 0 || len(s.results) > 2 || f.Emits || f.Fails {
 		return
 	}
 	switch s.params[0] {
@@ -99,7 +103,7 @@ func withFirst[A any](k *host.Kernel, s shape) {
 }
 
 func withParams[A, B any](k *host.Kernel, s shape) {
-	if len(s.params) == 2 && !s.emits && !s.fails && string(s.results) == string(s.params[:1]) {
+	if len(s.params) == 2 && string(s.results) == string(s.params[:1]) {
 		k.Fold = foldLoop(as[func(A, B) A](s))
 	}
 	switch s.results[0] {
@@ -137,60 +141,29 @@ func second[B any](c *host.Call) []B {
 }
 
 func withResult[A, B, R any](k *host.Kernel, s shape) {
-	switch {
-	case len(s.results) != 1 || s.emits:
-	case s.fails:
-		f := as[func(A, B) (R, error)](s)
-		k.Map = func(c *host.Call) (err error) {
-			b, r := second[B](c), out[R](c, 0)
-			for i, a := range in[A](c, 0) {
-				c.Row = i
-				if r[i], err = f(a, b[i]); err != nil {
-					return err
-				}
-			}
-			return nil
+	if len(s.results) != 1 {
+		return
+	}
+	f := as[func(A, B) R](s)
+	k.Map = func(c *host.Call) error {
+		b, r := second[B](c), out[R](c, 0)
+		for i, a := range in[A](c, 0) {
+			c.Row = i
+			r[i] = f(a, b[i])
 		}
-	default:
-		f := as[func(A, B) R](s)
-		k.Map = func(c *host.Call) error {
-			b, r := second[B](c), out[R](c, 0)
-			for i, a := range in[A](c, 0) {
-				c.Row = i
-				r[i] = f(a, b[i])
-			}
-			return nil
-		}
+		return nil
 	}
 }
 
 func withPair[A, B, K, V any](k *host.Kernel, s shape) {
-	switch {
-	case s.fails:
-	case s.emits:
-		f := as[func(A, B, func(K, V))](s)
-		k.Emit = func(c *host.Call) error {
-			emit := func(key K, value V) {
-				i := nextEmitted(c)
-				*cell[K](c, 0, i), *cell[V](c, 1, i) = key, value
-			}
-			b := second[B](c)
-			for i, a := range in[A](c, 0) {
-				c.Row = i
-				f(a, b[i], emit)
-			}
-			return nil
+	f := as[func(A, B) (K, V)](s)
+	k.Map = func(c *host.Call) error {
+		b, keys, values := second[B](c), out[K](c, 0), out[V](c, 1)
+		for i, a := range in[A](c, 0) {
+			c.Row = i
+			keys[i], values[i] = f(a, b[i])
 		}
-	default:
-		f := as[func(A, B) (K, V)](s)
-		k.Map = func(c *host.Call) error {
-			b, keys, values := second[B](c), out[K](c, 0), out[V](c, 1)
-			for i, a := range in[A](c, 0) {
-				c.Row = i
-				keys[i], values[i] = f(a, b[i])
-			}
-			return nil
-		}
+		return nil
 	}
 }
 
@@ -210,3 +183,47 @@ func foldLoop[A, V any](f func(A, V) A) loop {
 		return nil
 	}
 }
+
+// emitter returns the function value that f is given as its emit parameter.
+func emitter(c *host.Call, f *Func) unsafe.Pointer {
+	var emit any
+	switch results := string(shapeOf(f).results); results[0] {
+	case 'i':
+		emit = emitterWith[int](c, results[1:])
+	case 'f':
+		emit = emitterWith[float64](c, results[1:])
+	case 's':
+		emit = emitterWith[string](c, results[1:])
+	}
+	if emit == nil {
+		emit = reflectEmitter(c, f).Interface()
+	}
+	return codeOf(emit)
+}
+
+func emitterWith[K any](c *host.Call, rest string) any {
+	switch rest {
+	case "":
+		return func(key K) {
+			i := nextEmitted(c)
+			*cell[K](c, 0, i) = key
+		}
+	case "i":
+		return pairEmitter[K, int](c)
+	case "f":
+		return pairEmitter[K, float64](c)
+	case "s":
+		return pairEmitter[K, string](c)
+	default:
+		return nil
+	}
+}
+
+func pairEmitter[K, V any](c *host.Call) func(K, V) {
+	return func(key K, value V) {
+		i := nextEmitted(c)
+		*cell[K](c, 0, i), *cell[V](c, 1, i) = key, value
+	}
+}
+
+func codeOf(f any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&f))[1] }

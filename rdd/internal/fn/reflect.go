@@ -11,7 +11,7 @@ import (
 
 // reflective calls a function of any signature. It is the last resort: for
 // interpreted functions, which cost far more than it does, and for compiled
-// ones of unusual shapes.
+// ones that take or give too much for the registers.
 type reflective struct {
 	ctx   context.Context
 	f     *Func
@@ -53,13 +53,13 @@ func (r *reflective) call(c *host.Call, i, first, out int) error {
 		}
 		results = results[:len(results)-1]
 	}
-	r.store(c, out, results)
+	store(c, r.f, out, results)
 	return nil
 }
 
-func (r *reflective) store(c *host.Call, i int, values []reflect.Value) {
+func store(c *host.Call, f *Func, i int, values []reflect.Value) {
 	for k, value := range values {
-		slot(r.f.Results[k].Type, c.Out[k], i).Set(value)
+		slot(f.Results[k].Type, c.Out[k], i).Set(value)
 	}
 }
 
@@ -91,12 +91,15 @@ func (r *reflective) fold(c *host.Call) error {
 }
 
 func (r *reflective) emit(c *host.Call) error {
-	last := len(r.args) - 1
-	r.args[last] = reflect.MakeFunc(r.value.Type().In(last), func(values []reflect.Value) []reflect.Value {
-		r.store(c, nextEmitted(c), values)
+	r.args[len(r.args)-1] = reflectEmitter(c, r.f)
+	return r.mapRows(c)
+}
+
+func reflectEmitter(c *host.Call, f *Func) reflect.Value {
+	return reflect.MakeFunc(reflect.TypeOf(f.Value).In(len(f.Params)), func(values []reflect.Value) []reflect.Value {
+		store(c, f, nextEmitted(c), values)
 		return nil
 	})
-	return r.mapRows(c)
 }
 
 // nextEmitted returns the index at which to store an emitted row.
