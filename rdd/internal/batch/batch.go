@@ -75,6 +75,31 @@ func (b *Batch) Keep(src *Batch) {
 	}
 }
 
+// Reserve makes room for n rows like those of src, unless their arrays would take
+// more than limit bytes.
+func (b *Batch) Reserve(src *Batch, n int, limit int64) {
+	if int64(n)*src.Slice(0, 1).Bytes() > limit {
+		return
+	}
+	b.widen(src)
+	for c, col := range src.Cols {
+		if b.Cols[c].Type = col.Type; col.Type != nil {
+			b.Cols[c].Reserve(n)
+		}
+	}
+}
+
+// Only returns b without the columns that are not needed. Nil needs all.
+func (b *Batch) Only(need []bool) *Batch {
+	out := b.With(slices.Clone(b.Cols)...)
+	for c, needed := range need {
+		if !needed {
+			out.Cols[c] = Vector{}
+		}
+	}
+	return out
+}
+
 // Gather makes b the given rows of src.
 func (b *Batch) Gather(src *Batch, rows []int32) {
 	b.Clear()

@@ -196,10 +196,12 @@ type sliceHeader struct {
 // alloc returns zeroed memory for n values.
 func (t *Type) alloc(n int) unsafe.Pointer {
 	if t.flat() {
-		words := make([]uint64, (uintptr(n)*t.size+7)/8+1)
+		words := Large[uint64](int((uintptr(n)*t.size+7)/8 + 1))
 		return unsafe.Pointer(&words[0])
 	}
-	return reflect.MakeSlice(reflect.SliceOf(t.Go), n, n).UnsafePointer()
+	values := reflect.MakeSlice(reflect.SliceOf(t.Go), n, n).UnsafePointer()
+	preferHugePages(values, uintptr(n)*t.size)
+	return values
 }
 
 // at returns the address of value i of the array at p.

@@ -30,13 +30,17 @@ type Cogroup struct {
 
 // Run implements plan.Kernel.
 func (k Cogroup) Run(step plan.Step, out batch.Sink) {
-	inputs := len(step.Node().Parents)
+	inputs, first := len(step.Node().Parents), true
 	gatherer := keyed.NewGatherer(step, k.Width, func() keyed.Table {
 		t := &groups{Cogroup: k, step: step, inputs: make([]grouped, inputs)}
 		for i := range t.inputs {
 			t.inputs[i].schema = inputSchema(step, i)[k.Width:]
 			t.inputs[i].values = t.inputs[i].schema.Empty()
+			if first { // a later table holds only some of the rows
+				t.inputs[i].expected = step.Expected(i)
+			}
 		}
+		first = false
 		return t
 	})
 	defer gatherer.Close()
@@ -57,9 +61,10 @@ type groups struct {
 }
 
 type grouped struct {
-	schema batch.Schema
-	values *batch.Batch
-	keys   []int32 // of each row
+	schema   batch.Schema
+	values   *batch.Batch
+	keys     []int32 // of each row
+	expected int
 
 	rows   []int32 // in the order of their keys
 	starts []int32 // where each key's are in rows
@@ -68,14 +73,14 @@ type grouped struct {
 func (g *grouped) of(key int) []int32 { return g.rows[g.starts[key]:g.starts[key+1]] }
 
 func (g *grouped) sort(keys int) {
-	starts := make([]int32, keys+2)
+	starts := batch.Large[int32](keys + 2)
 	for _, key := range g.keys {
 		starts[key+2]++
 	}
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	rows := make([]int32, len(g.keys))
+	rows := batch.Large[int32](len(g.keys))
 	for row, key := range g.keys {
 		rows[starts[key+1]] = int32(row)
 		starts[key+1]++
@@ -89,6 +94,10 @@ func (t *groups) Add(input int, b *batch.Batch) []int32 {
 	keys, fresh := t.index.Insert(b.Cols[:t.Width], b.N)
 	if input != keyed.Saved {
 		g, values := &t.inputs[input], b.With(b.Cols[t.Width:]...)
+		if room := t.step.Budget().Share() / int64(4*len(t.inputs)); g.keys == nil && int64(4*g.expected) < room {
+			g.values.Reserve(values, g.expected, room)
+			g.keys = batch.Large[int32](g.expected)[:0]
+		}
 		if len(g.keys)+b.N > cap(g.keys) {
 			g.keys = slices.Grow(g.keys, len(g.keys)+b.N) // append alone grows by a quarter
 		}

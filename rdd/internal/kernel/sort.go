@@ -24,6 +24,7 @@ func (k Sort) Run(step plan.Step, out batch.Sink) {
 	}
 	sorter := keyed.NewSorter(step, keyed.ByLeading(k.Width, k.Descending))
 	defer sorter.Close()
+	sorter.Expected, sorter.Need = step.Expected(0), step.Need()
 	step.Read(0, nil, sorter.Add)
 	sorter.Emit(out)
 }

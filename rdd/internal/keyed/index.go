@@ -16,9 +16,11 @@ type Index struct {
 	// Keys has one row for each number.
 	Keys batch.Batch
 
+	dense   dense
 	slots   []slot
 	shift   uint
 	missing int32 // one more than the number of the missing key of a lone column
+	mixed   bool  // some batch was not plain integers, so dense has not seen every key
 	heap    int64
 	tags    []uint64
 	ids     []int32
@@ -40,19 +42,25 @@ const hashedTag = 0xff << 56
 func (x *Index) Len() int { return x.Keys.N }
 
 // Bytes returns the memory in use.
-func (x *Index) Bytes() int64 { return int64(len(x.slots))*16 + x.Keys.Bytes() + x.heap }
+func (x *Index) Bytes() int64 {
+	return int64(len(x.slots)*16+len(x.dense.ids)*4) + x.Keys.Bytes() + x.heap
+}
 
 // Insert returns the number of each of the n rows' keys, and the rows whose key
 // is new. Both are valid until the next call.
 func (x *Index) Insert(keys []batch.Vector, n int) (ids, fresh []int32) {
-	x.reserve(x.Len() + n)
-	x.ids, x.fresh = slices.Grow(x.ids[:0], n)[:n], x.fresh[:0]
-	tags, exactBelow := x.tag(keys, n)
-	x.warm(tags)
-	if len(keys) == 1 && keys[0].IsWord() {
-		x.probeWords(tags)
+	x.ids, x.fresh = batch.Sized(x.ids, n), x.fresh[:0]
+	if words := len(keys) == 1 && keys[0].IsWord(); words && !x.mixed && x.dense.admits(x.words(), batch.Values[int64](keys[0])) {
+		x.slots, x.fresh = nil, x.dense.insert(batch.Values[int64](keys[0]), int32(x.Len()), x.ids, x.fresh)
 	} else {
-		x.probe(keys, tags, exactBelow)
+		x.mixed, x.dense.ids = x.mixed || !words, nil
+		x.reserve(x.Len() + n)
+		tags, exactBelow := x.tag(keys, n)
+		if x.warm(tags); words {
+			x.probeWords(tags)
+		} else {
+			x.probe(keys, tags, exactBelow)
+		}
 	}
 	if from := x.Len(); len(x.fresh) > 0 {
 		x.Keys.AppendRows(&batch.Batch{N: n, Cols: keys}, x.fresh)
@@ -62,6 +70,14 @@ func (x *Index) Insert(keys []batch.Vector, n int) (ids, fresh []int32) {
 		x.heap += x.Keys.Slice(from, x.Len()).HeapBytes()
 	}
 	return x.ids, x.fresh
+}
+
+// words returns the keys, which are integers.
+func (x *Index) words() []int64 {
+	if x.Len() == 0 {
+		return nil
+	}
+	return batch.Values[int64](x.Keys.Cols[0])
 }
 
 // tag returns each row's tag. Equal tags below exactBelow mean equal keys.
@@ -164,18 +180,26 @@ func (x *Index) reserve(n int) {
 		return
 	}
 	size := bits.Len(uint(n*8/5) | 7)
-	slots, shift := make([]slot, 1<<size), uint(64-size)
+	slots, shift := batch.Large[slot](1<<size), uint(64-size)
+	place := func(s slot) {
+		at := int(batch.HashWord(s.tag) >> (shift & 63))
+		for slots[at].id != 0 {
+			at = (at + 1) & (len(slots) - 1)
+		}
+		slots[at] = s
+	}
 	for _, s := range x.slots {
 		if s.id != 0 {
-			at := int(batch.HashWord(s.tag) >> shift)
-			for slots[at].id != 0 {
-				at = (at + 1) & (len(slots) - 1)
-			}
-			slots[at] = s
+			place(s)
+		}
+	}
+	if x.slots == nil { // any keys so far were dense
+		for id, key := range x.words() {
+			place(slot{uint64(key), int32(id) + 1})
 		}
 	}
 	x.slots, x.shift = slots, shift
 }
 
 // Seal frees the table and keeps Keys. Nothing can be inserted afterwards.
-func (x *Index) Seal() { x.slots = nil }
+func (x *Index) Seal() { x.slots, x.dense.ids = nil, nil }

@@ -66,7 +66,7 @@ func (a *Arranger) Arrange(env Checker, b *batch.Batch, order Order) []int32 {
 	if b.N == 0 {
 		return nil
 	}
-	a.words = slices.Grow(a.words[:0], b.N)[:b.N]
+	a.words = batch.Sized(a.words, b.N)
 	exact := order.Ranks(b, a.words)
 	low, high := slices.Min(a.words), slices.Max(a.words)
 	rowBits, rankBits := uint(bits.Len(uint(b.N))), uint(bits.Len64(high-low))
@@ -75,7 +75,7 @@ func (a *Arranger) Arrange(env Checker, b *batch.Batch, order Order) []int32 {
 		a.words[row] = (rank-low)>>dropped<<rowBits | uint64(row)
 	}
 	a.radixSort(env, rowBits, rowBits+rankBits-dropped)
-	a.rows = slices.Grow(a.rows[:0], b.N)[:b.N]
+	a.rows = batch.Sized(a.rows, b.N)
 	for i, word := range a.words {
 		a.rows[i] = int32(word & (1<<rowBits - 1))
 	}
@@ -92,7 +92,7 @@ func (a *Arranger) radixSort(env Checker, low, high uint) {
 		slices.Sort(a.words)
 		return
 	}
-	a.spare = slices.Grow(a.spare[:0], len(a.words))[:len(a.words)]
+	a.spare = batch.Sized(a.spare, len(a.words))
 	for passes := (high - low + mostBits - 1) / mostBits; passes > 0; passes-- {
 		env.Check()
 		width := (high - low + passes - 1) / passes

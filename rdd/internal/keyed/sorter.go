@@ -11,6 +11,11 @@ import (
 // Sorter sorts any number of rows within a budget. Past it, sorted runs go to
 // disk and are merged.
 type Sorter struct {
+	// Expected is the number of rows to come, or 0 if it is not known.
+	Expected int
+	// Need says which columns Emit must give, or is nil for all.
+	Need []bool
+
 	env      Env
 	order    Order
 	rows     batch.Batch
@@ -31,6 +36,9 @@ func NewSorter(env Env, order Order) *Sorter {
 // Add takes rows.
 func (s *Sorter) Add(b *batch.Batch) {
 	const arrangerBytes, mostRows = 20, 1 << 30
+	if s.rows.Cols == nil {
+		s.rows.Reserve(b, s.Expected, s.env.Budget().Share()/3)
+	}
 	s.rows.Keep(b)
 	s.heap += b.HeapBytes()
 	size := s.heap + int64(s.rows.N)*arrangerBytes + s.rows.UsedBytes()*3/2
@@ -41,20 +49,22 @@ func (s *Sorter) Add(b *batch.Batch) {
 
 func (s *Sorter) spill() {
 	var run store.Run
-	s.emitHeld(s.space.Writer(&run))
+	s.emitHeld(nil, s.space.Writer(&run))
 	s.runs = append(s.runs, run)
 	s.rows.Clear()
 	s.heap = 0
 }
 
-func (s *Sorter) emitHeld(sink batch.Sink) {
-	EmitRows(&s.rows, s.arranger.Arrange(s.env, &s.rows, s.order), new(batch.Batch), sink)
+func (s *Sorter) emitHeld(need []bool, sink batch.Sink) {
+	if s.rows.N > 0 {
+		EmitRows(s.rows.Only(need), s.arranger.Arrange(s.env, &s.rows, s.order), new(batch.Batch), sink)
+	}
 }
 
 // Emit gives the rows in order.
 func (s *Sorter) Emit(sink batch.Sink) {
 	if s.runs == nil {
-		s.emitHeld(sink)
+		s.emitHeld(s.Need, sink)
 		return
 	}
 	s.spill()

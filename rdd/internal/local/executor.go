@@ -165,6 +165,12 @@ func (k *kept) stored(index int) (run store.Run, ok bool) {
 	return nil, k.shuffled != nil
 }
 
+// expected is task.Stage.Expected.
+func (e *Executor) expected(n *plan.Node, index int) int {
+	run, _ := e.find(n).stored(index)
+	return run.Rows()
+}
+
 // read is task.Stage.Stored.
 func (e *Executor) read(t *task.Task, n *plan.Node, index int, need []bool, sink batch.Sink) bool {
 	var run store.Run

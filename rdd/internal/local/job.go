@@ -26,6 +26,7 @@ type job struct {
 func (e *Executor) Run(ctx context.Context, request plan.Job) error {
 	j := &job{Executor: e, ledger: task.NewLedger(), progress: task.StartProgress()}
 	defer j.progress.Stop()
+	e.budget.EaseCollector()
 	var funcs []*fn.Func
 	var shuffles []*plan.Node
 	plan.Walk(request.Root, func(n *plan.Node) bool { return !e.whole(n) }, func(n *plan.Node) {
@@ -61,7 +62,7 @@ func (j *job) newStage(name string, last *plan.Node, partitions []int, more ...*
 		}
 	})
 	s := &stage{job: j, partitions: partitions, workers: j.budget.Tasks}
-	s.Stage = task.Stage{Budget: j.budget, Funcs: j.funcs, Pace: j.funcs.Pace(funcs), Stored: j.read, Observe: j.observe}
+	s.Stage = task.Stage{Budget: j.budget, Funcs: j.funcs, Pace: j.funcs.Pace(funcs), Stored: j.read, Expected: j.expected, Observe: j.observe}
 	if s.serial = j.funcs.Serial(funcs...); s.serial {
 		s.workers = 1
 	}

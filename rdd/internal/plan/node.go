@@ -210,6 +210,8 @@ type Step interface {
 	// Read passes the rows of the node's input number i to sink, with at least
 	// the needed columns.
 	Read(i int, need []bool, sink batch.Sink)
+	// Expected returns the number of rows of input i, or 0 if it is not known.
+	Expected(i int) int
 	// Caller returns the means to call one of the node's functions.
 	Caller(f *fn.Func) *fn.Caller
 	// Tap returns the observer of this step, which is nil outside a trace.

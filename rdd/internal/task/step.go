@@ -26,6 +26,13 @@ func (s *step) Read(i int, need []bool, sink batch.Sink) {
 	s.Task.Read(s.inputs[i].Node, s.inputs[i].Partition, need, sink)
 }
 
+func (s *step) Expected(i int) int {
+	if s.stage.Expected == nil {
+		return 0
+	}
+	return s.stage.Expected(s.inputs[i].Node, s.inputs[i].Partition)
+}
+
 func (s *step) Caller(f *fn.Func) *fn.Caller {
 	caller := s.stage.Funcs.Caller(s.ctx, f)
 	if s.tap != nil {

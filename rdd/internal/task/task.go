@@ -28,6 +28,8 @@ type Stage struct {
 	// Stored passes on a partition that is kept rather than computed, and reports
 	// whether it did. It must do so for every Shuffled node.
 	Stored func(t *Task, n *plan.Node, partition int, need []bool, sink batch.Sink) bool
+	// Expected, if not nil, returns the rows of a partition that is kept, and else 0.
+	Expected func(n *plan.Node, partition int) int
 	// Observe, if not nil, returns the tap for a step that is starting. With
 	// routing true, the step sends input partition partition of a shuffle on its way.
 	Observe func(n *plan.Node, partition int, routing bool) plan.Tap

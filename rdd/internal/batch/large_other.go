@@ -1,0 +1,5 @@
+//go:build !linux
+
+package batch
+
+func adviseHugePages([]byte) {}
