@@ -5,7 +5,8 @@
 #   cluster.sh start [PORT]   prints the URL for --master; PORT is 15002, or 0 for any
 #   cluster.sh stop
 #
-# Logs, process ids and scratch files are kept in $CLUSTER_DIR.
+# Logs, process ids and scratch files are kept in $CLUSTER_DIR. Each executor has
+# $EXECUTOR_GB of memory, and $JAVA_OPTIONS go to the server and the executors.
 set -euo pipefail
 
 dir=${CLUSTER_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/gospark-shell/cluster}
@@ -46,8 +47,20 @@ start() {
 	! running master || fail "the cluster is already running; stop it first"
 	mkdir -p "$dir"
 	trap stop EXIT
-	export SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_DIRS=$dir/scratch SPARK_WORKER_DIR=$dir/work
-	export SPARK_DAEMON_JAVA_OPTS="-Dcluster.dir=$dir -Dspark.master.rest.enabled=false -XX:TieredStopAtLevel=1"
+	cat >"$dir/log4j2.properties" <<-END
+		rootLogger = warn, console
+		appender.console.type = Console
+		appender.console.name = console
+		appender.console.target = SYSTEM_ERR
+		appender.console.layout.type = PatternLayout
+		appender.console.layout.pattern = %d %p %c{1}: %m%n%ex
+		logger.deploy.name = org.apache.spark.deploy
+		logger.deploy.level = info
+		logger.server.name = org.apache.spark.sql.connect.service.SparkConnectServer
+		logger.server.level = info
+	END
+	export SPARK_CONF_DIR=$dir SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_DIRS=$dir/scratch SPARK_WORKER_DIR=$dir/work
+	export SPARK_DAEMON_JAVA_OPTS="-Dcluster.dir=$dir -Dspark.master.rest.enabled=false -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 	local memory=${EXECUTOR_GB:-2} master address
 	master=$(launch master 'spark://127.0.0.1:[0-9]+' "$SPARK_HOME/bin/spark-class" \
 		org.apache.spark.deploy.master.Master --host 127.0.0.1 --port 0 --webui-port 0)
@@ -56,8 +69,8 @@ start() {
 		org.apache.spark.deploy.worker.Worker --host 127.0.0.1 --webui-port 0 --cores 2 --memory $((2 * memory))g "$master" >/dev/null
 	address=$(launch server 'server started at: .*:[0-9]+' "$SPARK_HOME/bin/spark-submit" \
 		--class org.apache.spark.sql.connect.service.SparkConnectServer --master "$master" \
-		--driver-memory 2g --driver-java-options "-Dcluster.dir=$dir -Djava.io.tmpdir=$dir/scratch" \
-		--executor-cores 1 --executor-memory "${memory}g" \
+		--driver-memory 2g --driver-java-options "-Dcluster.dir=$dir -Djava.io.tmpdir=$dir/scratch ${JAVA_OPTIONS:-}" \
+		--executor-cores 1 --executor-memory "${memory}g" --conf "spark.executor.extraJavaOptions=${JAVA_OPTIONS:-}" \
 		--conf spark.ui.enabled=false --conf spark.locality.wait=0 --conf "spark.sql.warehouse.dir=$dir/scratch/warehouse" \
 		--conf spark.cores.max=2 --conf spark.scheduler.minRegisteredResourcesRatio=1 \
 		--conf spark.connect.grpc.binding.address=127.0.0.1 --conf "spark.connect.grpc.binding.port=$1" spark-internal)

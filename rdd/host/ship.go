@@ -35,6 +35,8 @@ type Packer interface {
 	// holds; it returns "" for any other. Vars are the variables, captured or
 	// global, that the function can reach through what it calls, each addressable.
 	Func(f reflect.Value) (name string, vars []Variable, err error)
+	// TypesWithVariables returns those of the session's types that have vars.
+	TypesWithVariables() []reflect.Type
 	// Program returns what a worker needs to know the session's types, and the
 	// functions named so far.
 	Program() ([]byte, error)

@@ -84,6 +84,9 @@ type orders struct {
 	// Steps has parents first. A task computes a partition of the last or, if that
 	// is Routed, sends on a partition of its parent.
 	Steps []step
+	// Hidden is the types that may be inside interfaces in the stored rows. Sending
+	// a type sends the variables that its methods read.
+	Hidden []reflect.Type
 	// Final is true if the rows go to the shell.
 	Final bool
 	Need  []bool

@@ -25,6 +25,7 @@ var settings = map[string]string{
 	"spark.sql.unionOutputPartitioning":            "false",
 	"spark.sql.inMemoryColumnarStorage.compressed": "false",
 	"spark.sql.codegen.wholeStage":                 "false", // rows are few, so generating code costs more than it saves
+	"spark.sql.codegen.factoryMode":                "NO_CODEGEN",
 	"spark.sql.variable.substitute":                "false",
 	"spark.connect.progress.reportInterval":        "200ms",
 }

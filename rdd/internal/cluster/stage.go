@@ -12,6 +12,7 @@ import (
 
 	"github.com/gospark-shell/gospark/rdd/host"
 	"github.com/gospark-shell/gospark/rdd/internal/advice"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/cluster/wire"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
@@ -88,6 +89,11 @@ func stepsOf(last, filling *plan.Node) (steps []step) {
 	return steps
 }
 
+// hidesTypes reports whether a step reads rows whose columns do not tell all their types.
+func (s step) hidesTypes() bool {
+	return s.Node.Layout == plan.Source && slices.ContainsFunc(s.Node.Schema, func(f batch.Field) bool { return f.Type.Mutable() })
+}
+
 // ship completes a stage's orders, and returns them as text for a marker.
 func (j *job) ship(o orders, s *stage) string {
 	const mostInline = 32 << 10
@@ -97,13 +103,22 @@ func (j *job) ship(o orders, s *stage) string {
 
 	packer := host.InstalledShipping().Pack()
 	blob := func(data []byte) (string, error) { return j.upload(j.ctx, data, s2.Encode) }
-	encoded, err := wire.Encoder{Types: packer, Packer: packer, Blob: blob, Substitute: func(pointer any) (any, error) {
+	encoder := wire.Encoder{Types: packer, Packer: packer, Substitute: func(pointer any) (any, error) {
 		if sum, ok := pointer.(*task.Accumulator); ok {
 			s.accumulators[sum.ID] = sum
 			return &task.Accumulator{ID: sum.ID, Name: sum.Name}, nil
 		}
 		return pointer, j.config.Stays(pointer)
-	}}.Encode(o)
+	}}
+	if slices.ContainsFunc(o.Steps, step.hidesTypes) {
+		// A type that cannot travel is no reason to refuse a job that may never meet it.
+		o.Hidden = slices.DeleteFunc(packer.TypesWithVariables(), func(t reflect.Type) bool {
+			_, err := encoder.Encode(t)
+			return err != nil
+		})
+	}
+	encoder.Blob = blob
+	encoded, err := encoder.Encode(o)
 	core.Must(err)
 	program, err := packer.Program()
 	core.Must(err)

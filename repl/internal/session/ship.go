@@ -100,6 +100,12 @@ func (p *packer) Func(f reflect.Value) (string, []host.Variable, error) {
 	return "", nil, fmt.Errorf("the function was made before :reset")
 }
 
+func (p *packer) TypesWithVariables() []reflect.Type {
+	p.s.mu.Lock()
+	defer p.s.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(p.s.linker.Types), func(t reflect.Type) bool { return len(p.globals(t)) == 0 })
+}
+
 func (p *packer) Program() ([]byte, error) {
 	p.s.mu.Lock()
 	defer p.s.mu.Unlock()

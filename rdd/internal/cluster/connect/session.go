@@ -119,9 +119,9 @@ func (s *Session) Upload(ctx context.Context, name string, data []byte) error {
 	if err != nil {
 		return s.explain(ctx, err)
 	}
-	chunks := max((len(data)+chunkSize-1)/chunkSize, 1)
+	chunks := max((len(data)+chunkSize-1)/chunkSize, 2) // Spark never finishes a file of one chunk
 	for i := 0; i < chunks && err == nil; i++ {
-		piece := data[i*chunkSize : min((i+1)*chunkSize, len(data))]
+		piece := data[min(i*chunkSize, len(data)):min((i+1)*chunkSize, len(data))]
 		request := &pb.UploadRequest{SessionId: s.id, User: s.user, ServerSessionId: &s.Folder}
 		if request.Chunk = (&pb.UploadRequest_Chunk{Data: piece, Crc: int64(crc32.ChecksumIEEE(piece))}); i == 0 {
 			request.Begin = &pb.UploadRequest_Begin{Name: "files/" + name, Bytes: int64(len(data)), Chunks: int64(chunks), First: request.Chunk}
