@@ -56,6 +56,9 @@ func sniff(f File, delimiter byte) (head, error) {
 	if delimiter != 0 {
 		return readHead(f, offset, delimiter)
 	}
+	if tight := strings.Join(strings.Fields(start[offset:]), ""); strings.HasPrefix(tight, `{"`) || strings.HasPrefix(tight, "[{") {
+		return head{}, fmt.Errorf("%s looks like JSON: read it with sc.JSON or, if it is not, pass rdd.Delimiter", f.Name)
+	}
 	var best, comma head
 	bestScore := 0.0
 	for _, delimiter := range []byte("\t;,|") { // a tie goes to the one least likely inside a cell

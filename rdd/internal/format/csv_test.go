@@ -16,6 +16,7 @@ import (
 func TestCSVShapes(t *testing.T) {
 	const stock = "item string, qty int, price float64: (pen,2,1.5) (ink,5,3.25)"
 	checkTables(t, "a.csv", OpenCSV, []tableCase{
+		{name: "JSON", text: "[\n  {\"a\": 1}]", want: "error: sc.JSON"},
 		{name: "clean", text: "item,qty,price\npen,2,1.5\nink,5,3.25", want: stock},
 		{name: "Windows", text: "\xef\xbb\xbfitem,qty,price\r\npen,2,1.5\r\n\r\n  \r\nink,5,3.25\r\n\r\n", want: stock},
 		{name: "CR", text: "item|qty|price\rpen|2|1.5\rink|5|3.25\r", want: stock},

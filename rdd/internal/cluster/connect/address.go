@@ -2,6 +2,7 @@ package connect
 
 import (
 	"cmp"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -16,6 +17,7 @@ import (
 type Address struct {
 	host, port  string
 	tls         bool
+	roots       *x509.CertPool // nil for the system's
 	user, agent string
 	headers     map[string]string // sent with every call
 }

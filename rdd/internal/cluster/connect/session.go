@@ -45,7 +45,7 @@ type Session struct {
 func Open(ctx context.Context, address Address, settings map[string]string) (*Session, error) {
 	security := insecure.NewCredentials()
 	if address.tls {
-		security = credentials.NewTLS(&tls.Config{MinVersion: tls.VersionTLS12})
+		security = credentials.NewTLS(&tls.Config{MinVersion: tls.VersionTLS12, RootCAs: address.roots})
 	}
 	conn, err := grpc.NewClient("passthrough:///"+net.JoinHostPort(address.host, address.port),
 		grpc.WithTransportCredentials(security), grpc.WithUserAgent(address.agent),

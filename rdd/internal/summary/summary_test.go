@@ -1,0 +1,57 @@
+package summary
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+)
+
+// describe summarises values in several partitions, and returns the figures by name.
+func describe[T any](values []T, partitions int) (map[string]string, *Column) {
+	all := New(1, 0)
+	for i := range partitions {
+		part := New(1, i+1)
+		batch.New(batch.Of(values[i*len(values)/partitions : (i+1)*len(values)/partitions])).Emit(part.Add)
+		all.Merge(part.Finish())
+	}
+	named := map[string]string{}
+	for i, cell := range all.Columns[0].report(batch.Field{Type: batch.For[T]()}) {
+		named[figures[i]] = cell
+	}
+	return named, &all.Columns[0]
+}
+
+func TestFewValuesGiveExactFigures(t *testing.T) {
+	for _, partitions := range []int{1, 3, 20} {
+		got, _ := describe([]float64{4, 1, math.NaN(), 2, 4, 10}, partitions)
+		for name, want := range map[string]string{"count": "6", "distinct": "5", "min": "1", "25%": "2", "median": "4", "max": "10", "mean": "4.2", "commonest": "4", "its count": "2"} {
+			if got[name] != want {
+				t.Errorf("in %d partitions, %s is %q, want %q", partitions, name, got[name], want)
+			}
+		}
+	}
+}
+
+func TestManyValuesGiveMarkedEstimatesInBoundedMemory(t *testing.T) {
+	const n = 600_000
+	values := rand.New(rand.NewPCG(1, 2)).Perm(n)
+	for i := range n / 10 {
+		values[i*10] = -1
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	got, column := describe(values, 7)
+	for name, want := range map[string]int{"distinct": n*9/10 + 1, "25%": sorted[n/4], "median": sorted[n/2], "75%": sorted[n*3/4], "its count": n / 10} {
+		digits, marked := strings.CutPrefix(strings.ReplaceAll(got[name], ",", ""), "~")
+		if x, _ := strconv.ParseFloat(digits, 64); !marked || math.Abs(x/float64(want)-1) > 0.04 {
+			t.Errorf("%s is %s, want about %d", name, got[name], want)
+		}
+	}
+	if got["count"] != "600,000" || got["max"] != strconv.Itoa(sorted[n-1]) || got["commonest"] != "-1" || len(column.Values) > 1<<16 {
+		t.Error(got, len(column.Values))
+	}
+}
