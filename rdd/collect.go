@@ -1,6 +1,7 @@
 package rdd
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 
@@ -103,10 +104,12 @@ func (r *RDD) Take(k int) []any {
 
 func (op operation) take(n *plan.Node, k int) *batch.Batch {
 	rows := n.Schema.Empty()
-	keep := op.bounded(rows.Keep)
+	keep, round := op.bounded(rows.Keep), 0
 	for from, to := 0, 1; rows.N < k && from < op.partitions(n); from, to = to, 5*to {
+		limited := op.narrow(n.Schema, kernel.Limit{K: k - rows.N}, n)
+		round = cmp.Or(round, limited.ID)
 		op.run(plan.Job{
-			Root: op.narrow(n.Schema, kernel.Limit{K: k - rows.N}, n), Partitions: upTo(from, min(to, n.Partitions())), Few: true,
+			Root: limited, Partitions: upTo(from, min(to, n.Partitions())), Few: true, Round: round,
 			Deliver: func(_ int, b *batch.Batch) bool {
 				keep(b.Slice(0, min(b.N, k-rows.N)))
 				return rows.N < k

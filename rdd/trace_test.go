@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -145,6 +146,19 @@ func TestLineageCountsShuffledRows(t *testing.T) {
 		r.Count()
 		if got := strings.Join(strings.Fields(output(t, r.ShowLineage)), " "); !strings.Contains(got, want) {
 			t.Errorf("want %s in %s", want, got)
+		}
+	}
+}
+
+func TestLineageAddsUpTheJobsOfATake(t *testing.T) {
+	r := sc.Range(0, 9, 1, 9)
+	for _, c := range []struct {
+		k    int
+		want string
+	}{{3, "≥3"}, {20, " 9 │ <"}} {
+		r.Take(c.k)
+		if got := regexp.MustCompile(`\d+ ms`).ReplaceAllString(output(t, r.ShowLineage), "<"); !strings.Contains(strings.Join(strings.Fields(got), " "), c.want) {
+			t.Errorf("want %s in %s", c.want, got)
 		}
 	}
 }

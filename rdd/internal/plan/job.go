@@ -17,6 +17,9 @@ type Job struct {
 	// Few is true when only the first rows are wanted, so no more should be
 	// computed than they need.
 	Few bool
+	// Round, if not 0, is the same for the jobs of one action that each compute
+	// some of the partitions, so that their figures add up.
+	Round int
 	// Consumer is the user's function that the rows are for, if there is one. It
 	// runs in this process, and Deliver calls it through the caller given to Consume.
 	Consumer *fn.Func

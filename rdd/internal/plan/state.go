@@ -45,6 +45,9 @@ type Figures struct {
 	Shuffled int64
 	Time     time.Duration // summed over tasks
 	Tier     string        // how its functions ran
+	// For a Partial run: the Job.Round, and the partitions that it finished.
+	Round    int
+	Finished map[int]bool
 }
 
 // State returns the node's state.

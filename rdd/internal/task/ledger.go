@@ -1,6 +1,7 @@
 package task
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -118,9 +119,13 @@ func (l *Ledger) Record(request plan.Job, nodes []*plan.Node, tier func(*plan.No
 			continue
 		}
 		last := plan.Figures{Ran: true, Rows: w.rows, Shuffled: w.shuffled, Time: w.time, Tier: tier(n)}
-		last.Partial = len(w.finished) < n.Partitions()
+		if earlier := n.State().Last; request.Round != 0 && earlier.Round == request.Round && w.absorb(earlier.Finished) {
+			last.Rows, last.Time = last.Rows+earlier.Rows, last.Time+earlier.Time
+		}
 		if n.Layout == plan.Shuffled {
-			last.Rows, last.Partial = w.shuffled, false
+			last.Rows = w.shuffled
+		} else if len(w.finished) < n.Partitions() {
+			last.Partial, last.Round, last.Finished = true, request.Round, w.finished
 		}
 		n.Update(func(s *plan.State) {
 			if !last.Partial || !s.Last.Ran || s.Last.Partial {
@@ -137,6 +142,18 @@ func (l *Ledger) Record(request plan.Job, nodes []*plan.Node, tier func(*plan.No
 	if again != nil {
 		advice.Note(advice.ComputedAgain, "%s has now been computed %d times, once for each action: Cache() would keep its rows", again.Label, runsWorthCaching)
 	}
+}
+
+// absorb adds the partitions that an earlier job finished, unless this one did
+// any of them again.
+func (w *work) absorb(finished map[int]bool) bool {
+	for partition := range finished {
+		if w.finished[partition] {
+			return false
+		}
+	}
+	maps.Copy(w.finished, finished)
+	return true
 }
 
 const runsWorthCaching = 3

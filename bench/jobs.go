@@ -1,0 +1,140 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+var allJobs = []string{"wordcount", "arithmetic", "reduce", "join", "sort", "parse", "csv", "pagerank"}
+
+const runsOfEach = 4
+
+// contest runs the same jobs in several programs, whose answers must agree.
+type contest struct {
+	jobs    []string
+	answers map[string]string
+	entries []entry
+}
+
+// entry has the seconds of each run of each job in one program.
+type entry struct {
+	name    string
+	seconds map[string][]float64
+}
+
+// newContest times hand-written Go, which is the measure of the others.
+func newContest(jobs []string) *contest {
+	c := &contest{jobs: jobs, answers: map[string]string{}}
+	if len(jobs) == 0 {
+		c.jobs = allJobs
+	}
+	baseline := build("./bench/baseline")
+	if _, err := os.Stat(filepath.Join(work, "sales.csv")); err != nil {
+		run(exec.Command(baseline, work))
+	}
+	c.time("Go", exec.Command(baseline, append([]string{work}, c.jobs...)...))
+	return c
+}
+
+func source(name string) string { return must(filepath.Abs(filepath.Join("bench", name))) }
+
+// shell runs with an empty cache of kernels, so that a first run includes their build.
+func (c *contest) shell(name string, env ...string) {
+	cache := must(os.MkdirTemp(work, "cache"))
+	defer os.RemoveAll(cache)
+	goCache, _ := run(exec.Command("go", "env", "GOCACHE"))
+	command := exec.Command(build("./cmd/gospark-shell"), append([]string{"--master", "local[2]", source("jobs.gos"), work}, c.jobs...)...)
+	command.Env = append(append(os.Environ(), "XDG_CACHE_HOME="+cache, "GOCACHE="+strings.TrimSpace(goCache)), env...)
+	c.time(name, command)
+}
+
+func jobs(names []string) {
+	c := newContest(names)
+	c.shell("gospark-shell")
+	if _, err := exec.LookPath("duckdb"); err == nil {
+		c.time("DuckDB", exec.Command("duckdb", "-list", "-noheader", "-c", sql(c.jobs)))
+	}
+	if _, err := exec.LookPath("spark-shell"); err == nil {
+		spark := exec.Command("spark-shell", "--master", "local[2]", "--driver-memory", "6g", "--conf", "spark.ui.enabled=false",
+			"--conf", "spark.serializer=org.apache.spark.serializer.KryoSerializer", "-i", source("jobs.scala"))
+		spark.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "BENCH_ARGS="+work+"\n"+strings.Join(c.jobs, "\n"))
+		c.time("spark-shell", spark)
+	}
+	c.print()
+}
+
+func interpreted(names []string) {
+	c := newContest(names)
+	c.shell("no toolchain", "PATH=", "GOROOT="+work, "BENCH_RUNS=1")
+	c.print()
+}
+
+// sql returns a script that prints what jobs.gos prints.
+func sql(jobs []string) string {
+	sections := strings.Split(string(must(os.ReadFile(source("jobs.sql")))), "-- job: ")
+	script, queries := sections[0], map[string]string{}
+	for _, section := range sections[1:] {
+		name, query, _ := strings.Cut(section, "\n")
+		queries[name] = query
+	}
+	for _, job := range jobs {
+		script += strings.Repeat(fmt.Sprintf("SET VARIABLE t = epoch(now()); SET VARIABLE answer = (%s);"+
+			"SELECT concat_ws(' ', 'JOB %s', epoch(now()) - getvariable('t'), getvariable('answer'));", queries[job], job), runsOfEach)
+	}
+	return script
+}
+
+// time reads lines of the form "JOB name seconds answer".
+func (c *contest) time(name string, command *exec.Cmd) {
+	command.Dir = work
+	output, _ := run(command)
+	e := entry{name, map[string][]float64{}}
+	for line := range strings.Lines(output) {
+		words := strings.Fields(line)
+		if len(words) != 4 || words[0] != "JOB" {
+			continue
+		}
+		job, answer := words[1], words[3]
+		if earlier, ok := c.answers[job]; ok && earlier != answer {
+			fail("%s gives %s for %s, and Go gives %s", name, answer, job, earlier)
+		}
+		c.answers[job], e.seconds[job] = answer, append(e.seconds[job], must(strconv.ParseFloat(words[2], 64)))
+	}
+	if len(e.seconds) != len(c.jobs) {
+		fail("%s did not run every job:\n%s", name, output)
+	}
+	c.entries = append(c.entries, e)
+}
+
+// warm is the median of the runs after the first, if there are any.
+func (e entry) warm(job string) float64 {
+	runs := e.seconds[job]
+	return median(runs[min(1, len(runs)-1):])
+}
+
+// print gives a Markdown table of warm seconds, with the shell's first runs too.
+func (c *contest) print() {
+	base, shell := c.entries[0], c.entries[1]
+	header, means := "| Job | Go |", "| **Geometric mean** | |"
+	for _, e := range c.entries[1:] {
+		logs := 0.0
+		for _, job := range c.jobs {
+			logs += math.Log(e.warm(job) / base.warm(job))
+		}
+		header, means = header+" "+e.name+" |", means+fmt.Sprintf(" **%.2f×** |", math.Exp(logs/float64(len(c.jobs))))
+	}
+	fmt.Printf("%s First run |\n|%s\n", header, strings.Repeat(" --- |", len(c.entries)+2))
+	for _, job := range c.jobs {
+		fmt.Printf("| %s | %.2f s |", job, base.warm(job))
+		for _, e := range c.entries[1:] {
+			fmt.Printf(" %.2f s, %.2f× |", e.warm(job), e.warm(job)/base.warm(job))
+		}
+		fmt.Printf(" %+.2f s |\n", shell.seconds[job][0]-shell.warm(job))
+	}
+	fmt.Println(means, "|")
+}

@@ -1,0 +1,78 @@
+// Command bench measures the shell beside its peers, in one run on one machine.
+// docs/performance.md explains the figures. From the repository's root:
+//
+//	go run ./bench jobs [JOB…]         beside hand-written Go, Spark and DuckDB
+//	go run ./bench interpreted [JOB…]  with no Go toolchain, beside hand-written Go
+//	go run ./bench memory              100 million pairs under --memory 256m
+//	go run ./bench startup             beside bare yaegi
+//
+// Spark and DuckDB are timed if spark-shell and duckdb are on the PATH.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// work holds the binaries and 250 MB of generated data between runs.
+var work = filepath.Join(os.TempDir(), "gospark-bench")
+
+func main() {
+	measures := map[string]func(args []string){"jobs": jobs, "interpreted": interpreted, "memory": memory, "startup": startup}
+	if len(os.Args) < 2 || measures[os.Args[1]] == nil {
+		fail("usage: go run ./bench jobs|interpreted|memory|startup [JOB…]")
+	}
+	must(0, os.MkdirAll(work, 0o755))
+	measures[os.Args[1]](os.Args[2:])
+}
+
+func fail(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, format+"\n", args...)
+	os.Exit(1)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		fail("%v", err)
+	}
+	return value
+}
+
+// build compiles a package, and returns the path of its binary.
+func build(pkg string) string {
+	binary := filepath.Join(work, filepath.Base(pkg))
+	run(exec.Command("go", "build", "-o", binary, pkg))
+	return binary
+}
+
+// run returns a command's output, and how long it took.
+func run(command *exec.Cmd) (output string, seconds float64) {
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	start := time.Now()
+	stdout, err := command.Output()
+	if err != nil {
+		fail("%s: %v\n%s%s", command.Path, err, stdout, &stderr)
+	}
+	return string(stdout), time.Since(start).Seconds()
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func startup([]string) {
+	const runs = 41
+	shell, yaegi := build("./cmd/gospark-shell"), build("github.com/traefik/yaegi/cmd/yaegi")
+	var ours, bare []float64
+	for range runs {
+		_, seconds := run(exec.Command(shell, "-e", "sc.Range(0, 4, 1).Count()"))
+		ours = append(ours, seconds)
+		_, seconds = run(exec.Command(yaegi, "-e", "1+1"))
+		bare = append(bare, seconds)
+	}
+	fmt.Printf("gospark-shell %.0f ms, yaegi %.0f ms: %.1f times\n", 1000*median(ours), 1000*median(bare), median(ours)/median(bare))
+}
