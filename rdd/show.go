@@ -74,7 +74,7 @@ func (r *RDD) ShowPartitions() {
 	op.each(op.narrow(schema, kernel.Glimpse{K: explain.FirstRows}, r.node), func(b *batch.Batch) {
 		layout.Add(explain.Contents{Rows: batch.Values[int](b.Cols[0])[0], First: batch.Values[[]string](b.Cols[1])[0]})
 	})
-	layout.Table(r.node.Partitioner).Print()
+	layout.Print(r.node.Partitioner)
 }
 
 // ShowLineage prints the operators that r comes from: their stages, partitions,

@@ -44,6 +44,7 @@ func (l *Lineage) Print() {
 }
 
 func width(table display.Table) int {
+	table.Title = ""
 	topLine, _, _ := strings.Cut(table.String(), "\n")
 	return screen.Width(topLine)
 }

@@ -24,7 +24,7 @@ func (t *Trace) Print() {
 			if table.Title != "" && number > 1 {
 				table.Title = "\n" + table.Title
 			}
-			table.Print()
+			draw(table)
 		}
 	}
 	switch {
@@ -104,17 +104,17 @@ func (t *Trace) contents(s *step, title string) display.Table {
 	table := display.Table{Title: title, Columns: columns("partition", "rows", "contents"), Footer: s.totals()}
 	for _, i := range indexes(s.output) {
 		r := s.output[i]
-		table.Rows = append(table.Rows, []any{s.name(i), core.Digits(r.Contents.Rows), r.String()})
+		table.Rows = append(table.Rows, []any{s.name(i), core.Digits(r.Contents.Rows), r.Contents})
 	}
 	return table
 }
 
 // input returns what a step read from one partition of a parent.
-func (t *Trace) input(in plan.Input) string {
+func (t *Trace) input(in plan.Input) Contents {
 	if parent := t.steps[in.Node]; parent != nil && parent.output[in.Partition] != nil {
-		return parent.output[in.Partition].String()
+		return parent.output[in.Partition].Contents
 	}
-	return ""
+	return Contents{}
 }
 
 func (t *Trace) beforeAndAfter(s *step) display.Table {
@@ -135,7 +135,7 @@ func (t *Trace) beforeAndAfter(s *step) display.Table {
 		for _, in := range s.Inputs(i) {
 			row = append(row, t.input(in))
 		}
-		if row = append(row, s.output[i].String()); counted {
+		if row = append(row, s.output[i].Contents); counted {
 			row = append(row, core.Digits(s.output[i].Contents.Rows))
 		}
 		table.Rows = append(table.Rows, row)
@@ -157,6 +157,11 @@ func purpose(s *step) string {
 			return "the partitions' rows are merged"
 		}
 		return fmt.Sprintf("each partition keeps its best %d", k.K)
+	case kernel.Project:
+		if s.Operator == "SortBy" {
+			return "the keys are dropped"
+		}
+		return "the columns are picked or named"
 	case kernel.Count:
 		return "each partition counts its rows"
 	case kernel.MapPartitions:
