@@ -36,10 +36,11 @@ type entry struct {
 	prose  string        // the Markdown before it, in a notebook
 	mark   notebook.Mark // its task, in a lesson
 
-	output  string
-	values  int  // how many its last bare expression gave
-	failed  bool // or is still running
-	savable bool // it succeeded, belongs in a saved file, and no :reset came after
+	output    string
+	values    int  // how many its last bare expression gave
+	lastIsNil bool // of several, as an error is when there is none
+	failed    bool // or is still running
+	savable   bool // it succeeded, belongs in a saved file, and no :reset came after
 }
 
 func resultName(number int) string { return "res" + strconv.Itoa(number) }
@@ -155,7 +156,7 @@ func (s *shell) runGo(ctx context.Context, e *entry, cell session.Cell) error {
 // showValues reports whether it also showed the time since start.
 func (s *shell) showValues(e *entry, values []any, start time.Time) (timed bool) {
 	if n := len(values); n > 1 && values[n-1] == nil {
-		values = values[:n-1] // no error
+		values, e.lastIsNil = values[:n-1], true
 	}
 	for _, v := range values {
 		table, ok := display.TableOf(v)

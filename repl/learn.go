@@ -256,7 +256,12 @@ func (s *shell) exercise(cells *replay, c notebook.Cell) error {
 			return s.pause()
 		}
 		output, ran := s.try(source)
-		if ran && slices.Equal(gist(output), gist(c.Output)) {
+		right := ran && slices.Equal(gist(output), gist(c.Output))
+		if right && !strings.ContainsAny(source, "(:") {
+			s.tell(screen.Yellow, "That is the result. Now write a line that computes it.")
+			continue
+		}
+		if right {
 			s.tell(screen.Green, "Right.")
 			return s.pause()
 		}

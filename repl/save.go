@@ -144,11 +144,24 @@ func spellOut(e *entry, source string, keep bool) string {
 		}
 	case e.voice == quiet:
 	case e.values > 1:
-		expr = "fmt.Println(" + expr + ")"
+		expr = showEach(expr, e.values, e.lastIsNil)
 	default:
 		expr = show(expr)
 	}
 	return source[:start] + expr + source[end:]
+}
+
+// showEach shows several values, but for a last error that is nil.
+func showEach(expr string, values int, lastIsError bool) string {
+	var names, statements []string
+	for i := range values {
+		names = append(names, fmt.Sprint("v", i+1))
+		statements = append(statements, show(names[i]))
+	}
+	if last := values - 1; lastIsError {
+		statements[last] = "if " + names[last] + " != nil { " + statements[last] + " }"
+	}
+	return "{ " + strings.Join(names, ", ") + " := " + expr + "; " + strings.Join(statements, "; ") + " }"
 }
 
 // lastExpression returns the bounds of the last statement of source.

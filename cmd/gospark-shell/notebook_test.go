@@ -42,13 +42,15 @@ n := n.Map(func(x int) (half, whole int) { return x / 2, x + res4 })
 n
 :glom n
 total := 0; n.Foreach(func(a, b int) { total += b }); total
+strconv.Atoi("7")
+strings.Cut("a b", " ")
 fmt.Println("` + "```" + `\nstill output")
 `
 
 func saveAfternoon(t *testing.T, dir string, names ...string) (printed string) {
 	t.Helper()
 	got := shell(t, dir, afternoon+":save "+strings.Join(names, "\n:save ")+"\n")
-	if strings.Count(got.stderr, "saved 8 cells") != len(names) {
+	if strings.Count(got.stderr, "saved 10 cells") != len(names) {
 		t.Fatal(got)
 	}
 	return got.stdout
