@@ -59,6 +59,12 @@ func IsOperator(c *ssa.CallCommon) bool {
 	return receiver == nil || strings.HasSuffix(receiver.Type().String(), ".RDD") || strings.HasSuffix(receiver.Type().String(), ".Context")
 }
 
+// Prints reports whether c formats the values in its last argument, a []any.
+func Prints(c *ssa.CallCommon) bool {
+	path := calleePath(c)
+	return (path == "fmt" || path == "log") && c.Signature().Variadic()
+}
+
 // calleePath returns the import path of the declared function that c calls, or "".
 func calleePath(c *ssa.CallCommon) string {
 	if callee := c.StaticCallee(); callee != nil && callee.Object() != nil && callee.Object().Pkg() != nil {
@@ -106,7 +112,7 @@ func (f *function) callOp(c *ssa.CallCommon, operands, results []machine.Reg) ma
 	if c.IsInvoke() && c.Method.Name() == "Unlock" {
 		return machine.CheckLocked(operands[0], call)
 	}
-	if path := calleePath(c); (path == "fmt" || path == "log") && c.Signature().Variadic() {
+	if Prints(c) {
 		return machine.CheckPrintable(operands[len(operands)-1], call)
 	}
 	return call

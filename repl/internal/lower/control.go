@@ -30,7 +30,7 @@ func (f *function) control(instr ssa.Instruction) bool {
 	case *ssa.Return:
 		f.finish(instr)
 	case *ssa.Panic:
-		if message := iteratorFaults[b.Comment]; message != "" {
+		if message := IteratorFaults[b.Comment]; message != "" {
 			f.op(machine.Fail(machine.RuntimeError(message)))
 		} else {
 			f.op(machine.Raise(f.reg(instr.X)))
@@ -42,8 +42,8 @@ func (f *function) control(instr ssa.Instruction) bool {
 	return true
 }
 
-// iteratorFaults has the runtime's words for the blocks in which ssa has its own.
-var iteratorFaults = map[string]string{
+// IteratorFaults has the runtime's words for the blocks in which ssa has its own.
+var IteratorFaults = map[string]string{
 	"yield-invalid":         "runtime error: range function continued iteration after function for loop body returned false",
 	"rangefunc.resume.busy": "runtime error: range function recovered a loop body panic and did not resume panicking",
 }

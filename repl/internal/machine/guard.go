@@ -63,14 +63,18 @@ var errCycle = &Fatal{errors.New("the value contains itself, so printing it woul
 // CheckPrintable guards a call that prints a []any.
 func CheckPrintable(values Reg, call Op) Op {
 	return func(f *Frame) {
-		for _, x := range *at[[]any](f, values) {
-			switch x.(type) {
-			case string, int, float64, fmt.Stringer, fmt.Formatter, error:
-			default:
-				descend(reflect.Indirect(reflect.ValueOf(x)), 0)
-			}
-		}
+		mustBePrintable(*at[[]any](f, values))
 		call(f)
+	}
+}
+
+func mustBePrintable(values []any) {
+	for _, x := range values {
+		switch x.(type) {
+		case string, int, float64, fmt.Stringer, fmt.Formatter, error:
+		default:
+			descend(reflect.Indirect(reflect.ValueOf(x)), 0)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"unsafe"
 
@@ -10,8 +11,14 @@ import (
 )
 
 // Kernel returns loops that call c on batches, without reflection, until ctx ends.
-func (c *Closure) Kernel(ctx context.Context) *host.Kernel {
-	l := &loops{Closure: c, ctx: ctx, columns: c.Function.Type.NumOut()}
+func (c *Closure) Kernel(ctx context.Context) *host.Kernel { return c.KernelUntil(ctx, nil) }
+
+// ErrPaused says that a loop has left the rows from Call.Row on undone.
+var ErrPaused = errors.New("paused")
+
+// KernelUntil is Kernel with loops that ask pause, before each row, whether to return ErrPaused.
+func (c *Closure) KernelUntil(ctx context.Context, pause func() bool) *host.Kernel {
+	l := &loops{Closure: c, ctx: ctx, pause: pause, columns: c.Function.Type.NumOut()}
 	if l.columns > 0 && c.Function.Type.Out(l.columns-1) == reflect.TypeFor[error]() {
 		l.columns--
 	}
@@ -25,6 +32,7 @@ func (c *Closure) Kernel(ctx context.Context) *host.Kernel {
 type loops struct {
 	*Closure
 	ctx     context.Context
+	pause   func() bool
 	columns int // the results, but for an error
 }
 
@@ -55,6 +63,9 @@ func (l *loops) run(call *host.Call, fold bool, emit reflect.Value) error {
 		}
 		if call.Row = i; out < 0 {
 			continue
+		}
+		if l.pause != nil && l.pause() {
+			return ErrPaused
 		}
 		for k, p := range state {
 			p.Type.Move(f.regs[p.Index], element(call.Out[k], p.Type, out))

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"fmt"
 	"reflect"
 	"unsafe"
 
@@ -67,10 +66,14 @@ func CheckInterface(x Reg) Op { return func(f *Frame) { f.pointer(x) } }
 func NotNil(p, typeName, method Reg) Op {
 	return func(f *Frame) {
 		if f.word(p) == nil {
-			t := *at[string](f, typeName)
-			panic(RuntimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", t, *at[string](f, method), p.Type.Reflect().Elem().Name())))
+			panic(NilReceiver(*at[string](f, typeName), *at[string](f, method), p.Type.Reflect()))
 		}
 	}
+}
+
+// NilReceiver returns the panic of NotNil.
+func NilReceiver(typeName, method string, pointer reflect.Type) error {
+	return errorf("value method %s.%s called using nil *%s pointer", typeName, method, pointer.Elem().Name())
 }
 
 // Fail panics with an error.

@@ -122,3 +122,6 @@ func (t Type) Unbox(to unsafe.Pointer, x *Interface) {
 		t.Move(to, x.Data)
 	}
 }
+
+// Direct reports whether an interface holds the value itself, and not its address.
+func (t Type) Direct() bool { return t.h.flags&flagDirect != 0 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/cell"
 	"github.com/gospark-shell/gospark/repl/internal/lower"
 	"github.com/gospark-shell/gospark/repl/internal/machine"
+	"github.com/gospark-shell/gospark/repl/internal/native"
 	"github.com/gospark-shell/gospark/repl/internal/program"
 	"github.com/gospark-shell/gospark/repl/internal/syntax"
 	"github.com/gospark-shell/gospark/stdlib"
@@ -23,6 +24,7 @@ type Session struct {
 	sc      any
 	files   *syntax.Files
 	machine *machine.Machine
+	native  *native.Compiler
 	running atomic.Pointer[running]
 
 	mu       sync.Mutex // guards what follows against a cell that was left behind
@@ -34,7 +36,7 @@ type Session struct {
 
 // New returns a session in which sc, an *rdd.Context or nil, is preloaded.
 func New(sc any) (*Session, error) {
-	s := &Session{sc: sc, files: syntax.NewFiles()}
+	s := &Session{sc: sc, files: syntax.NewFiles(), native: native.New()}
 	s.machine = machine.New(machine.Hooks{Crashed: s.crashed, OperatorCalled: s.operatorCalled})
 	return s, s.start()
 }
@@ -70,7 +72,7 @@ func (s *Session) Reset() {
 
 // Hooks returns what the engine can ask of the session.
 func (s *Session) Hooks() host.Hooks {
-	return host.Hooks{
+	hooks := host.Hooks{
 		Context: func() context.Context {
 			if r := s.running.Load(); r != nil {
 				return r.ctx
@@ -81,4 +83,6 @@ func (s *Session) Hooks() host.Hooks {
 		Describe: s.describe,
 		Explain:  func(recovered any) error { return s.explainInJob(s.machine.Caught(recovered)) },
 	}
+	s.native.Install(&hooks)
+	return hooks
 }

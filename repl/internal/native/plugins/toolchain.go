@@ -1,0 +1,128 @@
+package plugins
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// settings is how this program was built, in all that a plugin must match.
+type settings struct {
+	version    string // of Go, without experiments
+	flags, env []string
+	supported  bool
+}
+
+var own = sync.OnceValue(func() (s settings) {
+	s.version, _, _ = strings.Cut(strings.ReplaceAll(runtime.Version(), "-X:", " "), " ")
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return s
+	}
+	for _, setting := range info.Settings {
+		switch key := setting.Key; {
+		case slices.Contains([]string{"-race", "-msan", "-asan", "-trimpath", "-tags", "-asmflags", "-gcflags"}, key):
+			s.flags = append(s.flags, key+"="+setting.Value)
+		case strings.HasPrefix(key, "GO") || key == "CGO_ENABLED":
+			s.env = append(s.env, key+"="+setting.Value)
+		}
+	}
+	s.supported = slices.Contains(s.env, "CGO_ENABLED=1") && slices.Contains([]string{"linux", "darwin", "freebsd"}, runtime.GOOS)
+	return s
+})
+
+// Unavailable is the error that no plugin at all can be built or loaded.
+type Unavailable struct {
+	Reason string // a few words
+	Remedy string // what would help, or empty
+}
+
+func (e *Unavailable) Error() string { return e.Reason }
+
+var errUnsupported = &Unavailable{Reason: "no plugin support in this build"}
+
+// toolchain is a go command of this program's version.
+type toolchain struct {
+	path string
+	env  []string
+}
+
+// findToolchain returns an *Unavailable if there is none.
+func findToolchain() (*toolchain, error) {
+	if !own().supported {
+		return nil, errUnsupported
+	}
+	// An empty variable would give way to the user's go.env file, so each has a value.
+	env := slices.Concat(os.Environ(), []string{"GOFLAGS=-buildvcs=false", "GO111MODULE=off", "GOWORK=off", "GOTOOLCHAIN=local",
+		"GOEXPERIMENT=,", "GOFIPS140=off", "GOROOT="}, own().env)
+	install := "install Go " + strings.TrimPrefix(own().version, "go")
+	failure := &Unavailable{"no Go toolchain", install}
+	for name := range candidates {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		t := &toolchain{path, env}
+		out, err := t.run(context.Background(), os.TempDir(), "env", "GOVERSION", "CC")
+		answers := strings.Fields(out)
+		if err != nil || len(answers) < 2 {
+			continue
+		}
+		// The runtime loads a plugin of a neighbouring version without a word.
+		if version, _, _ := strings.Cut(answers[0], "-X:"); version != own().version {
+			failure = &Unavailable{fmt.Sprintf("Go is %s, not %s", version, own().version), install + ", or build the shell again"}
+			continue
+		}
+		compiler := strings.Fields(out[strings.IndexByte(out, '\n'):])
+		if _, err := exec.LookPath(strings.Trim(compiler[0], `"'`)); err != nil {
+			return nil, &Unavailable{"no C compiler", "install gcc or clang"}
+		}
+		return t, nil
+	}
+	return nil, failure
+}
+
+func candidates(yield func(string) bool) {
+	if !yield("go") {
+		return
+	}
+	// The go command keeps here a toolchain that it fetched to build this program.
+	t := &toolchain{"go", append(os.Environ(), "GOTOOLCHAIN=local")}
+	if modules, err := t.run(context.Background(), os.TempDir(), "env", "GOMODCACHE"); err == nil {
+		folder := fmt.Sprintf("toolchain@v0.0.1-%s.%s-%s", own().version, runtime.GOOS, runtime.GOARCH)
+		yield(filepath.Join(strings.TrimSpace(modules), "golang.org", folder, "bin", "go"))
+	}
+}
+
+func (t *toolchain) run(ctx context.Context, dir string, args ...string) (string, error) {
+	var out, messages bytes.Buffer
+	cmd := exec.CommandContext(ctx, t.path, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, t.env, &out, &messages
+	detach(cmd)
+	if err := cmd.Run(); err != nil {
+		return "", errors.Join(errors.New(strings.TrimSpace(messages.String())), err)
+	}
+	return out.String(), nil
+}
+
+// build compiles source in dir, and returns the path of the plugin.
+func (t *toolchain) build(ctx context.Context, dir string, source []byte) (string, error) {
+	if err := os.WriteFile(filepath.Join(dir, "kernels.go"), source, 0o600); err != nil {
+		return "", err
+	}
+	// These apply to the kernels alone. Without the second, a slice that starts on
+	// the stack has another capacity than the interpreter gives it.
+	const gcflags = "-gcflags=-d=checkptr=0,variablemakehash=n"
+	args := slices.Concat([]string{"build", "-buildmode=plugin", "-ldflags=-s -w -checklinkname=0"}, own().flags, []string{gcflags, "-o", "kernels.so", "kernels.go"})
+	_, err := t.run(ctx, dir, args...)
+	return filepath.Join(dir, "kernels.so"), err
+}
