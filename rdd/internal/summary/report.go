@@ -25,6 +25,10 @@ const mostWidth = 24
 // Print shows a figure on each row and a column in each column, in as many
 // tables as it takes to leave nothing out.
 func (t *Table) Print(schema batch.Schema) {
+	screen.Draw(func(style screen.Style) string { return t.render(schema, style) })
+}
+
+func (t *Table) render(schema batch.Schema, style screen.Style) (text string) {
 	first := display.Table{Columns: []display.Column{{}}}
 	for _, name := range figures {
 		first.Rows = append(first.Rows, []any{name})
@@ -37,9 +41,8 @@ func (t *Table) Print(schema batch.Schema) {
 		for _, cell := range cells {
 			need = max(need, screen.Width(screen.Escape(cell)))
 		}
-		// Notebooks keep the tables, so they are cut at a width that does not depend on a wide terminal.
-		if width += need + border; width > min(display.Width(), 80) && len(table.Columns) > 1 {
-			table.Print()
+		if width += need + border; width > style.Width && len(table.Columns) > 1 {
+			text += table.Render(style)
 			table, width = first, firstWidth+need+border
 		}
 		table.Columns, table.Rows = append(slices.Clip(table.Columns), display.Column{Name: field.Name}), slices.Clone(table.Rows)
@@ -52,7 +55,7 @@ func (t *Table) Print(schema batch.Schema) {
 	if estimated {
 		table.Footer += "; ~ marks an estimate"
 	}
-	table.Print()
+	return text + table.Render(style)
 }
 
 // report returns the column's figures.
