@@ -60,7 +60,6 @@ func isCommand(source string) bool { return strings.HasPrefix(strings.TrimSpace(
 
 // commandsApart cuts source before and after each command in it.
 func commandsApart(source string) (pieces []string) {
-	source = strings.ReplaceAll(source, "\r\n", "\n")
 	lines, done := strings.SplitAfter(source, "\n"), 0
 	cut := func(end int) {
 		if piece := strings.Join(lines[done:end], ""); strings.TrimSpace(piece) != "" {

@@ -115,7 +115,7 @@ func commands() []command {
 			run:  (*shell).reset,
 		}, {
 			name: "quit", does: "leave; so does Ctrl-D",
-			run: func(*shell, request) error { return &session.ExitError{} },
+			run: func(*shell, request) error { return errQuit },
 		},
 	}
 }

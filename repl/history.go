@@ -125,6 +125,7 @@ func (s *shell) handOver(process *exec.Cmd) error {
 
 func (s *shell) reset(request) error {
 	s.session.Reset()
+	runtime.GC() // frees the caches and shuffles of the RDDs that were named
 	for _, e := range s.entries {
 		c, _, _ := findCommand(e.Source)
 		e.savable = e.savable && c.name == "set" // the settings stay

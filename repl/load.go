@@ -43,8 +43,10 @@ func isNotebook(path string) bool {
 // decode follows a byte order mark, with which Windows editors save UTF-16.
 func decode(data []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad bytes become U+FFFD
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+	return newlines.Replace(string(text))
 }
+
+var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // load runs a file. Only the statements of the main script are numbered.
 func (s *shell) load(path string, main bool) error {
@@ -177,6 +179,9 @@ func (s *shell) echo(number int, source string) {
 
 // runNotebook returns the output of each cell.
 func (s *shell) runNotebook(path string, n *notebook.Notebook) (outputs []string, err error) {
+	if len(n.Cells) == 0 && !n.Versioned {
+		return nil, fmt.Errorf("%s has no go fence to run", path)
+	}
 	if err := s.console.Capture(); err != nil {
 		return nil, err
 	}
@@ -205,9 +210,6 @@ func (s *shell) verify(path string, update bool) error {
 	n, err := notebook.Parse(path, string(data))
 	if err != nil {
 		return err
-	}
-	if len(n.Cells) == 0 {
-		return fmt.Errorf("%s has no go fence to run", path)
 	}
 	s.console.Mute(true)
 	outputs, err := s.runNotebook(path, n)

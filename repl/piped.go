@@ -77,7 +77,7 @@ func gather(lines <-chan string) (text string, more bool) {
 // pipedCells cuts text as a script is cut, but makes the comments before a
 // statement a cell of their own, as they would be if typed.
 func pipedCells(text string) (cells []string) {
-	for _, part := range session.Split("", strings.ReplaceAll(text, "\r\n", "\n")) {
+	for _, part := range session.Split("", newlines.Replace(text)) {
 		comments := 0
 		for line := range strings.Lines(part.Source) {
 			if trimmed := strings.TrimSpace(line); trimmed != "" && !strings.HasPrefix(trimmed, "//") {

@@ -87,14 +87,18 @@ func (s *shell) prompt() error {
 			return err
 		}
 		s.remember(source)
-		if err = s.submit(s.chained(s.asCommand(source)), spoken); exits(err) {
+		err = s.submit(s.chained(s.asCommand(source)), spoken)
+		if errors.Is(err, errQuit) || exits(err) && bareExit.MatchString(source) {
 			return err
 		}
-		s.report(err)
+		s.report(survived(err))
 	}
 }
 
-var leadingDot = regexp.MustCompile(`^\s*\.\pL`)
+var (
+	bareExit   = regexp.MustCompile(`^\s*os\.Exit\(\d+\)\s*$`)
+	leadingDot = regexp.MustCompile(`^\s*\.\pL`)
+)
 
 // chained makes a cell that starts with a dot go on from the last cell's value,
 // as in spark-shell.

@@ -4,6 +4,7 @@ package repl
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"strings"
@@ -47,7 +48,9 @@ func Run(sc *rdd.Context, options Options) int {
 		err = s.run(options)
 	}
 	s.report(err)
-	s.dropJournal()
+	if err == nil || exits(err) { // and not, say, because the window was closed
+		s.dropJournal()
+	}
 	return status(err)
 }
 
@@ -135,11 +138,11 @@ func (s *shell) run(o Options) error {
 	if o.Code != "" && err == nil {
 		err = s.runCode(o.Code)
 	}
-	if !reads || exits(err) {
+	if !reads || errors.Is(err, errQuit) {
 		return err
 	}
 	if s.atPrompt {
-		s.report(err)
+		s.report(survived(err))
 		s.introduce(o.File)
 		return s.prompt()
 	}
@@ -211,6 +214,18 @@ const signalStatus = 128
 
 // errReported fails the shell without a further message.
 var errReported = errors.New("already reported")
+
+// errQuit is the exit that :quit asks for.
+var errQuit error = &session.ExitError{}
+
+// survived turns an exit into a message. At the prompt, a log.Fatal in pasted code
+// must not take the user's work with it.
+func survived(err error) error {
+	if exit, ok := errors.AsType[*session.ExitError](err); ok {
+		return fmt.Errorf("the code exited with status %d; the shell goes on, and :quit leaves it", exit.Code)
+	}
+	return err
+}
 
 func exits(err error) bool {
 	_, ok := errors.AsType[*session.ExitError](err)

@@ -171,6 +171,22 @@ func TestRecoveryAfterAKill(t *testing.T) {
 	term.send(":recover list\r", "In [4]: kept := res3 + 1\n")
 }
 
+func TestWorkOutlastsAnExitAndAClosedWindow(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	term := prompt(t, dir, 100)
+	term.send("kept := 43\r", "In [2]: ▮")
+	term.send("log.Fatal(`oh`)\r", "exited with status 1*In [3]: ▮")
+	term.hangUp()
+
+	term = prompt(t, dir, 100)
+	term.send(":recover\r", "kept: int = 43*In [2]: ▮")
+	term.send("os.Exit(3)\r", "")
+	if _ = term.process.Wait(); term.process.ProcessState.ExitCode() != 3 {
+		t.Error(term.process.ProcessState)
+	}
+}
+
 func TestWordsOfOtherShells(t *testing.T) {
 	t.Parallel()
 	term := prompt(t, t.TempDir(), 80)
@@ -223,6 +239,7 @@ sums := wide.Select("key", "b").ReduceByKey(func(a, b float64) float64 { return 
 :help AggregateByKey
 :learn
 :history
+:save tables.md
 fmt.Println("the end")`
 	for _, width := range []int{60, 80, 200} {
 		dir := t.TempDir()
@@ -235,6 +252,9 @@ fmt.Println("the end")`
 				strings.HasPrefix(line, "│") && screen.Width(line) != screen.Width(lines[i-1]) {
 				t.Fatalf("at %d columns a table is ragged:\n%s", width, strings.Join(lines[max(i-5, 0):i+2], "\n"))
 			}
+		}
+		if got := shell(t, dir, "", "--master", "local[2]", "--check", "tables.md"); got.status != 0 {
+			t.Errorf("what was saved at %d columns depends on the terminal: %v", width, got)
 		}
 	}
 }

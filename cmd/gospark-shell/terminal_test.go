@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -55,6 +56,14 @@ func openTerminal(t *testing.T, dir string, width int, args ...string) *terminal
 func (term *terminal) kill() {
 	_ = term.process.Process.Kill() // it may have left already
 	_ = term.process.Wait()
+}
+
+// hangUp closes the window.
+func (term *terminal) hangUp() {
+	term.device.Close()
+	// The device stays open until watch's read returns, so have the prompt drawn again.
+	_ = term.process.Process.Signal(syscall.SIGWINCH)
+	_ = term.process.Wait() // it fails
 }
 
 func (term *terminal) watch() {

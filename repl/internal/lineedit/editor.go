@@ -20,6 +20,9 @@ import (
 // ErrInterrupt is returned by Read when the user abandons the cell with Ctrl-C.
 var ErrInterrupt = errors.New("interrupted")
 
+// ErrGone is returned by Read when the terminal has been closed.
+var ErrGone = errors.New("the terminal is gone")
+
 // Config says where an Editor works and what it knows of the language.
 type Config struct {
 	In, Out    *os.File // both terminals
@@ -68,7 +71,7 @@ func (e *Editor) Close() {
 	e.leave()
 }
 
-// Read returns the next cell, ErrInterrupt, or io.EOF for Ctrl-D.
+// Read returns the next cell, ErrInterrupt, ErrGone, or io.EOF for Ctrl-D.
 func (e *Editor) Read(prompt string) (string, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -88,7 +91,7 @@ func (e *Editor) Read(prompt string) (string, error) {
 		k, err := e.keys.next()
 		e.mu.Lock()
 		if err != nil {
-			return "", io.EOF // the terminal is gone
+			return "", ErrGone
 		}
 		if done, err := e.handle(k); done {
 			mark := ""

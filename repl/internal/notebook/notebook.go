@@ -56,9 +56,10 @@ type Cell struct {
 
 // Notebook is a parsed file.
 type Notebook struct {
-	Cells    []Cell
-	Epilogue string // the Markdown after the last cell
-	text     string
+	Cells     []Cell
+	Epilogue  string // the Markdown after the last cell
+	Versioned bool   // it has the Header, so it is meant as a notebook even without a cell
+	text      string
 }
 
 // parser walks the lines of a notebook.
@@ -111,6 +112,7 @@ func Parse(name, text string) (*Notebook, error) {
 			if version, err := strconv.Atoi(m[1]); err != nil || version > Version {
 				return nil, fmt.Errorf("%s is a notebook of version %s; this shell reads up to version %d", name, m[1], Version)
 			}
+			n.Versioned = true
 			continue
 		}
 		if m := markLine.FindStringSubmatch(line); m != nil {
