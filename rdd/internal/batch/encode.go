@@ -52,6 +52,15 @@ func (e *Encoder) Encode(b *Batch) Block {
 	return Block{Rows: b.N, Data: e.data, Refs: e.refs}
 }
 
+// Flat reports whether the block's values hold no pointer, so that copies of them
+// do not point into its Data.
+func (b Block) Flat() bool {
+	return !slices.ContainsFunc(b.Refs, func(ref any) bool {
+		t, isType := ref.(*Type)
+		return !isType || !t.flat()
+	})
+}
+
 // Clone returns a block with Data of its own.
 func (b Block) Clone() Block {
 	b.Data = slices.Clone(b.Data)

@@ -19,6 +19,7 @@ import (
 const (
 	mostSteps      = 300
 	mostPartitions = 16
+	mostAsked      = 50_000
 	mostEvents     = FirstRows
 )
 
@@ -53,6 +54,7 @@ type record struct {
 	kept    bool // else it only counts
 	counts  bool // false if the partition is being computed again
 	index   int
+	asked   int // how often Wants was
 
 	Contents
 	events  [][]any // calls, routes or groups, as cells; one more than are shown
@@ -144,8 +146,14 @@ func (r *record) Rows(b *batch.Batch) {
 
 // Wants implements fn.Watcher.
 func (r *record) Wants() bool {
-	_, aggregates := r.step.Kernel.(kernel.Aggregate)
-	return aggregates && r.hasRoom()
+	k, aggregates := r.step.Kernel.(kernel.Aggregate)
+	if !aggregates || !r.hasRoom() || r.asked > mostAsked {
+		return false
+	}
+	if r.asked++; r.asked > mostAsked { // watching is slow, and distinct keys need no call
+		r.events = append(r.events, slices.Repeat([]any{"…"}, 2+min(k.Width, 1)))
+	}
+	return r.asked <= mostAsked
 }
 
 // Called implements fn.Watcher.

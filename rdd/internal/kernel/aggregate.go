@@ -118,6 +118,8 @@ type accumulators struct {
 
 func (f *folder) newTable() *accumulators { return &accumulators{folder: f, acc: f.acc.Empty()} }
 
+func (t *accumulators) Expect(keys int) { t.index.Expected = keys }
+
 func (t *accumulators) Keys() int { return t.index.Len() }
 
 func (t *accumulators) Add(input int, b *batch.Batch) []int32 {

@@ -88,6 +88,8 @@ func (g *grouped) sort(keys int) {
 	g.rows, g.starts, g.keys = rows, starts, nil
 }
 
+func (t *groups) Expect(keys int) { t.index.Expected = keys }
+
 func (t *groups) Keys() int { return t.index.Len() }
 
 func (t *groups) Add(input int, b *batch.Batch) []int32 {

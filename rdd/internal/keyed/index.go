@@ -16,6 +16,9 @@ type Index struct {
 	// Keys has one row for each number.
 	Keys batch.Batch
 
+	// Expected is how many keys to make room for at first.
+	Expected int
+
 	dense   dense
 	slots   []slot
 	shift   uint
@@ -54,7 +57,7 @@ func (x *Index) Insert(keys []batch.Vector, n int) (ids, fresh []int32) {
 		x.slots, x.fresh = nil, x.dense.insert(batch.Values[int64](keys[0]), int32(x.Len()), x.ids, x.fresh)
 	} else {
 		x.mixed, x.dense.ids = x.mixed || !words, nil
-		x.reserve(x.Len() + n)
+		x.reserve(max(x.Len()+n, x.Expected))
 		tags, exactBelow := x.tag(keys, n)
 		if x.warm(tags); words {
 			x.probeWords(tags)
@@ -63,7 +66,11 @@ func (x *Index) Insert(keys []batch.Vector, n int) (ids, fresh []int32) {
 		}
 	}
 	if from := x.Len(); len(x.fresh) > 0 {
-		x.Keys.AppendRows(&batch.Batch{N: n, Cols: keys}, x.fresh)
+		rows := &batch.Batch{N: n, Cols: keys}
+		if from == 0 {
+			x.Keys.Reserve(rows, x.Expected, int64(32*x.Expected))
+		}
+		x.Keys.AppendRows(rows, x.fresh)
 		for _, col := range x.Keys.Cols {
 			col.Own(from)
 		}

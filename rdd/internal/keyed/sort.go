@@ -85,7 +85,9 @@ func (a *Arranger) Arrange(env Checker, b *batch.Batch, order Order) []int32 {
 	return a.rows
 }
 
-// radixSort sorts the words, stably, by their bits from low up to high.
+// radixSort sorts the words, in which the bits below low are in order already and
+// none is set from high up. It takes only as many of the top bits as tell most
+// words apart, and finishes by comparing.
 func (a *Arranger) radixSort(env Checker, low, high uint) {
 	const mostBits = 11
 	if len(a.words) < 256 {
@@ -93,6 +95,10 @@ func (a *Arranger) radixSort(env Checker, low, high uint) {
 		return
 	}
 	a.spare = batch.Sized(a.spare, len(a.words))
+	if enough := (uint(bits.Len(uint(len(a.words)))) + mostBits - 1) / mostBits * mostBits; high-low > enough {
+		low = high - enough
+		defer a.sortRuns(low)
+	}
 	for passes := (high - low + mostBits - 1) / mostBits; passes > 0; passes-- {
 		env.Check()
 		width := (high - low + passes - 1) / passes
@@ -112,6 +118,32 @@ func (a *Arranger) radixSort(env Checker, low, high uint) {
 			*start++
 		}
 		a.words, a.spare, low = a.spare, a.words, low+width
+	}
+}
+
+// sortRuns sorts each run of words that are equal above the low bits.
+func (a *Arranger) sortRuns(low uint) {
+	const fewWords = 16
+	words := a.words
+	for i := 1; i < len(words); i++ {
+		word := words[i]
+		if word >= words[i-1] {
+			continue
+		}
+		start := i
+		for ; start > 0 && words[start-1] > word && i-start < fewWords; start-- {
+			words[start] = words[start-1]
+		}
+		if words[start] = word; i-start < fewWords {
+			continue
+		}
+		for start > 0 && words[start-1]>>low == word>>low {
+			start--
+		}
+		for i+1 < len(words) && words[i+1]>>low == word>>low {
+			i++
+		}
+		slices.Sort(words[start : i+1])
 	}
 }
 

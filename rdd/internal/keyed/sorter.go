@@ -88,19 +88,18 @@ func (s *Sorter) Close() { s.space.Close() }
 // the run lasts, so that every round of a merge takes many rows from each run.
 type cursor struct {
 	pieces      store.Run
-	decoder     batch.Decoder
 	rows, spare batch.Batch
 	at          int
 	wanted      int
 }
 
-func (c *cursor) fill() (more bool) {
+func (c *cursor) fill(reader *store.Reader) (more bool) {
 	if len(c.pieces) > 0 && c.rows.N-c.at <= c.wanted {
 		c.spare.Clear()
 		if c.at < c.rows.N {
 			c.spare.Append(c.rows.Slice(c.at, c.rows.N))
 		}
-		c.spare.Append(c.decoder.Decode(c.pieces[0].Load()))
+		c.spare.Append(reader.Read(c.pieces[0]))
 		c.wanted = c.pieces[0].Rows() / 2
 		c.rows, c.spare, c.pieces, c.at = c.spare, c.rows, c.pieces[1:], 0
 	}
@@ -116,10 +115,11 @@ func merge(env Env, runs []store.Run, order Order, sink batch.Sink) {
 		cursors = append(cursors, &cursor{pieces: run})
 	}
 	var round, out batch.Batch
+	var reader store.Reader
 	var arranger Arranger
 	for {
 		env.Check()
-		if cursors = slices.DeleteFunc(cursors, func(c *cursor) bool { return !c.fill() }); len(cursors) == 0 {
+		if cursors = slices.DeleteFunc(cursors, func(c *cursor) bool { return !c.fill(&reader) }); len(cursors) == 0 {
 			return
 		}
 		least := 0

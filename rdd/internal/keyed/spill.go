@@ -12,6 +12,8 @@ import (
 type Table interface {
 	// Add takes rows of an input, or of Saved, and returns those whose key is new.
 	Add(input int, b *batch.Batch) (fresh []int32)
+	// Expect says, before any are added, that there may be so many keys.
+	Expect(keys int)
 	// Keys returns the number of distinct keys.
 	Keys() int
 	// Bytes estimates the memory in use.
@@ -28,7 +30,7 @@ type Table interface {
 const Saved = -1
 
 const (
-	buckets = 64
+	buckets = 256
 	// A table never spills with so few keys: dividing them would gain nothing.
 	fewestToSpill = 2
 	deepestSpill  = 6
@@ -169,7 +171,9 @@ func (g *Gatherer) Emit(sink batch.Sink) {
 	defer results.Close()
 	runs := make([]store.Run, buckets)
 	for bucket := range runs {
-		g.gatherBucket(bucket, results.Writer(&runs[bucket]))
+		if g.parts[bucket] != nil {
+			g.gatherBucket(bucket, g.inPieces(results.Writer(&runs[bucket])))
+		}
 	}
 	g.space.Close()
 	position := func(b *batch.Batch) []batch.Vector { return b.Cols[len(b.Cols)-1:] }
@@ -181,14 +185,35 @@ func (g *Gatherer) Emit(sink batch.Sink) {
 	})
 }
 
+// inPieces cuts batches so that a few pieces of each bucket fit in memory for the merge.
+func (g *Gatherer) inPieces(sink batch.Sink) batch.Sink {
+	rows := 0
+	return func(b *batch.Batch) {
+		if rows == 0 {
+			rows = int(max(64, g.env.Budget().Share()/(4*buckets)/b.RowBytes()))
+		}
+		for from := 0; from < b.N; from += rows {
+			sink(b.Slice(from, min(from+rows, b.N)))
+		}
+	}
+}
+
 func (g *Gatherer) gatherBucket(bucket int, sink batch.Sink) {
 	inner := NewGatherer(g.env, g.width, g.newTable)
 	defer inner.Close()
 	inner.depth = g.depth + 1
-	var decoder batch.Decoder
+	const bytesPerKey = 128 // generously, so that the room does not itself cause a spill
+	rows := 0
+	for _, part := range g.parts[bucket] {
+		rows += part.piece.Rows()
+	}
+	rows = min(rows, int(g.env.Budget().Share()/bytesPerKey))
+	inner.table.Expect(rows)
+	inner.firsts = make([]int, 0, rows)
+	var reader store.Reader
 	for _, part := range g.parts[bucket] {
 		g.env.Check()
-		inner.Add(part.input, decoder.Decode(part.piece.Load()))
+		inner.Add(part.input, reader.Read(part.piece))
 	}
 	g.parts[bucket] = nil
 	inner.Emit(sink)

@@ -153,16 +153,35 @@ func spillError(err error) error {
 	return fmt.Errorf("cannot spill to disk: %w; free some space, raise --memory, or name another folder with --conf spark.local.dir=DIR", err)
 }
 
+// Reader reads pieces. Its zero value is ready for use.
+type Reader struct {
+	decoder batch.Decoder
+	buffer  []byte
+}
+
+// Read returns a piece's rows, valid until the next call.
+func (r *Reader) Read(p Piece) *batch.Batch {
+	if p.file == nil || !p.block.Flat() {
+		return r.decoder.Decode(p.Load())
+	}
+	r.buffer = batch.Sized(r.buffer, p.size)
+	return r.decoder.Decode(p.loadInto(r.buffer))
+}
+
 // Load returns the piece's block.
 func (p Piece) Load() batch.Block {
-	block := p.block
-	if p.file != nil {
-		block.Data = make([]byte, p.size)
-		if _, err := p.file.ReadAt(block.Data, p.offset); err != nil {
-			core.Failf("cannot read back spilled rows: %w", err)
-		}
+	if p.file == nil {
+		return p.block
 	}
-	return block
+	return p.loadInto(make([]byte, p.size))
+}
+
+func (p Piece) loadInto(data []byte) batch.Block {
+	if _, err := p.file.ReadAt(data, p.offset); err != nil {
+		core.Failf("cannot read back spilled rows: %w", err)
+	}
+	p.block.Data = data
+	return p.block
 }
 
 // Size returns the bytes that the space holds in memory and on disk.
@@ -193,9 +212,9 @@ func (s *Space) Writer(run *Run) batch.Sink {
 
 // Read passes the run's batches to sink.
 func (r Run) Read(sink batch.Sink) {
-	var decoder batch.Decoder
+	var reader Reader
 	for _, piece := range r {
-		sink(decoder.Decode(piece.Load()))
+		sink(reader.Read(piece))
 	}
 }
 
