@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 )
 
@@ -115,7 +116,10 @@ func (w typeWriter) write(t types.Type) ast.Expr {
 		return w.structure(t)
 	default:
 		methods := &ast.FieldList{}
-		for m := range t.(*types.Interface).Methods() {
+		for embedded := range t.(*types.Interface).EmbeddedTypes() {
+			methods.List = append(methods.List, field("", w.write(embedded)))
+		}
+		for m := range t.(*types.Interface).ExplicitMethods() {
 			sig := m.Signature()
 			methods.List = append(methods.List, field(m.Name(), &ast.FuncType{Params: w.tuple(sig.Params(), sig.Variadic()), Results: w.tuple(sig.Results(), false)}))
 		}
@@ -196,7 +200,7 @@ func mentionsUserType(t types.Type) bool {
 	if named, ok := types.Unalias(t).(*types.Named); ok && IsUsers(named.Obj()) {
 		return true
 	}
-	for _, part := range Parts(t) {
+	for _, part := range parts(t) {
 		if mentionsUserType(part) {
 			return true
 		}
@@ -204,13 +208,13 @@ func mentionsUserType(t types.Type) bool {
 	return false
 }
 
-// Parts returns the types that one writes in writing t. Those of a named type
+// parts returns the types that one writes in writing t. Those of a named type
 // are its type arguments.
-func Parts(t types.Type) (parts []types.Type) {
+func parts(t types.Type) (list []types.Type) {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		for arg := range t.TypeArgs().Types() {
-			parts = append(parts, arg)
+			list = append(list, arg)
 		}
 	case *types.Map:
 		return []types.Type{t.Key(), t.Elem()}
@@ -218,18 +222,19 @@ func Parts(t types.Type) (parts []types.Type) {
 		return []types.Type{t.Elem()}
 	case *types.Struct:
 		for f := range t.Fields() {
-			parts = append(parts, f.Type())
+			list = append(list, f.Type())
 		}
 	case *types.Signature:
-		return append(Parts(t.Params()), Parts(t.Results())...)
+		return append(parts(t.Params()), parts(t.Results())...)
 	case *types.Tuple:
 		for v := range t.Variables() {
-			parts = append(parts, v.Type())
+			list = append(list, v.Type())
 		}
 	case *types.Interface:
-		for m := range t.Methods() {
-			parts = append(parts, m.Type())
+		list = slices.Collect(t.EmbeddedTypes())
+		for m := range t.ExplicitMethods() {
+			list = append(list, m.Type())
 		}
 	}
-	return parts
+	return list
 }

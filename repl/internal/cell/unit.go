@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -158,7 +159,7 @@ func (u *Unit) check() (errs []types.Error) {
 	u.File.Decls = append(u.File.Decls, u.code...)
 
 	config := types.Config{GoVersion: "go1.26", Error: func(err error) {
-		e := err.(types.Error)
+		e, _ := errors.AsType[types.Error](err)
 		if strings.Contains(e.Msg, "declared and not used") {
 			u.Unused = append(u.Unused, e.Pos)
 		} else if !strings.HasPrefix(e.Msg, "\t") {

@@ -34,12 +34,15 @@ func (f *function) data(instr ssa.Instruction) bool {
 	return false
 }
 
+// maxLocal is the size of the largest variable that a frame keeps between calls.
+const maxLocal = 64 << 10
+
 func pointee(p ssa.Value) types.Type { return p.Type().Underlying().(*types.Pointer).Elem() }
 
 func (f *function) memory(instr ssa.Instruction) machine.Op {
 	switch v := instr.(type) {
 	case *ssa.Alloc:
-		if v.Heap && !onlyAppended(v) {
+		if v.Heap && !onlyAppended(v) || f.Type(pointee(v)).Size() > maxLocal {
 			return machine.Allocate(f.reg(v), f.Type(pointee(v)))
 		}
 		return machine.Local(f.reg(v), f.newReg(f.Type(pointee(v))))

@@ -65,6 +65,9 @@ type Unit struct {
 	globals    map[*ssa.Global]reflect.Value
 	work, undo []func()
 	pos        token.Pos // of what is being lowered
+	depth      int       // of the type being made
+
+	literalNames func() map[ast.Expr]string
 }
 
 // refusal is the panic with which lowering gives up.
@@ -89,6 +92,7 @@ func (l *Linker) Link(checked *cell.Unit) (u *Unit, err error) {
 		}
 		u.Undo()
 	}()
+	u.literalNames = sync.OnceValue(func() map[ast.Expr]string { return nameLiterals(u.File) })
 	u.build()
 	for _, d := range u.Declared {
 		u.pos = d.Pos()
@@ -151,8 +155,11 @@ func (u *Unit) declare(d *cell.Decl) {
 	}
 }
 
-// maxVariable is the most bytes in one value, which must fit in a register.
-const maxVariable = 1 << 30
+// The most bytes in a top-level variable, and in a value that is copied whole.
+const (
+	maxVariable = 1 << 30
+	maxValue    = 128 << 20
+)
 
 func isConstraint(t types.Type) bool {
 	i, ok := t.Underlying().(*types.Interface)

@@ -28,23 +28,26 @@ func (o *Origin) Name() string {
 		}
 		return ""
 	}
-	for n := range ast.Preorder(o.Unit.File) {
+	return o.Unit.literalNames()[literal]
+}
+
+func nameLiterals(file *ast.File) map[ast.Expr]string {
+	names := map[ast.Expr]string{}
+	for n := range ast.Preorder(file) {
 		switch n := n.(type) {
 		case *ast.AssignStmt:
 			for i, value := range n.Rhs {
-				if id, ok := n.Lhs[i].(*ast.Ident); ok && value == literal {
-					return cell.Plain(id.Name)
+				if id, ok := n.Lhs[i].(*ast.Ident); ok && id.Name != "_" {
+					names[value] = cell.Plain(id.Name)
 				}
 			}
 		case *ast.ValueSpec:
 			for i, value := range n.Values {
-				if value == literal {
-					return cell.Plain(n.Names[i].Name)
-				}
+				names[value] = cell.Plain(n.Names[i].Name)
 			}
 		}
 	}
-	return ""
+	return names
 }
 
 // ResultNames returns the names of the results, or nil if they have none.

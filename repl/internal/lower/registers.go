@@ -14,8 +14,8 @@ import (
 
 // newReg adds a register to the function.
 func (f *function) newReg(t reflect.Type) machine.Reg {
-	if t.Size() > maxVariable {
-		f.refuse("a value of type %s is larger than 1 GiB; use a slice", t)
+	if t.Size() > maxValue {
+		f.refuse("this copies a %s, which is larger than 128 MiB; use a slice", t)
 	}
 	f.out.Slots = append(f.out.Slots, machine.Slot{Type: rtype.Of(t)})
 	return machine.Reg{Index: len(f.out.Slots) - 1, Type: rtype.Of(t)}

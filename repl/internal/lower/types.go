@@ -22,13 +22,19 @@ var basicTypes = map[types.BasicKind]any{
 	types.Invalid: struct{}{}, // that of a loop variable that is not there
 }
 
+const maxTypeDepth = 1000
+
 // Type returns the run-time form of a type that the unit mentions.
 func (u *Unit) Type(t types.Type) reflect.Type {
 	t = types.Unalias(t)
 	if known := u.types[t]; known != nil {
 		return known
 	}
+	if u.depth++; u.depth > maxTypeDepth {
+		u.refuse("this type nests more than %d deep, or is an unnamed interface that refers to itself", maxTypeDepth)
+	}
 	made := u.makeType(t)
+	u.depth--
 	u.types[t] = made
 	return made
 }

@@ -55,9 +55,9 @@ type structType struct {
 }
 
 type structField struct {
-	name   *byte
-	typ    *header
-	offset uintptr
+	name *byte
+	_    *header // its type
+	_    uintptr // its offset
 }
 
 // uncommon follows the descriptor of a type that has a name or methods.

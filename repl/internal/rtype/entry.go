@@ -44,7 +44,7 @@ func storeClosure(i int, f unsafe.Pointer) { atomic.StorePointer(&closures[i], f
 
 func loadClosure(i int) unsafe.Pointer { return atomic.LoadPointer(&closures[i]) }
 
-func entries()
+func entries() //nolint:unused // firstEntry refers to it
 
 func firstEntry() unsafe.Pointer
 

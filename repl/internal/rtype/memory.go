@@ -66,7 +66,11 @@ func (t Type) Equal(a, b unsafe.Pointer) bool {
 // Lookup returns the address of an element of m, which is a map of type t, or nil.
 func (t Type) Lookup(m, key unsafe.Pointer) unsafe.Pointer { return mapaccess(t.h, m, key) }
 
-const flagAddressable = 1<<7 | 1<<8 // of a reflect.Value
+// Flags of a reflect.Value.
+const (
+	flagIndirect    = 1 << 7
+	flagAddressable = flagIndirect | 1<<8
+)
 
 // At is reflect.NewAt(t, p).Elem().
 func (t Type) At(p unsafe.Pointer) reflect.Value {

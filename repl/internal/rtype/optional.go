@@ -25,7 +25,9 @@ var optional = []reflect.Type{
 // Table returns the first word of an interface that holds a value of type t.
 func Table(inter, t reflect.Type) unsafe.Pointer {
 	x := reflect.New(inter).Elem()
-	x.Set(reflect.Zero(t))
+	// Unlike reflect.Zero, this allocates no t, which may be huge. It is not read.
+	stub := value{headerOf(t), unsafe.Pointer(new(unsafe.Pointer)), flagIndirect | uintptr(t.Kind())}
+	x.Set(*(*reflect.Value)(unsafe.Pointer(&stub)))
 	return (*Interface)(Address(x)).Table
 }
 

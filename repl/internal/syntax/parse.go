@@ -129,10 +129,10 @@ func (p *cellParser) item(phrase []lexeme) (Item, error) {
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		return item, p.explain(list[0].Pos.Offset-len(prefix), list[0].Msg, item, phrase)
 	}
-	switch {
-	case prefix == declarationPrefix:
+	switch prefix {
+	case declarationPrefix:
 		item.Decl = tree.Decls[0]
-	case prefix == statementPrefix:
+	case statementPrefix:
 		body := tree.Decls[0].(*ast.FuncDecl).Body.List
 		if len(tree.Decls) > 1 || len(body) != 1 {
 			return item, p.files.Errorf(item.Start, "this is not one statement: do its brackets match?")
