@@ -178,7 +178,6 @@ func (c *Compiler) build(ctx context.Context, parts []*translate.Part) (path str
 	if rejected < 0 {
 		return "", &plugins.Unavailable{Reason: "the build failed", Remedy: "see why: " + strings.Join(strings.Fields(err.Error()), " ")}
 	}
-	debug(err, parts)
 	if c.fail(parts[rejected:rejected+1], errRejected); len(parts) == 1 {
 		return "", errRejected
 	}
