@@ -160,15 +160,22 @@ const (
 	mostInlined   = 400
 )
 
+// mostNested bounds the depth of such literals, since the compiler's memory
+// doubles with each level.
+const mostNested = 3
+
 // callUsers writes a statement that calls fn.
 func (t *translator) callUsers(fn *machine.Function, start string, captures, args []string) {
 	facts := t.surveyor.ownFacts(fn)
-	if facts.size > smallFunction || t.inlined+facts.size > mostInlined || facts.defers || facts.recovers || t.surveyor.recursive(fn) {
+	fits := facts.size <= smallFunction && t.inlined+facts.size <= mostInlined && t.nested < mostNested
+	if !fits || facts.defers || facts.recovers || t.surveyor.recursive(fn) {
 		t.line("%s%s(e, %s)", start, t.function(fn), list(slices.Concat(captures, args)))
 		return
 	}
 	t.inlined += facts.size
+	t.nested++
 	t.body(fn, start+"func", nil, captures, "("+list(args)+")")
+	t.nested--
 }
 
 // targets returns the numbers of the closures that a func value of type rt may be.

@@ -52,6 +52,7 @@ type translator struct {
 	pos          token.Pos // of the next line
 	names        int
 	inlined      int // instructions so far
+	nested       int // inlined functions around the next line
 	rootCaptures []string
 
 	imports   map[string]bool
