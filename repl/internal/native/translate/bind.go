@@ -30,7 +30,12 @@ type Kernel [3]func(c *host.Call, first int) error
 // a reach with the same key.
 func (p *Part) Bind(loops Loops, r *Reach) *Kernel {
 	m := r.closures[0].Function.Machine
-	s := &shell{Stopped: (*uint32)(unsafe.Pointer(r.stopped)), Guard: machine.Guard, Returned: m.Returned, Recovered: m.Recovered, Reserve: machine.Reserve}
+	// The place is found at once, since a deferred call may recover and rethrow.
+	guard := func(stopped bool) {
+		defer p.placePanic(m)
+		machine.Guard(stopped)
+	}
+	s := &shell{Stopped: (*uint32)(unsafe.Pointer(r.stopped)), Guard: guard, Returned: m.Returned, Recovered: m.Recovered, Reserve: machine.Reserve}
 	slots := make([]unsafe.Pointer, len(p.slots)+1) // never empty
 	for i, fill := range p.slots {
 		slots[i] = fill(r)

@@ -32,7 +32,8 @@ type Reach struct {
 	stopped  *atomic.Bool // by the next interrupt
 	visits   int
 
-	rootIsTarget bool // one of its variables holds the function itself
+	defers, exits bool // some function of it does
+	rootIsTarget  bool // one of its variables holds the function itself
 }
 
 type target struct {
@@ -95,6 +96,10 @@ func (r *Reach) follow(fn *machine.Function) {
 	// Only the interpreter survives a map that is read and written at once.
 	if all.maps && fn.Machine.Goroutines() > 0 {
 		r.Refusal = "goroutines may share its maps"
+	}
+	// An exit is a panic here, and compiled code cannot skip its deferred calls.
+	if r.defers, r.exits = r.defers || all.defers, r.exits || all.exits; r.defers && r.exits {
+		r.Refusal = "it defers a call and may exit"
 	}
 	for _, p := range all.variables {
 		r.search(p.Type().Elem(), p.UnsafePointer())

@@ -26,6 +26,7 @@ type facts struct {
 	maps     bool // it uses a map that it did not make
 	defers   bool
 	recovers bool
+	exits    bool // it names a function such as os.Exit
 }
 
 // invoke is a method that is called through an interface.
@@ -71,6 +72,7 @@ func (s *Surveyor) allFacts(fn *machine.Function) *facts {
 		all.variables, all.invokes = append(all.variables, own.variables...), append(all.invokes, own.invokes...)
 		all.loops, all.indirect = all.loops || own.loops, all.indirect || own.indirect
 		all.library, all.maps = all.library || own.library, all.maps || own.maps
+		all.defers, all.exits = all.defers || own.defers, all.exits || own.exits
 		for _, callee := range own.callees {
 			if !seen[callee] {
 				seen[callee], all.callees, queue = true, append(all.callees, callee), append(queue, callee)
@@ -189,6 +191,7 @@ func (f *facts) noteOperands(u *lower.Unit, instr ssa.Instruction) {
 		case *ssa.Function:
 			fn := u.Function(v)
 			if fn == nil {
+				f.exits = f.exits || machine.Exits(v.String())
 				if !u.Compiled(v).IsValid() {
 					f.refuse("it calls " + v.Name())
 				}
