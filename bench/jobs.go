@@ -12,7 +12,10 @@ import (
 
 var allJobs = []string{"wordcount", "arithmetic", "reduce", "join", "sort", "parse", "csv", "pagerank"}
 
-const runsOfEach = 4
+const (
+	runsOfEach = 4
+	local      = "local[2]"
+)
 
 // contest runs the same jobs in several programs, whose answers must agree.
 type contest struct {
@@ -44,33 +47,37 @@ func newContest(jobs []string) *contest {
 func source(name string) string { return must(filepath.Abs(filepath.Join("bench", name))) }
 
 // shell runs with an empty cache of kernels, so that a first run includes their build.
-func (c *contest) shell(name string, env ...string) {
+func (c *contest) shell(name, master string, env ...string) {
 	cache := must(os.MkdirTemp(work, "cache"))
 	defer os.RemoveAll(cache)
 	goCache, _ := run(exec.Command("go", "env", "GOCACHE"))
-	command := exec.Command(build("./cmd/gospark-shell"), append([]string{"--master", "local[2]", source("jobs.gos"), work}, c.jobs...)...)
+	command := exec.Command(build("./cmd/gospark-shell"), append([]string{"--master", master, source("jobs.gos"), work}, c.jobs...)...)
 	command.Env = append(append(os.Environ(), "XDG_CACHE_HOME="+cache, "GOCACHE="+strings.TrimSpace(goCache)), env...)
 	c.time(name, command)
 }
 
+func (c *contest) scala(flags ...string) {
+	spark := exec.Command("spark-shell", append(flags, "--conf", "spark.ui.enabled=false",
+		"--conf", "spark.serializer=org.apache.spark.serializer.KryoSerializer", "-i", source("jobs.scala"))...)
+	spark.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "BENCH_ARGS="+work+"\n"+strings.Join(c.jobs, "\n"))
+	c.time("spark-shell", spark)
+}
+
 func jobs(names []string) {
 	c := newContest(names)
-	c.shell("gospark-shell")
+	c.shell("gospark-shell", local)
 	if _, err := exec.LookPath("duckdb"); err == nil {
 		c.time("DuckDB", exec.Command("duckdb", "-list", "-noheader", "-c", sql(c.jobs)))
 	}
 	if _, err := exec.LookPath("spark-shell"); err == nil {
-		spark := exec.Command("spark-shell", "--master", "local[2]", "--driver-memory", "6g", "--conf", "spark.ui.enabled=false",
-			"--conf", "spark.serializer=org.apache.spark.serializer.KryoSerializer", "-i", source("jobs.scala"))
-		spark.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "BENCH_ARGS="+work+"\n"+strings.Join(c.jobs, "\n"))
-		c.time("spark-shell", spark)
+		c.scala("--master", local, "--driver-memory", "6g")
 	}
 	c.print()
 }
 
 func interpreted(names []string) {
 	c := newContest(names)
-	c.shell("no toolchain", "PATH=", "GOROOT="+work, "BENCH_RUNS=1")
+	c.shell("no toolchain", local, "PATH=", "GOROOT="+work, "BENCH_RUNS=1")
 	c.print()
 }
 

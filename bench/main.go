@@ -3,10 +3,12 @@
 //
 //	go run ./bench jobs [JOB…]         beside hand-written Go, Spark and DuckDB
 //	go run ./bench interpreted [JOB…]  with no Go toolchain, beside hand-written Go
+//	go run ./bench cluster [JOB…]      on a cluster, beside Scala on the same one
 //	go run ./bench memory              100 million pairs under --memory 256m
 //	go run ./bench startup             beside bare yaegi
 //
-// Spark and DuckDB are timed if spark-shell and duckdb are on the PATH.
+// Spark and DuckDB are timed if spark-shell and duckdb are on the PATH. The
+// cluster needs SPARK_HOME too.
 package main
 
 import (
@@ -23,16 +25,20 @@ import (
 var work = filepath.Join(os.TempDir(), "gospark-bench")
 
 func main() {
-	measures := map[string]func(args []string){"jobs": jobs, "interpreted": interpreted, "memory": memory, "startup": startup}
+	measures := map[string]func(args []string){"jobs": jobs, "interpreted": interpreted, "cluster": cluster, "memory": memory, "startup": startup}
 	if len(os.Args) < 2 || measures[os.Args[1]] == nil {
-		fail("usage: go run ./bench jobs|interpreted|memory|startup [JOB…]")
+		fail("usage: go run ./bench jobs|interpreted|cluster|memory|startup [JOB…]")
 	}
 	must(0, os.MkdirAll(work, 0o755))
 	measures[os.Args[1]](os.Args[2:])
 }
 
+// cleanUp stops what a measure has started.
+var cleanUp = func() {}
+
 func fail(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, format+"\n", args...)
+	cleanUp()
 	os.Exit(1)
 }
 

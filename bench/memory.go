@@ -11,7 +11,7 @@ func memory([]string) {
 	for _, job := range []string{"ReduceByKey", "SortByKey"} {
 		var before float64
 		for _, rows := range []int{10_000_000, 100_000_000} {
-			output, _ := run(exec.Command(shell, "--master", "local[2]", "--memory", "256m", source("memory.gos"), job, fmt.Sprint(rows)))
+			output, _ := run(exec.Command(shell, "--master", local, "--memory", "256m", source("memory.gos"), job, fmt.Sprint(rows)))
 			var seconds float64
 			var peakKB int
 			must(fmt.Sscan(output, &seconds, &peakKB))
