@@ -113,12 +113,16 @@ func (op operation) sameKeys(inputs ...*plan.Node) []*plan.Node {
 	var common batch.Field
 	for i, input := range inputs {
 		pairs[i] = op.pairs(input)
-		key, ok := pairs[i].Schema[0], true
+		key := pairs[i].Schema[0]
 		if i == 0 {
 			common = key
-		} else if common, ok = commonColumn(common, key); !ok {
+			continue
+		}
+		wider, ok := commonColumn(common, key)
+		if !ok {
 			op.Failf("the keys need one type, and are %s and %s: Map one of the RDDs first", common.Shown(), key.Shown())
 		}
+		common = wider
 	}
 	op.checkKey(batch.Schema{common})
 	for i, input := range pairs {

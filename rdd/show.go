@@ -158,7 +158,7 @@ func (sc *Context) ShowCache() {
 	table := display.Table{Footer: "Nothing is cached. r.Cache() keeps the rows of r when they are next computed."}
 	for _, n := range sc.cached() {
 		state, stored := n.State(), sc.executor.Stored(n)
-		table.Rows = append(table.Rows, []any{cmp.Or(state.Name, n.Label.String()), state.Level.String(),
+		table.Rows = append(table.Rows, []any{cmp.Or(state.Name, n.String()), state.Level.String(),
 			fmt.Sprintf("%d/%d", stored.Partitions, n.Partitions()), core.Digits(stored.Rows), core.Bytes(stored.Memory), core.Bytes(stored.Disk)})
 	}
 	if table.Rows != nil {

@@ -33,7 +33,7 @@ func write(t testing.TB, name, text string) string {
 func gzipped(text string) string {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
-	w.Write([]byte(text))
+	_, _ = w.Write([]byte(text)) // a buffer takes all
 	w.Close()
 	return out.String()
 }

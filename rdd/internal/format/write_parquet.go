@@ -27,13 +27,13 @@ const (
 
 // parquetFile writes a file column by column, in row groups of bounded size.
 type parquetFile struct {
-	w           *parquet.Writer
+	w           *parquet.GenericWriter[any]
 	rows, bytes int
 }
 
 func newParquetFile(w io.Writer, names []string, forms []*form) *parquetFile {
 	schema := parquet.NewSchema("rows", groupOf(names, forms))
-	return &parquetFile{w: parquet.NewWriter(w, schema, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<62))}
+	return &parquetFile{w: parquet.NewGenericWriter[any](w, schema, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<62))}
 }
 
 func (p *parquetFile) writeColumn(leaf int, values []parquet.Value) error {

@@ -49,7 +49,7 @@ func TestValuesArriveEqual(t *testing.T) {
 	for _, v := range []any{
 		core.Row{nil, 1, int8(-2), 2.5, complex(1, 2), "", "é\xff", true, [2]string{"a", "b"}, []int(nil), []int{}},
 		map[[2]int][]string{{1, 2}: {"x"}}, &link{hidden: map[string]any{"k": struct{ a, B int }{1, 2}}},
-		box[box[time.Duration]]{}, time.Unix(5, 6).UTC(), time.Unix(5, 6), time.Unix(5, 6).In(time.FixedZone("east", 60)),
+		box[box[time.Duration]]{box[time.Duration]{held: time.Hour}}, time.Unix(5, 6).UTC(), time.Unix(5, 6), time.Unix(5, 6).In(time.FixedZone("east", 60)),
 		big.NewRat(1, 3), regexp.MustCompile(`a+(b|c)`), fmt.Errorf("%w", os.ErrNotExist), struct{ fmt.Stringer }{time.May},
 		batch.Schema{{Name: "f", Type: batch.For[map[string]func(int, ...string) (chan<- int, error)]()}}, reflect.TypeFor[link](),
 	} {
