@@ -17,7 +17,11 @@ import (
 func TestKeysOfEverySpread(t *testing.T) {
 	spilling := newContext(rdd.Config{Master: "local[2]", Memory: "300k"})
 	defer spilling.Stop()
-	for seed := range uint64(12) {
+	seeds := uint64(12)
+	if testing.Short() {
+		seeds = 1
+	}
+	for seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var numbers, texts []Row
 		for range 5 {

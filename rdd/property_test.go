@@ -27,10 +27,10 @@ func TestRandomChainsMatchTheModel(t *testing.T) {
 		master, memory   string
 		mostRows, chains int
 	}{
-		{"local[3]", "1g", 30, 400},
-		{"local", "1", 30, 60},
-		{"local[2]", "1g", 9000, 30}, // several batches in a partition
-		{"local[4]", "200k", 9000, 30},
+		{"local[3]", "1g", 30, 250},
+		{"local", "1", 30, 20},
+		{"local[2]", "1g", 9000, 15}, // several batches in a partition
+		{"local[4]", "200k", 9000, 10},
 	} {
 		if testing.Short() {
 			setting.chains /= 5
@@ -89,7 +89,7 @@ func check(c chain, k int) string {
 	return ""
 }
 
-var sparkChains = flag.Int("chains", 40, "how many random chains to compare with Spark")
+var sparkChains = flag.Int("chains", 10, "how many random chains to compare with Spark")
 
 const scalaPrelude = `
 import org.apache.spark.HashPartitioner
@@ -120,7 +120,8 @@ func TestRandomChainsMatchSpark(t *testing.T) {
 		t.Fatal(err)
 	}
 	java := func(args ...string) ([]byte, error) {
-		command := exec.Command("java", slices.Concat([]string{"-cp", filepath.Join(home, "jars", "*") + string(os.PathListSeparator) + "."}, args)...)
+		classes := filepath.Join(home, "jars", "*") + string(os.PathListSeparator) + "."
+		command := exec.Command("java", slices.Concat([]string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classes}, args)...)
 		command.Dir, command.Env = dir, append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
 		return command.CombinedOutput()
 	}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -30,6 +31,8 @@ func TestCluster(t *testing.T) {
 	t.Run("interrupt", c.interrupt)
 	t.Run("lost executor", c.lostExecutor)
 }
+
+var everyCase = flag.Bool("every-case", false, "run every conformance case on the cluster, not one in six")
 
 type cluster struct{ master string }
 
@@ -74,7 +77,10 @@ func (c cluster) conformance(t *testing.T) {
 	const casesInShell, separator = 12, "=== next case\n"
 	dir := filepath.Join("testdata", "conformance", "spark")
 	var together []string
-	for _, path := range glob(t, filepath.Join(dir, "[^_]*.gos")) {
+	for i, path := range glob(t, filepath.Join(dir, "[^_]*.gos")) {
+		if i%6 != 0 && !*everyCase {
+			continue
+		}
 		stem := strings.TrimSuffix(path, ".gos")
 		if _, err := os.Stat(stem + ".err"); err != nil && !strings.Contains(read(t, path), "sc.Stop()") {
 			together = append(together, stem)

@@ -122,13 +122,15 @@ func failures() {
 		}
 		fmt.Println("unreached")
 	})
-	var wg sync.WaitGroup
-	wg.Add(1)
-	go func() {
-		defer wg.Done()
-		defer fmt.Println("leaving")
-		func() { runtime.Goexit() }()
-		fmt.Println("unreached")
-	}()
-	wg.Wait()
+	attempt(func() {
+		var wg sync.WaitGroup
+		wg.Add(1)
+		go func() {
+			defer wg.Done()
+			defer fmt.Println("leaving")
+			func() { runtime.Goexit() }()
+			fmt.Println("unreached")
+		}()
+		wg.Wait()
+	})
 }
