@@ -1,7 +1,12 @@
 package main
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/packages"
@@ -10,23 +15,35 @@ import (
 // TestCodeChecksForOtherSystems type-checks from source, which takes seconds where
 // a cross build takes minutes. .ci/full does the builds.
 func TestCodeChecksForOtherSystems(t *testing.T) {
-	if testing.Short() {
-		t.Skip("this reads the source of every dependency")
-	}
 	t.Parallel()
 	for system, arch := range map[string]string{"darwin": "arm64", "windows": "amd64"} {
 		loaded, err := packages.Load(&packages.Config{
-			Mode: packages.LoadAllSyntax,
-			Dir:  root,
-			Env:  append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0"),
+			Mode:      packages.LoadAllSyntax,
+			Dir:       root,
+			Env:       append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0"),
+			ParseFile: parseOwnBodies,
 		}, "./...")
 		if err != nil || len(loaded) == 0 {
 			t.Fatalf("%s: loaded %d packages: %v", system, len(loaded), err)
 		}
-		for p := range packages.Postorder(loaded) {
+		for _, p := range loaded {
 			for _, problem := range p.Errors {
 				t.Errorf("%s: %v", system, problem)
 			}
 		}
 	}
+}
+
+// parseOwnBodies leaves out the function bodies of dependencies.
+func parseOwnBodies(fset *token.FileSet, path string, source []byte) (*ast.File, error) {
+	file, err := parser.ParseFile(fset, path, source, parser.SkipObjectResolution)
+	if own, _ := filepath.Abs(root); err != nil || strings.HasPrefix(path, own) {
+		return file, err
+	}
+	for _, decl := range file.Decls {
+		if f, ok := decl.(*ast.FuncDecl); ok {
+			f.Body = nil
+		}
+	}
+	return file, nil
 }
