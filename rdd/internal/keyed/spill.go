@@ -38,8 +38,8 @@ const (
 
 // Gatherer runs a Table within a budget. Past it, the table and all later rows
 // go to disk in buckets by key, each row with its position. Every bucket is then
-// gathered alone, and the results are merged by the position of each key's
-// first row.
+// gathered alone, and its result takes its place on disk. The results are merged
+// by the position of each key's first row.
 type Gatherer struct {
 	env      Env
 	width    int // of the key
@@ -167,15 +167,12 @@ func (g *Gatherer) Emit(sink batch.Sink) {
 		return
 	}
 	g.scatter.Flush()
-	results := g.env.Budget().NewDiskSpace()
-	defer results.Close()
 	runs := make([]store.Run, buckets)
 	for bucket := range runs {
 		if g.parts[bucket] != nil {
-			g.gatherBucket(bucket, g.inPieces(results.Writer(&runs[bucket])))
+			g.gatherBucket(bucket, g.inPieces(g.space.Writer(&runs[bucket])))
 		}
 	}
-	g.space.Close()
 	position := func(b *batch.Batch) []batch.Vector { return b.Cols[len(b.Cols)-1:] }
 	merge(g.env, runs, Order{key: position}, func(b *batch.Batch) {
 		if g.depth == 0 {
@@ -214,6 +211,7 @@ func (g *Gatherer) gatherBucket(bucket int, sink batch.Sink) {
 	for _, part := range g.parts[bucket] {
 		g.env.Check()
 		inner.Add(part.input, reader.Read(part.piece))
+		g.space.Discard(part.piece)
 	}
 	g.parts[bucket] = nil
 	inner.Emit(sink)

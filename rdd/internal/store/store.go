@@ -24,8 +24,7 @@ type Budget struct {
 	Tasks int    // how many run at once
 	Dir   string // for spill files; empty for the system's temporary folder
 
-	stored  atomic.Int64
-	spilled atomic.Int64
+	stored atomic.Int64
 }
 
 // DefaultMemory is half of the machine's memory, or of the container's.
@@ -64,9 +63,6 @@ func (b *Budget) EaseCollector() {
 // Stored returns the bytes of shuffles and caches that are in memory.
 func (b *Budget) Stored() int64 { return b.stored.Load() }
 
-// Spilled returns the bytes ever written to disk.
-func (b *Budget) Spilled() int64 { return b.spilled.Load() }
-
 func (b *Budget) reserve(n int64) bool {
 	if b.stored.Add(n) <= b.Total*3/10 {
 		return true
@@ -84,12 +80,19 @@ type File struct {
 	mu   sync.Mutex
 	file *os.File
 	end  int64
+	gaps []gap // left by discarded pieces
+}
+
+type gap struct {
+	offset int64
+	size   int
 }
 
 // NewFile returns a file in dir or, if that is empty, in the folder for spill files.
 func (b *Budget) NewFile(dir string) *File { return &File{budget: b, dir: cmp.Or(dir, b.Dir)} }
 
-// allot reserves size bytes at the end of the file.
+// allot reserves size bytes, in the latest gap that has room or else at the end
+// of the file. The gaps that it passes over stay empty.
 func (f *File) allot(size int) (*os.File, int64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -99,6 +102,12 @@ func (f *File) allot(size int) (*os.File, int64) {
 			core.Fail(spillError(err))
 		}
 		f.file = file
+	}
+	for ; len(f.gaps) > 0; f.gaps = f.gaps[:len(f.gaps)-1] {
+		if last := &f.gaps[len(f.gaps)-1]; last.size >= size {
+			last.size -= size
+			return f.file, last.offset + int64(last.size)
+		}
 	}
 	f.end += int64(size)
 	return f.file, f.end - int64(size)
@@ -144,9 +153,16 @@ func (s *Space) Put(block batch.Block) Piece {
 		core.Fail(spillError(err))
 	}
 	s.disk.Add(int64(size))
-	budget.spilled.Add(int64(size))
 	block.Data = nil
 	return Piece{block: block, file: file, offset: offset, size: size}
+}
+
+// Discard lets later pieces take the place on disk of one that is never read again.
+func (s *Space) Discard(p Piece) {
+	s.file.mu.Lock()
+	defer s.file.mu.Unlock()
+	s.file.gaps = append(s.file.gaps, gap{p.offset, p.size})
+	s.disk.Add(-int64(p.size))
 }
 
 func spillError(err error) error {
