@@ -95,9 +95,6 @@ const quoteWidth = 120
 // Quote prepares a line of source to be shown in a message.
 func Quote(line string) string { return printable(strings.TrimLeft(line, " \t")) }
 
-// QuoteShort is Quote for a line in which no place is marked.
-func QuoteShort(line string) string { return shorten(Quote(line)) }
-
 func shorten(line string) string {
 	if utf8.RuneCountInString(line) <= quoteWidth {
 		return line
