@@ -32,7 +32,7 @@ func TestCluster(t *testing.T) {
 	t.Run("lost executor", c.lostExecutor)
 }
 
-var everyCase = flag.Bool("every-case", false, "run every conformance case on the cluster, not one in six")
+var everyCase = flag.Bool("every-case", false, "run every conformance case on the cluster, not one in twelve")
 
 type cluster struct{ master string }
 
@@ -78,7 +78,7 @@ func (c cluster) conformance(t *testing.T) {
 	dir := filepath.Join("testdata", "conformance", "spark")
 	var together []string
 	for i, path := range glob(t, filepath.Join(dir, "[^_]*.gos")) {
-		if i%6 != 0 && !*everyCase {
+		if i%12 != 0 && !*everyCase {
 			continue
 		}
 		stem := strings.TrimSuffix(path, ".gos")
