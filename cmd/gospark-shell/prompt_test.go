@@ -47,7 +47,7 @@ func TestEditing(t *testing.T) {
 	term.send(strings.Repeat("+1", 12)+home, "In [3]: ▮res1+1+1+1+1+1+1+1+1+1\n+1+1+1")
 	term.send("\r", "\n22\n\nIn [4]: ▮")
 	term.quit()
-	if !strings.Contains(term.raw.String(), "\x1b[35mif\x1b[0m") {
+	if !strings.Contains(term.written(), "\x1b[35mif\x1b[0m") {
 		t.Error("the keyword was not coloured")
 	}
 }

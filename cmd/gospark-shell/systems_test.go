@@ -15,6 +15,9 @@ import (
 // TestCodeChecksForOtherSystems type-checks from source, which takes seconds where
 // a cross build takes minutes. .ci/full does the builds.
 func TestCodeChecksForOtherSystems(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads every dependency twice")
+	}
 	t.Parallel()
 	for system, arch := range map[string]string{"darwin": "arm64", "windows": "amd64"} {
 		loaded, err := packages.Load(&packages.Config{

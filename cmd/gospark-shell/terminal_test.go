@@ -146,6 +146,13 @@ func (term *terminal) text() string {
 	return strings.Join(lines, "\n")
 }
 
+// written returns all output so far, with its escape sequences.
+func (term *terminal) written() string {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return term.raw.String()
+}
+
 // await returns the screen once it holds want, in which * stands for any text.
 func (term *terminal) await(want string) string {
 	term.t.Helper()
