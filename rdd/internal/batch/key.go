@@ -68,7 +68,7 @@ func (t *Type) class() class {
 	switch {
 	case t.isTime:
 		return timeClass
-	case t.shared:
+	case t.shared, t.big != nil:
 		return opaqueClass
 	}
 	switch t.kind {
@@ -134,7 +134,12 @@ func (t *Type) float(p unsafe.Pointer) float64 {
 
 func timeAt(p unsafe.Pointer) time.Time { return *(*time.Time)(p) }
 
-func (t *Type) printed(p unsafe.Pointer) string { return fmt.Sprint(t.value(p).Interface()) }
+func (t *Type) printed(p unsafe.Pointer) string {
+	if t.big != nil {
+		return t.big.text(p)
+	}
+	return fmt.Sprint(t.value(p).Interface())
+}
 
 // arity returns the number of parts of the tuple at p.
 func (t *Type) arity(p unsafe.Pointer) int {

@@ -52,7 +52,7 @@ func compareData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer) int {
 		return 1
 	}
 	class := t.class()
-	if class != other.class() {
+	if class != other.class() || t.big != other.big {
 		if !t.IsNumber() || !other.IsNumber() {
 			core.Failf("cannot order %s against %s: give the keys one type", t, other)
 		}
@@ -73,6 +73,9 @@ func compareData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer) int {
 		return compareTuples(t, a, other, b)
 	case mapClass:
 		core.Must(t.OrderFault())
+	}
+	if t.big != nil {
+		return t.big.compare(a, b)
 	}
 	return jvm.CompareStrings(t.printed(a), other.printed(b))
 }

@@ -32,6 +32,7 @@ type Type struct {
 	recursive bool      // it is reached again from itself
 	shared    bool      // its identity matters, so it is never copied in depth
 	isTime    bool
+	big       *bigNumber
 	keyFault  string // why it cannot be a key, if so
 	keyOnce   sync.Once
 }
@@ -95,7 +96,7 @@ func (b typeBuilder) build(goType reflect.Type) *Type {
 		}
 		return t
 	}
-	t := &Type{Go: goType, kind: goType.Kind(), size: goType.Size(), shared: hasIdentity(goType),
+	t := &Type{Go: goType, kind: goType.Kind(), size: goType.Size(), shared: hasIdentity(goType), big: bigNumberOf(goType),
 		isTime: goType.Kind() == reflect.Struct && goType.ConvertibleTo(reflect.TypeFor[time.Time]())}
 	b.made[goType], b.open[t] = t, true
 	defer delete(b.open, t)
