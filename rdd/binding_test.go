@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -96,6 +97,11 @@ func TestRowsAndFunctions(t *testing.T) {
 		{sc.Parallelize([]float64{math.NaN(), math.NaN(), 1}).Distinct().Count(), "2"},
 		{pets.Select("kg", "kind").SortByKey().Keys(), "kg float64: [<nil> 4.5 21]"},
 		{pets.Select("kg", "kind").Lookup(nil), "[cat]"},
+		{sc.Parallelize([]*big.Int{new(big.Int).Lsh(big.NewInt(1), 64), big.NewInt(-9), big.NewInt(5)}).TakeOrdered(3), "[-9 5 18446744073709551616]"},
+		{sc.Parallelize([]*big.Rat{big.NewRat(1, 2), big.NewRat(2, 9)}).Max(), "1/2"},
+		{sc.Parallelize([]*big.Rat{new(big.Rat), big.NewRat(0, 1)}).Distinct().Count(), "1"},
+		{sc.Parallelize([]*big.Float{big.NewFloat(3), big.NewFloat(-4), big.NewFloat(0.5)}).Min(), "-4"},
+		{sc.Parallelize([]*big.Float{big.NewFloat(3), big.NewFloat(3).SetPrec(200)}).Distinct().Count(), "1"},
 
 		// Missing values.
 		{pairs.FullOuterJoin(other), "key string, value int, value_2 string: [(a,1,x) (a,3,x) (b,2,null) (c,null,y)]"},
@@ -128,6 +134,8 @@ func TestMistakes(t *testing.T) {
 		{func() { numbers.FlatMap(func(x int) int { return x }) }, "must return a slice"},
 		{func() { numbers.MapPartitions(func(x int) []int { return nil }) }, "arrives as a slice|want func(part []int) []T"},
 		{func() { numbers.Reduce(func(a int, b string) int { return a }) }, "two values|want func(a, b int) int"},
+		{func() { pairs.Reduce(add) }, "for the next value, the function takes 1 parameter for 2 columns"},
+		{func() { pairs.GroupByKey().MapValues(func([]int) int { return 0 }).Collect() }, "before grouping, or take []*int"},
 		{func() { numbers.Fold("a", add) }, `the zero does not fit|"a" is string, not int`},
 		{func() { numbers.Fold(0.5, add) }, "the zero does not fit"},
 		{func() { numbers.Aggregate(0, add, strings.Repeat) }, "must return int|want func(a, b int) int"},

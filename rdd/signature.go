@@ -70,8 +70,10 @@ func folds(row batch.Schema) rule {
 		if len(f.Params) <= n || !slices.Equal(f.Params[:n], f.Results.Types()) {
 			return errors.New("the function must take what it returns, and then the next value")
 		}
-		_, err := f.BindRow(row, n)
-		return err
+		if _, err := f.BindRow(row, n); err != nil {
+			return fmt.Errorf("for the next value, %w", err)
+		}
+		return nil
 	}
 }
 

@@ -1,8 +1,10 @@
 package fn
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -34,7 +36,7 @@ func convert(from batch.Field, to *batch.Type) (converter, error) {
 		if kind := to.Kind(); kind != reflect.String && kind != reflect.Pointer {
 			for row, missing := range col.Missing {
 				if missing {
-					return col, &misfit{row, missingError(from, to)}
+					return col, &misfit{row, missingError{column: from.Name, to: to}}
 				}
 			}
 		}
@@ -43,9 +45,29 @@ func convert(from batch.Field, to *batch.Type) (converter, error) {
 	}, nil
 }
 
-func missingError(from batch.Field, to *batch.Type) error {
-	return fmt.Errorf("column %s has a missing value, which %s cannot hold: call DropNulls(%q) first, or take *%s",
-		from.Name, to, from.Name, to)
+// missingError is a missing value that has met a type that cannot hold it.
+type missingError struct {
+	column string
+	to     *batch.Type
+	depth  int // of the slices that it lies in
+}
+
+func (e missingError) Error() string {
+	when := "first"
+	if e.depth > 0 {
+		when = "before grouping"
+	}
+	return fmt.Sprintf("column %s has a missing value, which %s cannot hold: call DropNulls(%q) %s, or take %s*%s",
+		e.column, e.to, e.column, when, strings.Repeat("[]", e.depth), e.to)
+}
+
+// inSlice returns the fault of an element as that of its slice.
+func inSlice(err error) error {
+	if missing, ok := errors.AsType[missingError](err); ok {
+		missing.depth++
+		return missing
+	}
+	return err
 }
 
 func mismatch(from batch.Field, to *batch.Type) error {
@@ -129,7 +151,7 @@ func unbox(from batch.Field, to *batch.Type) converter {
 			switch {
 			case value == nil && (to.Kind() == reflect.String || to.Kind() == reflect.Pointer):
 			case value == nil:
-				return out, &misfit{i, missingError(from, to)}
+				return out, &misfit{i, missingError{column: from.Name, to: to}}
 			case reflect.TypeOf(value) == to.Go:
 				out.Slot(i).Set(reflect.ValueOf(value))
 			default:
@@ -241,7 +263,7 @@ func convertSlices(from batch.Field, to *batch.Type) (converter, error) {
 			if bad == nil {
 				out.SetElement(i, converted.Slice(start, end))
 			} else if bad.row < end {
-				return out, &misfit{i, bad.err}
+				return out, &misfit{i, inSlice(bad.err)}
 			}
 			start = end
 		}
