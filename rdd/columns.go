@@ -59,12 +59,20 @@ func isStruct(row batch.Schema) bool {
 }
 
 // fields makes a column of each field of a lone struct column.
-func (op operation) fields(n *plan.Node) *plan.Node {
+func (op operation) fields(n *plan.Node) *plan.Node { return op.fieldsNamed(n, fn.ColumnName) }
+
+// fieldsNamed leaves out the fields that get no name.
+func (op operation) fieldsNamed(n *plan.Node, nameOf func(reflect.StructField) string) *plan.Node {
 	var schema batch.Schema
 	var offsets []uintptr
 	for field := range n.Schema[0].Type.Go.Fields() {
-		schema = append(schema, batch.Field{Name: fn.ColumnName(field), Type: batch.TypeOf(field.Type), Nullable: n.Schema[0].Nullable})
-		offsets = append(offsets, field.Offset)
+		if name := nameOf(field); name != "" {
+			schema = append(schema, batch.Field{Name: name, Type: batch.TypeOf(field.Type), Nullable: n.Schema[0].Nullable})
+			offsets = append(offsets, field.Offset)
+		}
+	}
+	if schema == nil {
+		op.Failf("the tags of %s leave out every field", n.Schema[0].Type)
 	}
 	return op.narrow(schema.Distinct(), kernel.Fields{Offsets: offsets}, n)
 }

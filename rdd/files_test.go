@@ -120,6 +120,22 @@ func TestATableMayReplaceItsOwnFile(t *testing.T) {
 	}
 }
 
+func TestSavedJSONFollowsTags(t *testing.T) {
+	t.Chdir(t.TempDir())
+	type login struct {
+		Name     string `json:"user,omitempty"`
+		Password string `json:"-"`
+		Tries    int
+	}
+	logins := sc.Parallelize([]login{{"root", "secret", 2}}, 1)
+	logins.SaveAsJSON("rows.json")
+	logins.KeyBy(func(l login) int { return l.Tries }).SaveAsJSON("nested.json")
+	const want = `{"user":"root","Tries":2}`
+	if got := fileText(t, "rows.json") + fileText(t, "nested.json"); got != want+"\n"+`{"key":2,"value":`+want+"}\n" {
+		t.Error(got)
+	}
+}
+
 func TestWrongFileOptions(t *testing.T) {
 	for want, call := range map[string]func(){
 		"Overwrite is not one of its options": func() { sc.CSV("a", rdd.Overwrite) },

@@ -43,7 +43,7 @@ func (r *RDD) SaveAsCSV(path string, options ...Option) {
 
 // SaveAsJSON writes one file with an object on each line, compressed if its name
 // ends in .gz or .zst. The file appears whole or not at all, and replaces another
-// only with rdd.Overwrite.
+// only with rdd.Overwrite. A struct's json tags rename its fields, or leave them out.
 //
 //	r.SaveAsJSON(path, options...)
 //
@@ -51,7 +51,11 @@ func (r *RDD) SaveAsCSV(path string, options ...Option) {
 func (r *RDD) SaveAsJSON(path string, options ...Option) {
 	op := r.begin("SaveAsJSON")
 	to := op.output(format.AsJSON, path, options, "Overwrite")
-	op.write(op.table(r.node), to)
+	if isStruct(r.node.Schema) {
+		op.write(op.fieldsNamed(r.node, format.JSONName), to)
+	} else {
+		op.write(op.table(r.node), to)
+	}
 }
 
 // SaveAsParquet writes one Parquet file. It appears whole or not at all, and

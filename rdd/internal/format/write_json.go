@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/base64"
 	"math"
@@ -141,11 +142,22 @@ func members(v reflect.Value) (names []string, values []reflect.Value) {
 	held := reflect.New(v.Type()).Elem() // addressable, so that unexported fields can be read
 	held.Set(v)
 	for i := range held.NumField() {
-		field := held.Field(i)
-		names = append(names, v.Type().Field(i).Name)
-		values = append(values, reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
+		if name, field := JSONName(v.Type().Field(i)), held.Field(i); name != "" {
+			names = append(names, name)
+			values = append(values, reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
+		}
 	}
 	return names, values
+}
+
+// JSONName returns a field's key in JSON, or "" if its json tag leaves it out.
+func JSONName(field reflect.StructField) string {
+	tag := field.Tag.Get("json")
+	if tag == "-" {
+		return ""
+	}
+	name, _, _ := strings.Cut(tag, ",")
+	return cmp.Or(name, field.Tag.Get("col"), field.Name)
 }
 
 // form is the one type that fits all the values of a column, found as they are
