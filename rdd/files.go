@@ -49,8 +49,8 @@ func (op operation) textOptions(given []any) format.Options {
 // CSV makes an RDD of the rows of delimited files, with a named, typed column for
 // each of theirs. It finds the delimiter, the header and the types, and notes what
 // it had to assume. The options overrule it: rdd.Delimiter, rdd.Decimal,
-// rdd.Encoding, rdd.NoHeader, rdd.AsText, rdd.Nulls, rdd.DateLayout and
-// rdd.ColumnType. Paths and compression are as for TextFile.
+// rdd.Encoding, rdd.FirstLine, rdd.NoHeader, rdd.AsText, rdd.Nulls, rdd.DateLayout
+// and rdd.ColumnType. Paths and compression are as for TextFile.
 //
 //	sc.CSV(path, n?, options...) *RDD
 //
@@ -58,7 +58,7 @@ func (op operation) textOptions(given []any) format.Options {
 // Scala: spark.read.option("header", true).option("inferSchema", true).csv("sales.csv").rdd
 func (sc *Context) CSV(path string, options ...any) *RDD {
 	op := sc.begin("CSV")
-	o := op.readOptions(options, "Delimiter", "Decimal", "Encoding", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType")
+	o := op.readOptions(options, "Delimiter", "Decimal", "Encoding", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType")
 	for _, column := range o.Kinds {
 		if column.Kind > format.Time {
 			op.Failf(`column %q cannot be %s, which only JSON has: give ColumnType "", 0, 0.0, false or time.Time{}`, column.Name, column.Kind)

@@ -81,6 +81,17 @@ func Decimal(mark rune) Option {
 	}}
 }
 
+// FirstLine says on which line of a CSV file the table starts, counting from 1.
+// That line is the header, unless NoHeader is given too.
+func FirstLine(n int) Option {
+	return setting{"FirstLine", func(o *fileOptions) error {
+		if o.FirstLine = n; n < 1 {
+			return fmt.Errorf("FirstLine counts from 1, so it cannot be %d", n)
+		}
+		return nil
+	}}
+}
+
 // Nulls gives more words that mean a missing value, in every column.
 func Nulls(words ...string) Option {
 	words = slices.Clone(words)

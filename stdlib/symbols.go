@@ -37,6 +37,7 @@ var symbols = map[string]func() map[string]any{
 			"DoubleAccumulator": (*rdd.DoubleAccumulator)(nil),
 			"Encoding":          rdd.Encoding,
 			"Error":             (*rdd.Error)(nil),
+			"FirstLine":         rdd.FirstLine,
 			"Flag":              (*rdd.Flag)(nil),
 			"HashPartitioner":   rdd.HashPartitioner,
 			"LongAccumulator":   (*rdd.LongAccumulator)(nil),

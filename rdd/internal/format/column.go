@@ -70,6 +70,7 @@ type Options struct {
 	Delimiter  byte
 	Mark       byte
 	NoHeader   bool
+	FirstLine  int // of the table; 0 to find it
 	AsText     bool
 	Nulls      []string
 	DateLayout string

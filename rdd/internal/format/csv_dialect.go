@@ -39,7 +39,7 @@ type head struct {
 }
 
 // sniff finds a file's delimiter and its header.
-func sniff(f File, delimiter byte) (head, error) {
+func sniff(f File, o Options) (head, error) {
 	start, err := f.firstBytes(8)
 	if err != nil {
 		return head{}, err
@@ -47,22 +47,65 @@ func sniff(f File, delimiter byte) (head, error) {
 	if err := checkIsText(f, start); err != nil {
 		return head{}, err
 	}
-	offset := int64(len(start) - len(strings.TrimPrefix(start, utf8BOM)))
+	offset, delimiter := int64(len(start)-len(strings.TrimPrefix(start, utf8BOM))), o.Delimiter
 	if hint := strings.ToLower(start[offset:]); len(hint) > 4 && strings.HasPrefix(hint, "sep=") { // Excel's own line
 		if offset += 5; delimiter == 0 {
 			delimiter = hint[4]
 		}
 	}
-	if delimiter != 0 {
-		return readHead(f, offset, delimiter)
-	}
-	if tight := strings.Join(strings.Fields(start[offset:]), ""); strings.HasPrefix(tight, `{"`) || strings.HasPrefix(tight, "[{") {
+	tight := strings.Join(strings.Fields(start[offset:]), "")
+	if delimiter == 0 && (strings.HasPrefix(tight, `{"`) || strings.HasPrefix(tight, "[{")) {
 		return head{}, fmt.Errorf("%s looks like JSON: read it with sc.JSON or, if it is not, pass rdd.Delimiter", f.Name)
 	}
+	if o.FirstLine > 1 {
+		if offset, err = lineStart(f, o.FirstLine); err != nil {
+			return head{}, err
+		}
+	}
+	read := func(delimiter byte) (head, error) {
+		h, err := readHead(f, offset, delimiter)
+		if o.FirstLine == 0 {
+			h.header = findHeader(h.rows)
+		}
+		return h, err
+	}
+	if delimiter != 0 {
+		return read(delimiter)
+	}
+	return bestHead(read)
+}
+
+// lineStart returns the offset of a line near the top of a file.
+func lineStart(f File, line int) (int64, error) {
+	top, err := f.firstBytes(sniffBytes)
+	if err != nil {
+		return 0, err
+	}
+	rest := top
+	for range line - 1 {
+		end := strings.IndexAny(rest, "\r\n")
+		if end < 0 {
+			rest = ""
+			break
+		}
+		rest = strings.TrimPrefix(strings.TrimPrefix(rest[end:], "\r"), "\n")
+	}
+	switch {
+	case rest != "":
+		return int64(len(top) - len(rest)), nil
+	case len(top) < sniffBytes:
+		return 0, fmt.Errorf("%s has no line %d", f.Name, line)
+	default:
+		return 0, fmt.Errorf("line %d is not within the first MiB of %s, where a table must start", line, f.Name)
+	}
+}
+
+// bestHead tries each usual delimiter.
+func bestHead(read func(delimiter byte) (head, error)) (head, error) {
 	var best, comma head
 	bestScore := 0.0
 	for _, delimiter := range []byte("\t;,|") { // a tie goes to the one least likely inside a cell
-		h, err := readHead(f, offset, delimiter)
+		h, err := read(delimiter)
 		if err != nil {
 			return head{}, err
 		}
@@ -79,7 +122,7 @@ func sniff(f File, delimiter byte) (head, error) {
 	case !slices.ContainsFunc(comma.rows, func(r headRow) bool { return len(r.cells) > 1 }):
 		return comma, nil
 	}
-	return readHead(f, offset, noDelimiter)
+	return read(noDelimiter)
 }
 
 // checkIsText names the kinds of file that are often mistaken for CSV or JSON.
@@ -130,7 +173,6 @@ func readHead(f File, offset int64, delimiter byte) (head, error) {
 	if h.broken && len(h.rows) == 0 {
 		h.rows = []headRow{{start: r.start, end: r.start}} // reading from here will name the fault
 	}
-	h.header = findHeader(h.rows)
 	return h, nil
 }
 
@@ -165,6 +207,9 @@ func findHeader(rows []headRow) int {
 	if len(rows) == 0 {
 		return 0
 	}
+	if n := comments(rows); n > 0 {
+		return n
+	}
 	width := usualWidth(rows)
 	first := slices.IndexFunc(rows, func(r headRow) bool { return len(r.cells) >= width })
 	if first > maxPreamble || first > 0 && !rows[first].afterBlank && rows[first].mostlyValues(rows[first-1]) {
@@ -185,6 +230,24 @@ func findHeader(rows []headRow) int {
 	}
 	return first
 }
+
+// comments counts the comments at the top, if a header over typed data follows
+// them. Otherwise one of them may be the header.
+func comments(rows []headRow) int {
+	n := slices.IndexFunc(rows, func(r headRow) bool { return !r.isComment() })
+	if n > 0 && n+1 < len(rows) && rows[n].allWords() && !rows[n+1].allWords() &&
+		rows[n].filled() == len(rows[n+1].cells) && !slices.ContainsFunc(rows[n].cells, isNullWord) {
+		return n
+	}
+	return 0
+}
+
+// isComment does not take a column named # or #id for one.
+func (r headRow) isComment() bool {
+	return len(r.cells) > 0 && (strings.HasPrefix(r.cells[0], "# ") || len(r.cells) == 1 && strings.HasPrefix(r.cells[0], "#"))
+}
+
+func isNullWord(cell string) bool { return nullWord(cell) != 0 }
 
 // usualWidth returns the commonest number of cells, the larger on a tie. Rows
 // of one cell at the top are titles, and have no say if anything is wider.

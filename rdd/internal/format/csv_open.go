@@ -49,7 +49,7 @@ func (o *csvOpener) notef(format string, args ...any) {
 
 // addFile reads a file's header and matches it to the first file's.
 func (o *csvOpener) addFile(f File) error {
-	h, err := sniff(f, o.options.Delimiter)
+	h, err := sniff(f, o.options)
 	if err != nil || len(h.rows) == 0 {
 		return err
 	}
@@ -70,7 +70,7 @@ func (o *csvOpener) addFile(f File) error {
 	}
 	if h.header > 0 && !o.titled {
 		o.titled = true
-		o.notef("%s: the table starts here. The %s above it, from %s, did not look like part of it.",
+		o.notef("%s: the table starts here. The %s above it, from %s, did not look like part of it; rdd.FirstLine overrules that.",
 			f.place(first.start), core.Count(h.header, "row"), core.Quoted(h.rows[0].cells[0]))
 	}
 	names := distinctNames(header)
