@@ -9,7 +9,8 @@ import (
 )
 
 // Join gives a row (key, v, w) for each pair of rows of r and other with the same
-// key. A key that only one has is left out.
+// key. A key that only one has is left out. Missing keys match one another, as in
+// Spark's RDDs and unlike in SQL.
 //
 //	r.Join(other, p?) *RDD
 //

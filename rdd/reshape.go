@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gospark-shell/gospark/rdd/internal/advice"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/kernel"
@@ -81,12 +82,29 @@ func (op operation) alike(nodes ...*plan.Node) ([]*plan.Node, batch.Schema) {
 		if common, err = commonColumns(common, n.Schema); err != nil {
 			op.Failf("the RDDs need the same column types: %w", err)
 		}
+		op.warnIfReordered(common, n.Schema)
 	}
 	cast := make([]*plan.Node, len(nodes))
 	for i, n := range nodes {
 		cast[i] = op.cast(n, 0, len(n.Schema), common)
 	}
 	return cast, common
+}
+
+// warnIfReordered speaks up when two RDDs have a column of one name in different
+// places. It may be meant, as when edges are reversed.
+func (op operation) warnIfReordered(a, b batch.Schema) {
+	if len(a) != len(b) {
+		return
+	}
+	unnamed, others := make(batch.Schema, len(a)).Distinct(), slices.Sorted(slices.Values(b.Names()))
+	for i, column := range a {
+		if _, shared := slices.BinarySearch(others, column.Name); shared && column.Name != b[i].Name && column.Name != unnamed[i].Name {
+			advice.Warn("%s matches columns by position, so %q of one RDD meets %q of the other. To match them by name, Select them in one order first.",
+				op.Label, column.Name, b[i].Name)
+			return
+		}
+	}
 }
 
 // commonColumns returns columns that can hold the rows of both a and b. Where one

@@ -9,6 +9,7 @@ import (
 
 // Union gives the partitions of r and then those of other, repeated rows included.
 // If both have the same partitioner, partitions of the same index are joined instead.
+// Columns match by position, and keep the names of r's.
 //
 //	r.Union(other) *RDD
 //

@@ -24,13 +24,24 @@ seen := sc.LongAccumulator("seen")
 		{"only adds each group up",
 			`pairs.GroupByKey().MapValues(func(all []int) (sum int) { for _, v := range all { sum += v }; return }).Count()`,
 			`pairs.GroupByKey().MapValues(func(all []int) int { return slices.Max(all) }).Count()`},
+		{"ReduceByKey adds before the shuffle",
+			`pairs.GroupByKey().MapValues(func(all []int) (sum int) { for _, v := range all { sum += v }; return }).Count()`,
+			`sc.MakeRDD([]Row{{1, -3}, {1, 2}, {1, 3}}, 1).GroupByKey().MapValues(func(all []int) int { return all[1] }).Count()`},
+		{"matches columns by position",
+			`pairs.Named("lat", "lon").Union(pairs.Named("lon", "lat"))`, `pairs.Named("lat", "lon").Union(pairs.Select("value", "key"))`},
+		{"they bind by position",
+			`pairs.Named("bill length", "bill depth").Map(func(b struct{ Depth, Length int }) int { return b.Depth })`,
+			`pairs.Named("bill length", "bill depth").Map(func(b struct{ Length, Depth int }) int { return b.Depth })`},
+		{"whose key is missing",
+			`gaps := sc.MakeRDD([]Row{{nil, 1}, {"a", 2}}); gaps.Join(gaps).Count()`,
+			`gaps := sc.MakeRDD([]Row{{nil, 1}, {"a", 2}}); gaps.Join(gaps.DropNulls("key")).Count()`},
 		{"counted the rows", counted + `; r.Count(); r.Count()`, counted + `.Cache(); r.Count(); r.Count()`},
 		{"computed 3 times", `for range 3 { pairs.Count() }`, `pairs.Cache(); for range 3 { pairs.Count() }`},
 		{"is skewed", `numbers.GroupBy(func(x int) int { return min(x, 100) }).Count()`, `numbers.GroupBy(func(x int) int { return x % 100 }).Count()`},
 	} {
 		t.Run(c.note, func(t *testing.T) {
 			t.Parallel()
-			if got := shell(t, ".", prelude+c.trap+"\n"+c.trap+"\n"); got.status != 0 || strings.Count(got.stderr, c.note) != 1 {
+			if got := shell(t, ".", prelude+"for range 2 { "+c.trap+" }\n"); got.status != 0 || strings.Count(got.stderr, c.note) != 1 {
 				t.Errorf("want the note once; got %v", got)
 			}
 			if got := shell(t, ".", prelude+c.remedy+"\n"); got.status != 0 || strings.Contains(got.stderr, "note:") {

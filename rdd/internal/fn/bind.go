@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/gospark-shell/gospark/rdd/internal/advice"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
@@ -245,9 +246,24 @@ func matchFields(row batch.Schema, fields []reflect.StructField) ([]int, error) 
 	case len(unmatched) == 0:
 		return columns, nil
 	case len(unmatched) == len(fields) && len(fields) == len(row):
+		warnIfCrossed(row.Names(), fields)
 		return identity(len(row)), nil
 	default:
 		return nil, unmatched[0]
+	}
+}
+
+// warnIfCrossed speaks up when a field, bound by position, is named like a part
+// of another column and not of its own.
+func warnIfCrossed(names []string, fields []reflect.StructField) {
+	const shortest = 3
+	for i, field := range fields {
+		resembles := func(name string) bool { return strings.Contains(fold(name), fold(field.Name)) }
+		if other := slices.IndexFunc(names, resembles); len(field.Name) >= shortest && other >= 0 && !resembles(names[i]) {
+			advice.Warn("no field is named as a column is, so they bind by position, and %s gets %q. For %q, tag it `col:%[3]q`, and the others likewise.",
+				field.Name, names[i], names[other])
+			return
+		}
 	}
 }
 

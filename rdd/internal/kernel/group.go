@@ -3,6 +3,7 @@ package kernel
 import (
 	"slices"
 
+	"github.com/gospark-shell/gospark/rdd/internal/advice"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/keyed"
@@ -141,6 +142,7 @@ func (t *groups) Emit(sink func(*batch.Batch, []int32)) {
 		return
 	}
 	t.report()
+	t.warnOfMissingKeys()
 	rows := pairing{groups: t, sink: sink}
 	none := []int32{-1}
 	for key := range t.Keys() {
@@ -157,6 +159,15 @@ func (t *groups) Emit(sink func(*batch.Batch, []int32)) {
 		}
 	}
 	rows.flush()
+}
+
+// warnOfMissingKeys speaks up when a join pairs rows that SQL would not.
+func (t *groups) warnOfMissingKeys() {
+	if key, ok := t.index.Missing(); ok && t.Give == Pairs && len(t.inputs[0].of(key)) > 0 && len(t.inputs[1].of(key)) > 0 {
+		node := t.step.Node()
+		advice.Warn("%s paired rows whose key is missing, which SQL would not. To leave them out, call DropNulls(%q) on one side.",
+			node.Label, node.Schema[0].Name)
+	}
 }
 
 // report shows a trace the first groups.

@@ -120,7 +120,11 @@ func watchMap(step plan.Step, k Map) func(b *batch.Batch, args, results []batch.
 		if watchKey && !sameKeys(b, results[0]) {
 			n.Update(func(s *plan.State) { s.KeyChanged = true })
 		}
-		if watchSum && len(results) <= 2-k.Keep && onlySums(args[len(args)-1], results[len(results)-1]) {
+		telling := false
+		if watchSum = watchSum && len(results) <= 2-k.Keep; watchSum {
+			watchSum, telling = areSums(args[len(args)-1], results[len(results)-1])
+		}
+		if telling {
 			advice.Note(advice.GroupOnlySummed, "%s shuffles every row, and %s only adds each group up: ReduceByKey adds before the shuffle, and moves one row for each key and partition",
 				parent.Label, n.Label)
 		}
@@ -136,23 +140,24 @@ func sameKeys(b *batch.Batch, keys batch.Vector) bool {
 	return true
 }
 
-// onlySums reports whether each result is the sum of its list of numbers, in
-// a case where that is no accident: some list has two numbers that are not 0.
-func onlySums(lists, results batch.Vector) (telling bool) {
+// areSums reports whether each result is the sum of its list of numbers, and
+// whether that is no accident: some sum is neither 0 nor a number of its list, as
+// a median or a maximum would be.
+func areSums(lists, results batch.Vector) (all, telling bool) {
 	if lists.Type.Kind() != reflect.Slice || !lists.Type.Elem().IsNumber() || !results.Type.IsNumber() {
-		return false
+		return false, false
 	}
 	for row := range lists.Len() {
-		list, sum, terms := lists.Element(row), 0.0, 0
+		list, result := lists.Element(row), results.Type.Number(results.At(row))
+		sum, picked := 0.0, result == 0
 		for i := range list.Len() {
-			if x := list.Type.Number(list.At(i)); x != 0 {
-				sum, terms = sum+x, terms+1
-			}
+			x := list.Type.Number(list.At(i))
+			sum, picked = sum+x, picked || x == result
 		}
-		if math.Abs(sum-results.Type.Number(results.At(row))) > 1e-9*math.Abs(sum) {
-			return false
+		if math.IsNaN(sum-result) || math.Abs(sum-result) > 1e-9*math.Abs(sum) {
+			return false, false
 		}
-		telling = telling || terms > 1
+		telling = telling || !picked
 	}
-	return telling
+	return true, telling
 }

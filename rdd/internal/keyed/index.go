@@ -44,6 +44,9 @@ const hashedTag = 0xff << 56
 // Len returns the number of distinct keys.
 func (x *Index) Len() int { return x.Keys.N }
 
+// Missing returns the number of the missing key of a lone column, if it was inserted.
+func (x *Index) Missing() (key int, ok bool) { return int(x.missing) - 1, x.missing > 0 }
+
 // Bytes returns the memory in use.
 func (x *Index) Bytes() int64 {
 	return int64(len(x.slots)*16+len(x.dense.ids)*4) + x.Keys.Bytes() + x.heap
