@@ -41,6 +41,8 @@ type entry struct {
 	lastIsNil bool // of several, as an error is when there is none
 	failed    bool // or is still running
 	savable   bool // it succeeded, belongs in a saved file, and no :reset came after
+
+	changed []string // the older variables that it may have changed before it failed
 }
 
 func resultName(number int) string { return "res" + strconv.Itoa(number) }
@@ -133,6 +135,7 @@ func (s *shell) runGo(ctx context.Context, e *entry, cell session.Cell) error {
 	start := time.Now()
 	result, err := s.session.Run(ctx, cell)
 	if err != nil {
+		e.changed = result.Changed
 		return err
 	}
 	e.values = len(result.Values)

@@ -129,6 +129,7 @@ func (s *shell) reset(request) error {
 	for _, e := range s.entries {
 		c, _, _ := findCommand(e.Source)
 		e.savable = e.savable && c.name == "set" // the settings stay
+		e.changed = nil
 	}
 	// A file saved before now holds work that a second save would drop.
 	clear(s.files)

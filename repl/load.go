@@ -214,13 +214,8 @@ func (s *shell) verify(path string, update bool) error {
 	s.console.Mute(true)
 	outputs, err := s.runNotebook(path, n)
 	s.console.Mute(false)
-	if exits(err) {
-		return fmt.Errorf("%s:%d: this cell ends the shell, so the notebook cannot be checked", path, n.Cells[len(outputs)].Line)
-	} else if err != nil {
-		return err
-	}
 	changed := 0
-	for i, c := range n.Cells {
+	for i, c := range n.Cells[:len(outputs)] {
 		if !notebook.Same(c.Output, outputs[i]) {
 			if changed++; !update {
 				place := fmt.Sprintf("%s:%d", path, c.Line)
@@ -229,6 +224,10 @@ func (s *shell) verify(path string, update bool) error {
 		}
 	}
 	switch {
+	case exits(err):
+		return fmt.Errorf("%s:%d: this cell ends the shell, so the notebook cannot be checked", path, n.Cells[len(outputs)].Line)
+	case err != nil:
+		return err
 	case changed == 0:
 		s.say("", fmt.Sprintf("%s: %s, no output changed", path, plural(len(n.Cells), "cell")))
 		return nil

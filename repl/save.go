@@ -77,8 +77,24 @@ func (s *shell) save(r request) error {
 	}
 	if err == nil {
 		s.tell(screen.Dim, fmt.Sprintf("saved %s to %s", plural(len(entries), "cell"), path))
+		s.warnOfFailedCells(path)
 	}
 	return err
+}
+
+// warnOfFailedCells names the cells that a save leaves out although later ones
+// may depend on what they did.
+func (s *shell) warnOfFailedCells(path string) {
+	for i, e := range s.entries {
+		if len(e.changed) == 0 {
+			continue
+		}
+		used := usedNames(slices.DeleteFunc(slices.Clone(s.entries[i:]), func(later *entry) bool { return !later.savable }))
+		if names := slices.DeleteFunc(slices.Clone(e.changed), func(name string) bool { return !used[name] }); len(names) > 0 {
+			s.tell(screen.Yellow, fmt.Sprintf("%s failed and is left out, but it may have changed %s first, so %s may give other results.",
+				e.Name, strings.Join(names, ", "), path))
+		}
+	}
 }
 
 func asNotebook(entries []*entry) string {

@@ -86,6 +86,35 @@ func TestNotebookRoundTrip(t *testing.T) {
 	}
 }
 
+func TestCheckShowsTheDiffsBeforeAFailedCell(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "a.md"), "```go\n1+1\n```\n```output\n3\n```\n```go\npanic(`late`)\n```\n")
+	got := shell(t, dir, "", "--check", "a.md")
+	if got.status != 1 || !strings.Contains(got.stdout, "-3\n+2\n") || !strings.Contains(got.stderr, "late") {
+		t.Error(got)
+	}
+}
+
+func TestSaveWarnsOfWhatAFailedCellChanged(t *testing.T) {
+	t.Parallel()
+	for failing, warned := range map[string]bool{
+		"xs = append(xs, 2); xs[9] = 0":             true,
+		"for i := range 3 { xs[i]++ }":              true,
+		"clear(xs); panic(0)":                       true,
+		"xs = xs[:9]":                               false,
+		"panic(0); xs = nil":                        false,
+		"xs := []int{2}; xs[0]++; panic(0)":         false,
+		"unused++; panic(0)":                        false,
+		"xs = nil; this does not even start to run": false,
+	} {
+		got := shell(t, t.TempDir(), "xs, unused := []int{1}, 0\n"+failing+"\nlen(xs)\n:save a.md\n")
+		if strings.Contains(got.stderr, "In [2] failed and is left out, but it may have changed xs first") != warned {
+			t.Errorf("%s: %v", failing, got)
+		}
+	}
+}
+
 func TestSavedScriptAndProgramPrintTheSame(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

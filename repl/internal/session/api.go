@@ -20,6 +20,9 @@ type Result struct {
 	Values []any     // of a last bare expression; none for fmt.Println and the like
 	Bound  []Binding // the top-level names that it declared or assigned
 	Main   bool      // it was a whole program, and main ran
+
+	// Changed comes with an error: the older variables that the cell may have changed first.
+	Changed []string
 }
 
 // Binding is a name and what it stands for.

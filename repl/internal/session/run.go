@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"reflect"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gospark-shell/gospark/repl/internal/cell"
 	"github.com/gospark-shell/gospark/repl/internal/lower"
@@ -23,10 +24,11 @@ func (s *Session) Run(ctx context.Context, c Cell) (Result, error) {
 	var out outcome
 	if err := s.supervise(func() *machine.Panic { return out.run(s.machine.NewCell(), r) }); err != nil {
 		s.finish(r, 0)
-		return Result{}, err
+		return Result{Changed: r.mayHaveChanged(int(out.done.Load()), s.scope.Cell)}, err
 	}
-	s.finish(r, out.done)
-	return Result{Values: out.values, Bound: s.bound(r.units[:out.done], c.Keep), Main: r.main != nil}, nil
+	done := int(out.done.Load())
+	s.finish(r, done)
+	return Result{Values: out.values, Bound: s.bound(r.units[:done], c.Keep), Main: r.main != nil}, nil
 }
 
 // record is a cell that has been checked.
@@ -122,7 +124,7 @@ func uncalledMain(units []*cell.Unit) (main *cell.Decl) {
 
 // outcome is how far a cell came.
 type outcome struct {
-	done   int // the number of units that ran to their end
+	done   atomic.Int64 // the number of units that ran to their end; an abandoned cell may still add to it
 	values []any
 }
 
@@ -136,7 +138,8 @@ func (o *outcome) run(c *machine.Cell, r *record) *machine.Panic {
 		for i, d := range u.Keep {
 			d.Storage.Elem().Set(reflect.ValueOf(pointers[i]).Elem())
 		}
-		o.done, o.values = o.done+1, nil
+		o.done.Add(1)
+		o.values = nil
 		for _, pointer := range pointers[:u.Values] {
 			o.values = append(o.values, reflect.ValueOf(pointer).Elem().Interface())
 		}
