@@ -142,11 +142,15 @@ func TestWrongFileOptions(t *testing.T) {
 		"NoHeader is not one of its options":  func() { sc.JSON("a", rdd.NoHeader) },
 		`"gbk" (string) is not one of its`:    func() { sc.TextFile("a", "gbk") },
 		"nil is not one of its options":       func() { sc.Range(0, 1, 1).SaveAsCSV("a", nil) },
-		"must be from 1":                      func() { sc.CSV("a", 0) },
-		"must be an ASCII character":          func() { sc.CSV("a", rdd.Delimiter('；')) },
-		"2 January 2006":                      func() { sc.CSV("a", rdd.DateLayout("dd/mm/yyyy")) },
-		"not 1 (int8)":                        func() { sc.CSV("a", rdd.ColumnType("n", int8(1))) },
-		"only JSON has":                       func() { sc.CSV("a", rdd.ColumnType("n", []any{})) },
+		"FirstLine counts from 1":             func() { sc.CSV("a", rdd.FirstLine(0)) },
+		"the year 400000 is beyond": func() {
+			sc.Parallelize([]time.Time{time.Date(400_000, 1, 1, 0, 0, 0, 0, time.UTC)}).SaveAsParquet(t.TempDir() + "/a.parquet")
+		},
+		"must be from 1":             func() { sc.CSV("a", 0) },
+		"must be an ASCII character": func() { sc.CSV("a", rdd.Delimiter('；')) },
+		"2 January 2006":             func() { sc.CSV("a", rdd.DateLayout("dd/mm/yyyy")) },
+		"not 1 (int8)":               func() { sc.CSV("a", rdd.ColumnType("n", int8(1))) },
+		"only JSON has":              func() { sc.CSV("a", rdd.ColumnType("n", []any{})) },
 	} {
 		if err := rdd.Try(call); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

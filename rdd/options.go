@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gospark-shell/gospark/rdd/internal/advice"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 )
@@ -107,6 +108,9 @@ func DateLayout(layout string) Option {
 	return setting{"DateLayout", func(o *fileOptions) error {
 		if o.DateLayout = layout; !strings.Contains(layout, "06") && !strings.Contains(layout, "04") {
 			return fmt.Errorf(`the layout %q must show how the file would write 2 January 2006 at 15:04:05, as "02/01/2006" does`, layout)
+		}
+		if format.NamesZone(layout) {
+			advice.Warn("a zone's name, such as CST, can mean several offsets, so only times in UTC or GMT fit %q. A column with others stays text.", layout)
 		}
 		return nil
 	}}

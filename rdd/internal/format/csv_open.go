@@ -246,10 +246,11 @@ func (o *csvOpener) decide(columns []csvEvidence, complete bool) error {
 // decimalMark returns the mark for numbers such as 1,234 that allow both, and
 // whether there is no real doubt about it.
 func (o *csvOpener) decimalMark(columns []csvEvidence) (mark byte, sure bool) {
-	var point, comma, grouped bool
+	var point, comma, commaFraction, grouped bool
 	for i := range columns {
 		e := &columns[i]
 		point, comma = point || e.onlyMark() == '.', comma || e.onlyMark() == ','
+		commaFraction = commaFraction || e.onlyMark() == ',' && !e.fits(commaInt)
 		grouped = grouped || e.fits(anyNumber) && e.onlyMark() == 0 && strings.Contains(e.twoNumbers.text, ",")
 	}
 	semicolons := o.Dialects[0].Delimiter == ';'
@@ -257,7 +258,11 @@ func (o *csvOpener) decimalMark(columns []csvEvidence) (mark byte, sure bool) {
 	case o.options.Mark != 0:
 		return o.options.Mark, true
 	case point != comma && comma:
-		return ',', true
+		// Elsewhere the comma may come from a list such as "1,2", or from a phone number.
+		if !semicolons && !grouped {
+			return '.', false
+		}
+		return ',', semicolons && commaFraction
 	case point != comma:
 		return '.', true
 	case semicolons && grouped:

@@ -15,12 +15,23 @@ type Dates struct {
 // parse reads a time, in UTC so that equal instants are equal keys.
 func (d Dates) parse(s string) (time.Time, bool) {
 	if d.Layout != "" {
-		if t, err := time.Parse(d.Layout, s); err == nil {
+		if t, err := time.ParseInLocation(d.Layout, s, time.UTC); err == nil && (!NamesZone(d.Layout) || isUniversal(t)) {
 			return t.UTC(), true
 		}
 	}
 	t, form := parseTime(s, d.MonthFirst)
 	return t, form == certainDate || form == orderedDate && d.Ordered
+}
+
+// NamesZone reports whether a layout gives the zone by its name alone. Such a name
+// can mean several offsets, and package time would take it for UTC.
+func NamesZone(layout string) bool {
+	return strings.Contains(layout, "MST") && !strings.Contains(layout, "07")
+}
+
+func isUniversal(t time.Time) bool {
+	name, _ := t.Zone()
+	return name == "UTC" || name == "GMT"
 }
 
 // dateForm says how far a cell's spelling fixes its date.

@@ -186,6 +186,9 @@ func (e *evidence) whyText(name string) string {
 		return column + "its cells are numbers or dates, but no one type or spelling fits them all. rdd.ColumnType names the first that does not fit."
 	case isCode(e.untyped.text):
 		return column + fmt.Sprintf("as a number, %s would lose digits. rdd.ColumnType(%q, 0) reads it as one.", e.untyped, name)
+	case strings.ContainsAny(e.untyped.text, "123456789"):
+		return column + fmt.Sprintf("unlike %s, %s is not a number or date in a known spelling. Convert the column with Map.",
+			core.Count(e.typed, "other cell"), e.untyped)
 	default:
 		return column + fmt.Sprintf("unlike %s, %s is not a number, date or truth value. If it means missing, pass rdd.Nulls(%s).",
 			core.Count(e.typed, "other cell"), e.untyped, core.Quoted(e.untyped.text))

@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
 // A Parquet file needs its whole schema first, but what a []any holds is known
@@ -165,9 +166,16 @@ func (p *parquetPart) scalar(kind Kind, at unsafe.Pointer) parquet.Value {
 		if t.Nanosecond()%1000 != 0 {
 			p.rounded++
 		}
-		return parquet.Int64Value(t.UnixMicro())
+		return microseconds(t)
 	}
 	return parquet.ByteArrayValue(*(*[]byte)(at))
+}
+
+func microseconds(t time.Time) parquet.Value {
+	if time.UnixMicro(t.UnixMicro()).Unix() != t.Unix() {
+		core.Failf("the year %d is beyond what Parquet's timestamps hold", t.Year())
+	}
+	return parquet.Int64Value(t.UnixMicro())
 }
 
 func (p *parquetPart) close() (int, error) {
@@ -337,7 +345,7 @@ func leafValue(kind Kind, value jsontext.Value) parquet.Value {
 		return parquet.BooleanValue(text == "true")
 	case Time:
 		t, _ := time.Parse(time.RFC3339Nano, text)
-		return parquet.Int64Value(t.UnixMicro())
+		return microseconds(t)
 	case Bytes:
 		data, _ := base64.StdEncoding.DecodeString(text)
 		return parquet.ByteArrayValue(data)
