@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -91,12 +92,15 @@ func (s *shell) recoverCells(r request) error {
 
 func (s *shell) rerunOrphan(o store.Orphan) error {
 	replay, failures := s.newReplay(), 0
+	var skipped []string
 	for _, c := range o.Cells {
 		switch c.State {
 		case store.Running:
 			s.remember(c.Source)
 			s.tell(screen.Yellow, "\nThis cell was running when the shell was cut off, so it has not been run. Up recalls it.")
 			s.say("", c.Source)
+		case store.Failed:
+			skipped = append(skipped, cmp.Or(c.File, fmt.Sprintf("In [%d]", c.Number)))
 		case store.Done:
 			cell := notebook.Cell{Number: c.Number, From: notebook.Origin{File: c.File, Line: c.Line}, Source: c.Source}
 			_, err := replay.run(cell, s.atPrompt)
@@ -107,6 +111,9 @@ func (s *shell) rerunOrphan(o store.Orphan) error {
 				failures++
 			}
 		}
+	}
+	if skipped != nil {
+		s.tell(screen.Yellow, fmt.Sprintf("Left out what had failed: %s. A variable that such a cell had changed may now differ.", strings.Join(skipped, ", ")))
 	}
 	if failures > 0 {
 		return fmt.Errorf("%s failed this time, so the journal is kept; :recover drop forgets it", plural(failures, "cell"))

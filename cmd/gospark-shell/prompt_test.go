@@ -155,7 +155,7 @@ func TestRecoveryAfterAKill(t *testing.T) {
 	term.await("4 cells*:recover")
 	term.send("1\r", "In [2]: ▮")
 	term.send("2\r", "In [3]: ▮")
-	term.send(":recover\r", "kept: int = 43*has not been run*In [5]: ▮")
+	term.send(":recover\r", "kept: int = 43*has not been run*what had failed: In [1].*In [5]: ▮")
 	term.send(":recover\r", "nothing to recover")
 	term.kill()
 
