@@ -124,7 +124,9 @@ func commonColumns(a, b batch.Schema) (batch.Schema, error) {
 	common := slices.Clone(a)
 	for i := range common {
 		var ok bool
-		if common[i], ok = commonColumn(a[i], b[i]); !ok {
+		if common[i], ok = commonColumn(a[i], b[i]); !ok && a[i].Type.String() == b[i].Type.String() {
+			return nil, fmt.Errorf("one has an earlier declaration of %s: make that RDD again", a[i].Type)
+		} else if !ok {
 			return nil, fmt.Errorf("one has (%s) and the other (%s)", a, b)
 		}
 	}
