@@ -210,6 +210,29 @@ func TestFunctionsCannotChangeKeptRows(t *testing.T) {
 	}
 }
 
+func TestEmitMayReuseASlice(t *testing.T) {
+	for _, size := range []int{1, 10_000} { // copied, and too large for that
+		rows := sc.Range(0, 2, 1, 1).FlatMap(func(_ int, emit func([]int)) {
+			buffer := make([]int, size)
+			for buffer[0] = range 3000 {
+				emit(buffer)
+			}
+		})
+		if got := rows.Map(func(buffer []int) int { return buffer[0] }).Sum(); got != 2999*3000 {
+			t.Errorf("slices of %d: got %v", size, got)
+		}
+	}
+}
+
+func TestAReducerMayChangeAValueThatRowsShare(t *testing.T) {
+	rows := sc.Range(0, 1, 1, 1).FlatMap(func(int) [][]int { return slices.Repeat([][]int{{1}}, 6) }).
+		ZipWithIndex().Map(func(one []int, i int) (int, []int) { return i % 2, one })
+	inPlace := func(a, b []int) []int { a[0] += b[0]; return a }
+	if got := fmt.Sprint(rows.ReduceByKey(inPlace).Collect(), rows.Values().Reduce(inPlace)); got != "[(0,[3]) (1,[3])] [6]" {
+		t.Error(got)
+	}
+}
+
 func TestSkeleton(t *testing.T) {
 	r := sc.Parallelize([]Row{{"a", 1, 2.5}, {"b", nil, 1}}).Named("Word", "Body mass (g)", "type")
 	for operator, want := range map[string]string{

@@ -55,6 +55,10 @@ type Func struct {
 	Writes []string
 	// Reads names those that it may read, spelled as in Writes.
 	Reads []string
+	// Shares names those that its results may lead into.
+	Shares []string
+	// WritesArgs reports that it may change what its arguments lead to.
+	WritesArgs bool
 	// Pure reports that an extra call could not be noticed: the function does
 	// no I/O, touches no accumulator and writes nothing but its own variables.
 	Pure bool

@@ -26,9 +26,9 @@ type Kernel struct {
 	// function whose first parameters have the types of its results.
 	Fold func(c *Call) error
 	// Emit does f(In[…][i], emit), for a function whose last parameter is a
-	// function without results. emit calls c.Flush if c.Len == len(c.From),
-	// stores its arguments at Out[…][c.Len] and i at From[c.Len], and adds one
-	// to c.Len. Flush resets c.Len and may change Out and From.
+	// function without results. emit stores its arguments at Out[…][c.Len] and
+	// i at From[c.Len], adds one to c.Len, and then calls c.Flush if c.Len ==
+	// len(c.From). Flush makes room: it may change Len, Out and From.
 	Emit func(c *Call) error
 }
 

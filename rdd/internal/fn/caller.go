@@ -20,11 +20,14 @@ type Caller struct {
 	Watcher Watcher
 	// Pure is true if an extra call could not be noticed.
 	Pure bool
+	// KeepsArgs is true if the function is known to change nothing that it is given.
+	KeepsArgs bool
 
 	f       *Func
 	plain   *host.Kernel
 	call    host.Call
 	results []batch.Vector
+	from    []int32 // for each emitted row, the row that it came from
 }
 
 // Watcher observes the calls of a reducer or combiner.
@@ -127,42 +130,6 @@ func Printed(vectors []batch.Vector) []string {
 		texts[i] = core.Quoted(v.Value(0))
 	}
 	return texts
-}
-
-// Emit calls a function that has an emit parameter on each row's args, and
-// passes on what it emits, with the row of b that each came from.
-func (c *Caller) Emit(b *batch.Batch, args []batch.Vector, work int, sink func(out []batch.Vector, from []int32)) {
-	from := c.call.From
-	if want := min(batch.Size, 64*work+64); len(from) < want {
-		from = make([]int32, want)
-	}
-	c.resetResults(len(from))
-	c.call = host.Call{N: b.N, From: from, In: pointers(c.call.In, args), Out: pointers(c.call.Out, c.results)}
-	flush := func() {
-		if n := c.call.Len; n > 0 {
-			c.call.Len = 0
-			sink((&batch.Batch{Cols: c.results}).Slice(0, n).Cols, from[:n])
-		}
-	}
-	// A failure downstream unwinds through the user's function, which may wrap
-	// or swallow it, so it is also kept here.
-	var downstream any
-	c.call.Flush = func() {
-		if downstream == nil {
-			downstream = catch(flush)
-		}
-		if downstream != nil {
-			panic(downstream)
-		}
-	}
-	c.run(c.kernel(work, func(k *host.Kernel) bool { return k.Emit != nil }).Emit, b, &downstream)
-	flush()
-}
-
-func catch(f func()) (recovered any) {
-	defer func() { recovered = recover() }()
-	f()
-	return nil
 }
 
 // run runs a loop, and fails the job on the row where the function failed.

@@ -205,8 +205,8 @@ func emitterWith[K any](c *host.Call, rest string) any {
 	switch rest {
 	case "":
 		return func(key K) {
-			i := nextEmitted(c)
-			*cell[K](c, 0, i) = key
+			*cell[K](c, 0, c.Len) = key
+			emitted(c)
 		}
 	case "i":
 		return pairEmitter[K, int](c)
@@ -221,8 +221,8 @@ func emitterWith[K any](c *host.Call, rest string) any {
 
 func pairEmitter[K, V any](c *host.Call) func(K, V) {
 	return func(key K, value V) {
-		i := nextEmitted(c)
-		*cell[K](c, 0, i), *cell[V](c, 1, i) = key, value
+		*cell[K](c, 0, c.Len), *cell[V](c, 1, c.Len) = key, value
+		emitted(c)
 	}
 }
 

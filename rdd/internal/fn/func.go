@@ -8,6 +8,7 @@ import (
 	"path"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/host"
@@ -102,6 +103,12 @@ func (f *Func) Describe() *host.Func {
 		return describe(reflect.ValueOf(f.Value))
 	}
 	return nil
+}
+
+// GivesReferences reports whether f's results can share memory with something
+// that changes later, as a slice, a map or a pointer can.
+func (f *Func) GivesReferences() bool {
+	return slices.ContainsFunc(f.Results.Types(), (*batch.Type).Mutable)
 }
 
 // Signature returns f's type as one would write it.

@@ -97,17 +97,16 @@ func (r *reflective) emit(c *host.Call) error {
 
 func reflectEmitter(c *host.Call, f *Func) reflect.Value {
 	return reflect.MakeFunc(reflect.TypeOf(f.Value).In(len(f.Params)), func(values []reflect.Value) []reflect.Value {
-		store(c, f, nextEmitted(c), values)
+		store(c, f, c.Len, values)
+		emitted(c)
 		return nil
 	})
 }
 
-// nextEmitted returns the index at which to store an emitted row.
-func nextEmitted(c *host.Call) int {
-	if c.Len == len(c.From) {
+// emitted counts the row that was just stored at c.Len.
+func emitted(c *host.Call) {
+	c.From[c.Len] = int32(c.Row)
+	if c.Len++; c.Len == len(c.From) {
 		c.Flush()
 	}
-	c.From[c.Len] = int32(c.Row)
-	c.Len++
-	return c.Len - 1
 }

@@ -85,6 +85,17 @@ func (f *folder) eachWatched(b *batch.Batch, add func(rows *batch.Batch, first i
 	}
 }
 
+// ownRows copies the values that may become accumulators, if the merge may change
+// those in place. Several rows can share one slice or map.
+func (f *folder) ownRows(b *batch.Batch) *batch.Batch {
+	values := b.Cols[f.Width:]
+	mutable := func(v batch.Vector) bool { return v.Type != nil && v.Type.Mutable() }
+	if f.Zero != nil || f.Partials || f.merge.KeepsArgs || !slices.ContainsFunc(values, mutable) {
+		return b
+	}
+	return b.With(slices.Concat(b.Cols[:f.Width], b.With(values...).Isolated().Cols)...)
+}
+
 func (f *folder) foldAll(step plan.Step, out batch.Sink) {
 	t := f.newTable()
 	if f.Zero != nil {
@@ -92,7 +103,7 @@ func (f *folder) foldAll(step plan.Step, out batch.Sink) {
 	}
 	step.Read(0, f.need, func(b *batch.Batch) {
 		f.eachWatched(b, func(b *batch.Batch, _ int) {
-			if t.acc.N == 0 {
+			if b = t.ownRows(b); t.acc.N == 0 {
 				first := b.Slice(0, 1)
 				t.start(first, f.bindMerge.Apply(first, 0), []int32{0})
 				b = b.Slice(1, b.N)
@@ -147,6 +158,7 @@ func (t *accumulators) add(b *batch.Batch) []int32 {
 	case t.Tally:
 		t.tally(b, slots, len(fresh))
 	case t.Merge != nil:
+		b = t.ownRows(b)
 		args := t.bindMerge.Apply(b, t.Width)
 		t.start(b, args, fresh)
 		if t.Zero == nil {

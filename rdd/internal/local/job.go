@@ -8,6 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/advice"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/kernel"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/store"
 	"github.com/gospark-shell/gospark/rdd/internal/task"
@@ -53,17 +54,20 @@ func (e *Executor) Run(ctx context.Context, request plan.Job) error {
 
 // newStage returns the stage whose tasks compute last, and call more functions.
 func (j *job) newStage(name string, last *plan.Node, partitions []int, more ...*fn.Func) *stage {
-	funcs := slices.Clone(more)
+	funcs, nodes := slices.Clone(more), []*plan.Node(nil)
 	inStage := func(n *plan.Node) bool { return n.Layout != plan.Shuffled && !j.whole(n) }
 	plan.Walk(last, inStage, func(n *plan.Node) {
 		if inStage(n) {
-			funcs = append(funcs, n.Funcs()...)
+			funcs, nodes = append(funcs, n.Funcs()...), append(nodes, n)
 			j.noteWrites(n)
 		}
 	})
 	s := &stage{job: j, partitions: partitions, workers: j.budget.Tasks}
 	s.Stage = task.Stage{Budget: j.budget, Funcs: j.funcs, Pace: j.funcs.Pace(funcs), Stored: j.read, Expected: j.expected, Observe: j.observe}
-	if s.serial = j.funcs.Serial(funcs...); s.serial {
+	if s.serial = j.funcs.Serial(funcs...); j.writesThroughRows(nodes) {
+		s.serial, s.Pace = true, task.Single
+	}
+	if s.serial {
 		s.workers = 1
 	}
 	s.done = j.progress.Add(name, len(partitions), &s.Rows)
@@ -77,6 +81,29 @@ func (j *job) noteWrites(n *plan.Node) {
 				n.Label, strings.Join(writes, ", "))
 		}
 	}
+}
+
+// writesThroughRows reports, with a note, whether one function puts a captured
+// variable's memory into rows that another changes. Nodes come parents first.
+func (j *job) writesThroughRows(nodes []*plan.Node) bool {
+	var shared []string
+	for _, n := range nodes {
+		if _, folds := n.Kernel.(kernel.Aggregate); folds {
+			continue // it changes only its own copies
+		}
+		for _, f := range n.Funcs() {
+			info := j.funcs.Info(f)
+			if info.WritesArgs && len(shared) > 0 {
+				advice.Warn("%s may write %s through its rows, so its partitions run one at a time. Give each row a copy",
+					n.Label, strings.Join(shared, ", "))
+				return true
+			}
+			if f.GivesReferences() && len(info.Shares) > 0 {
+				shared = info.Shares
+			}
+		}
+	}
+	return false
 }
 
 type routed struct {

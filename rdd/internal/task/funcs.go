@@ -46,7 +46,7 @@ func NewFuncs(ctx context.Context, mode string, funcs []*fn.Func) *Funcs {
 func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 	known, isInterpreted := f.interpreted[of]
 	caller := fn.NewCaller(ctx, of, isInterpreted)
-	caller.Pure = isInterpreted && known.info.Pure
+	caller.Pure, caller.KeepsArgs = isInterpreted && known.info.Pure, isInterpreted && !known.info.WritesArgs
 	if isInterpreted && known.info.Kernel != nil {
 		caller.Interpret(known.info.Kernel(ctx))
 	}
@@ -111,6 +111,9 @@ func (f *Funcs) Pace(funcs []*fn.Func) Pace {
 		}
 	}
 	for _, of := range funcs {
+		if f.Serial(of) && of.GivesReferences() {
+			return Single // it may fill one buffer again and again
+		}
 		for _, name := range slices.Concat(f.Info(of).Reads, f.Info(of).Writes) {
 			if writer := writers[name]; writer != nil && writer != of {
 				return Single

@@ -21,7 +21,9 @@ import (
 // Effects is what a call may do.
 type Effects struct {
 	Reads, Writes []string // captured and global variables, sorted
+	Shares        []string // those of them that what it returns or emits may lead into
 	Pure          bool     // an extra call could not be noticed
+	WritesArgs    bool     // it may change what its arguments lead to
 }
 
 // object is what a value can refer to: a variable from outside the call with all
@@ -45,24 +47,43 @@ type analysis struct {
 	held      map[*object][]reflect.Value
 	changed   bool
 
-	reads, writes map[string]bool
-	impure        bool
+	arguments          *object
+	emitted            set
+	reads, writes      map[string]bool
+	impure, writesArgs bool
 }
 
 // Of returns the effects of calling c, given what its variables hold now.
 func Of(c *machine.Closure) Effects {
 	a := &analysis{called: map[*machine.Function]bool{}, refers: map[any]set{}, objects: map[any]*object{},
 		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}}
+	a.arguments, a.emitted = &object{outside: true, contents: set{}}, set{}
 	a.capture(c)
-	arguments := set{{outside: true}: true}
-	a.call(c.Function, slices.Repeat([]set{arguments}, c.Function.Type.NumIn()))
+	a.call(c.Function, slices.Repeat([]set{{a.arguments: true}}, c.Function.Type.NumIn()))
 	for a.changed {
 		a.changed = false
 		for i := 0; i < len(a.functions); i++ {
 			a.visit(a.functions[i])
 		}
 	}
-	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)), Pure: !a.impure}
+	union(a.emitted, a.refers[c.Function])
+	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)),
+		Shares: variablesReached(a.emitted), Pure: !a.impure, WritesArgs: a.writesArgs}
+}
+
+// variablesReached names the variables among objects and all that they lead to.
+func variablesReached(objects set) (names []string) {
+	for before := 0; before < len(objects); {
+		before = len(objects)
+		union(objects, load(objects))
+	}
+	for o := range objects {
+		if o.name != "" {
+			names = append(names, o.name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // capture ties the free variables of a closure that exists to what they stand for.
@@ -119,7 +140,7 @@ func load(objects set) set {
 func (a *analysis) store(objects, stored set) {
 	for o := range objects {
 		a.add(o.contents, stored)
-		a.impure = a.impure || o.outside
+		a.impure, a.writesArgs = a.impure || o.outside, a.writesArgs || o == a.arguments
 		if o.name != "" {
 			a.writes[o.name] = true
 		}

@@ -132,6 +132,10 @@ func (a *analysis) callValue(site ssa.CallInstruction, callees set, args []set) 
 			union(results, a.call(o.function, args))
 		case o.compiled != nil:
 			union(results, a.library(site, o.compiled.Object().(*types.Func), args))
+		case o == a.arguments: // emit
+			for _, arg := range args {
+				a.add(a.emitted, arg)
+			}
 		case o.value.IsValid():
 			if _, walked := a.held[o]; !walked {
 				a.held[o] = functionsIn(o.value)

@@ -88,15 +88,14 @@ func (l *loops) run(call *host.Call, fold bool, emit reflect.Value) error {
 func (l *loops) emitter(call *host.Call) reflect.Value {
 	t := l.Function.Type.In(l.Function.Type.NumIn() - 1)
 	return reflect.MakeFunc(t, func(values []reflect.Value) []reflect.Value {
-		if call.Len == len(call.From) {
-			call.Flush()
-		}
 		for k, v := range values {
 			column := rtype.Of(v.Type())
 			column.At(element(call.Out[k], column, call.Len)).Set(v)
 		}
 		call.From[call.Len] = int32(call.Row)
-		call.Len++
+		if call.Len++; call.Len == len(call.From) {
+			call.Flush()
+		}
 		return nil
 	})
 }

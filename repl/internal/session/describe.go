@@ -16,7 +16,8 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 	}
 	origin := lower.OriginOf(c.Function)
 	effects := effect.Of(c)
-	info := &host.Func{Name: origin.Name(), Results: origin.ResultNames(), Reads: effects.Reads, Writes: effects.Writes, Pure: effects.Pure}
+	info := &host.Func{Name: origin.Name(), Results: origin.ResultNames(), Reads: effects.Reads, Writes: effects.Writes,
+		Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure}
 	info.Kernel = c.Kernel
 	if lower.IsUsers(origin.SSA) {
 		info.Site = s.files.Site(origin.SSA.Pos())
