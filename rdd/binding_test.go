@@ -224,6 +224,18 @@ func TestEmitMayReuseASlice(t *testing.T) {
 	}
 }
 
+func TestEmitCopiesASmallSliceBesideALargeOne(t *testing.T) {
+	rows := sc.Range(0, 1, 1, 1).FlatMap(func(_ int, emit func([]int, []int)) {
+		large, small := make([]int, 10_000), []int{0}
+		for small[0] = range 3 {
+			emit(large, small)
+		}
+	})
+	if got := fmt.Sprint(rows.Values().Repartition(1).Collect()); got != "[[0] [1] [2]]" {
+		t.Error(got)
+	}
+}
+
 func TestAReducerMayChangeAValueThatRowsShare(t *testing.T) {
 	rows := sc.Range(0, 1, 1, 1).FlatMap(func(int) [][]int { return slices.Repeat([][]int{{1}}, 6) }).
 		ZipWithIndex().Map(func(one []int, i int) (int, []int) { return i % 2, one })

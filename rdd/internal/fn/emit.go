@@ -66,20 +66,20 @@ func (e *emission) full() {
 	e.makeRoom()
 }
 
-// copyBuffers reports whether all the row's slices were small enough.
+// copyBuffers copies the row's small slices, and reports whether it has no others.
 func (e *emission) copyBuffers(row int) bool {
+	all := true
 	for i := range e.buffers {
 		b := &e.buffers[i]
 		slice, start := b.slices.Element(row), b.copies.Len()
 		if slice.Len()*slice.Type.Size() > largestCopy {
-			return false
-		}
-		if slice.Len() > 0 {
+			all = false
+		} else if slice.Len() > 0 {
 			b.copies.Append(slice)
 			b.slices.SetElement(row, b.copies.Slice(start, b.copies.Len()))
 		}
 	}
-	return true
+	return all
 }
 
 func (e *emission) flush() {
