@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -157,7 +158,7 @@ func JSONName(field reflect.StructField) string {
 		return ""
 	}
 	name, _, _ := strings.Cut(tag, ",")
-	return cmp.Or(name, field.Tag.Get("col"), field.Name)
+	return cmp.Or(name, fn.ColumnName(field))
 }
 
 // form is the one type that fits all the values of a column, found as they are
