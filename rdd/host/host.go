@@ -57,8 +57,8 @@ type Func struct {
 	Reads []string
 	// Shares names those that its results may lead into.
 	Shares []string
-	// WritesArgs reports that it may change what its arguments lead to.
-	WritesArgs bool
+	// WritesArgs says, for each argument, whether it may change what that leads to.
+	WritesArgs []bool
 	// Pure reports that an extra call could not be noticed: the function does
 	// no I/O, touches no accumulator and writes nothing but its own variables.
 	Pure bool

@@ -64,7 +64,8 @@ func (j *job) newStage(name string, last *plan.Node, partitions []int, more ...*
 	})
 	s := &stage{job: j, partitions: partitions, workers: j.budget.Tasks}
 	s.Stage = task.Stage{Budget: j.budget, Funcs: j.funcs, Pace: j.funcs.Pace(funcs), Stored: j.read, Expected: j.expected, Observe: j.observe}
-	if s.serial = j.funcs.Serial(funcs...); j.writesThroughRows(nodes) {
+	s.serial = j.funcs.Serial(funcs...)
+	if j.writesThroughRows(nodes) {
 		s.serial, s.Pace = true, task.Single
 	}
 	if s.serial {
@@ -88,12 +89,13 @@ func (j *job) noteWrites(n *plan.Node) {
 func (j *job) writesThroughRows(nodes []*plan.Node) bool {
 	var shared []string
 	for _, n := range nodes {
-		if _, folds := n.Kernel.(kernel.Aggregate); folds {
-			continue // it changes only its own copies
-		}
 		for _, f := range n.Funcs() {
 			info := j.funcs.Info(f)
-			if info.WritesArgs && len(shared) > 0 {
+			rowArgs := info.WritesArgs
+			if k, folds := n.Kernel.(kernel.Aggregate); folds && f == k.Merge && rowArgs != nil {
+				rowArgs = rowArgs[len(f.Results):] // the accumulator comes first
+			}
+			if len(shared) > 0 && slices.Contains(rowArgs, true) {
 				advice.Warn("%s may write %s through its rows, so its partitions run one at a time. Give each row a copy",
 					n.Label, strings.Join(shared, ", "))
 				return true

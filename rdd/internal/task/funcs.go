@@ -46,7 +46,7 @@ func NewFuncs(ctx context.Context, mode string, funcs []*fn.Func) *Funcs {
 func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 	known, isInterpreted := f.interpreted[of]
 	caller := fn.NewCaller(ctx, of, isInterpreted)
-	caller.Pure, caller.KeepsArgs = isInterpreted && known.info.Pure, isInterpreted && !known.info.WritesArgs
+	caller.Pure, caller.KeepsArgs = isInterpreted && known.info.Pure, isInterpreted && !slices.Contains(known.info.WritesArgs, true)
 	if isInterpreted && known.info.Kernel != nil {
 		caller.Interpret(known.info.Kernel(ctx))
 	}

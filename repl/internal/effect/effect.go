@@ -23,13 +23,15 @@ type Effects struct {
 	Reads, Writes []string // captured and global variables, sorted
 	Shares        []string // those of them that what it returns or emits may lead into
 	Pure          bool     // an extra call could not be noticed
-	WritesArgs    bool     // it may change what its arguments lead to
+	WritesArgs    []bool   // for each argument, whether it may change what that leads to
 }
 
 // object is what a value can refer to: a variable from outside the call with all
 // that it leads to, what one instruction allocates, or a function.
 type object struct {
 	outside  bool
+	argument bool
+	written  bool
 	name     string        // of a variable; "" for the call's arguments
 	value    reflect.Value // of a variable
 	contents set
@@ -43,23 +45,25 @@ type analysis struct {
 	functions []*machine.Function // that may be called
 	called    map[*machine.Function]bool
 	refers    map[any]set     // for each ssa.Value, and for the results of each function
-	objects   map[any]*object // by instruction, function or address
+	objects   map[any]*object // by instruction, function, address or number of an argument
 	held      map[*object][]reflect.Value
 	changed   bool
 
-	arguments          *object
-	emitted            set
-	reads, writes      map[string]bool
-	impure, writesArgs bool
+	emitted       set
+	reads, writes map[string]bool
+	impure        bool
 }
 
 // Of returns the effects of calling c, given what its variables hold now.
 func Of(c *machine.Closure) Effects {
 	a := &analysis{called: map[*machine.Function]bool{}, refers: map[any]set{}, objects: map[any]*object{},
-		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}}
-	a.arguments, a.emitted = &object{outside: true, contents: set{}}, set{}
+		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}, emitted: set{}}
 	a.capture(c)
-	a.call(c.Function, slices.Repeat([]set{{a.arguments: true}}, c.Function.Type.NumIn()))
+	args := make([]set, c.Function.Type.NumIn())
+	for i := range args {
+		args[i] = a.object(i, object{outside: true, argument: true})
+	}
+	a.call(c.Function, args)
 	for a.changed {
 		a.changed = false
 		for i := 0; i < len(a.functions); i++ {
@@ -68,7 +72,22 @@ func Of(c *machine.Closure) Effects {
 	}
 	union(a.emitted, a.refers[c.Function])
 	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)),
-		Shares: variablesReached(a.emitted), Pure: !a.impure, WritesArgs: a.writesArgs}
+		Shares: variablesReached(a.emitted), Pure: !a.impure, WritesArgs: a.writtenArgs(c.Function)}
+}
+
+// writtenArgs also counts an argument that fn returns, if fn writes another: in a
+// fold it comes back as the accumulator.
+func (a *analysis) writtenArgs(fn *machine.Function) []bool {
+	written := make([]bool, fn.Type.NumIn())
+	for i := range written {
+		written[i] = a.objects[i].written
+	}
+	if slices.Contains(written, true) {
+		for i := range written {
+			written[i] = written[i] || a.refers[fn][a.objects[i]]
+		}
+	}
+	return written
 }
 
 // variablesReached names the variables among objects and all that they lead to.
@@ -140,7 +159,7 @@ func load(objects set) set {
 func (a *analysis) store(objects, stored set) {
 	for o := range objects {
 		a.add(o.contents, stored)
-		a.impure, a.writesArgs = a.impure || o.outside, a.writesArgs || o == a.arguments
+		a.impure, o.written = a.impure || o.outside, true
 		if o.name != "" {
 			a.writes[o.name] = true
 		}

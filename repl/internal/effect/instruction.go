@@ -132,7 +132,7 @@ func (a *analysis) callValue(site ssa.CallInstruction, callees set, args []set) 
 			union(results, a.call(o.function, args))
 		case o.compiled != nil:
 			union(results, a.library(site, o.compiled.Object().(*types.Func), args))
-		case o == a.arguments: // emit
+		case o.argument: // emit
 			for _, arg := range args {
 				a.add(a.emitted, arg)
 			}
