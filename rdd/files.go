@@ -1,15 +1,17 @@
 package rdd
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/gospark-shell/gospark/internal/datafile"
 	"github.com/gospark-shell/gospark/internal/secret"
+	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 	"github.com/gospark-shell/gospark/rdd/internal/format/csv"
+	"github.com/gospark-shell/gospark/rdd/internal/format/delta"
 	"github.com/gospark-shell/gospark/rdd/internal/format/excel"
 	"github.com/gospark-shell/gospark/rdd/internal/format/json"
-	"github.com/gospark-shell/gospark/rdd/internal/format/parquet"
 	"github.com/gospark-shell/gospark/rdd/internal/format/text"
 )
 
@@ -27,7 +29,7 @@ func readerOf(f datafile.Format) fileReader {
 	case datafile.JSON:
 		return fileReader{format.WithFolders(json.Open), []string{"Encoding", "AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.Parquet:
-		return fileReader{format.WithFolders(parquet.Open), []string{"AsText", "Nulls", "DateLayout", "ColumnType"}}
+		return fileReader{delta.Open, []string{"AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.Excel:
 		return fileReader{format.WithFolders(excel.Open), []string{"Sheet", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
 	}
@@ -62,13 +64,14 @@ func (sc *Context) Read(path string, options ...any) *RDD {
 
 // formatOf returns the format that the names of an input's files show.
 func (op operation) formatOf(in *format.Input) datafile.Format {
-	if len(in.Files) == 0 {
+	files := in.Filled()
+	if len(files) == 0 {
 		return datafile.FormatOf(in.Paths)
 	}
-	first := datafile.FormatOf(in.Files[0].Name)
-	for _, f := range in.Files {
+	first := datafile.FormatOf(files[0].Name)
+	for _, f := range files {
 		if other := datafile.FormatOf(f.Name); other != first {
-			op.Failf("%s is %s, but %s is %s: choose some of the files with a glob, or call a reader such as sc.CSV", in.Files[0].Name, first, f.Name, other)
+			op.Failf("%s is %s, but %s is %s: choose some of the files with a glob, or call a reader such as sc.CSV", files[0].Name, first, f.Name, other)
 		}
 	}
 	return first
@@ -171,9 +174,13 @@ func (op operation) checkFlat(o format.Options) {
 func (op operation) listFiles(path string, o fileOptions) *format.Input {
 	ctx := op.context()
 	listing, err := op.sc.files.List(ctx, path)
-	op.Must(err)
 	o.Cores = op.defaultCount()
-	return &format.Input{Context: ctx, Listing: listing, Options: o.Options, Paths: secret.Hide(path), Set: op.sc.files}
+	in := &format.Input{Context: ctx, Listing: listing, Options: o.Options, Paths: secret.Hide(path), Set: op.sc.files}
+	if nested, ok := errors.AsType[filesys.NestedFolder](err); ok {
+		err = delta.ExplainNested(in, nested)
+	}
+	op.Must(err)
+	return in
 }
 
 // read makes an RDD of some files.

@@ -33,3 +33,6 @@ func newBigNumber[T any](compare func(a, b *T) int, text func(*T) string) *bigNu
 		text:    func(p unsafe.Pointer) string { return text((*T)(p)) },
 	}
 }
+
+// FitsFloat reports whether a float64 holds an int exactly.
+func FitsFloat(n int) bool { return float64(n) < 1<<63 && int(float64(n)) == n }

@@ -16,6 +16,8 @@ type Field struct {
 	Type *Type
 	// Nullable is true if a vector of this column may mark values as missing.
 	Nullable bool
+	// Dates is true for times that were read as dates, and are written so unless a value has a time of day.
+	Dates bool
 	// Holes is true for a group of values that may be missing. Users see it as
 	// []V; it is held as []*V.
 	Holes bool

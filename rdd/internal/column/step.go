@@ -262,7 +262,7 @@ func (s Step) narrow(from batch.Vector, out *batch.Vector) {
 	case from.Type == batch.Int && s.Type == batch.Float:
 		floats := batch.Values[float64](*out)
 		for i, n := range batch.Values[int](from) {
-			floats[i] = float64(n)
+			floats[i] = s.float(n)
 		}
 		out.Missing = from.Missing
 	case from.Type != batch.Any:
@@ -304,7 +304,9 @@ func (s Step) set(out *batch.Vector, i int, value any) {
 		out.SetMissing(i)
 	case v.Type().AssignableTo(s.Type.Go):
 		out.Slot(i).Set(v)
-	case s.Type == batch.Float && (v.CanInt() || v.CanUint() || v.CanFloat()):
+	case s.Type == batch.Float && v.CanInt():
+		batch.Values[float64](*out)[i] = s.float(int(v.Int()))
+	case s.Type == batch.Float && (v.CanUint() || v.CanFloat()):
 		out.Slot(i).Set(v.Convert(s.Type.Go))
 	case s.Type == batch.ListType && v.Kind() == reflect.Slice:
 		list := make([]any, v.Len())
@@ -315,6 +317,14 @@ func (s Step) set(out *batch.Vector, i int, value any) {
 	default:
 		core.Failf("%s holds %s, which is %s and not %s", s.Key, core.Quoted(value), batch.TypeName(v.Type()), s.Type)
 	}
+}
+
+// float converts an int that stands among floats. Rounding it could make two ids one.
+func (s Step) float(n int) float64 {
+	if !batch.FitsFloat(n) {
+		core.Failf(`%s holds %d, which as a float64 would become another number: give the numbers one type with WithColumn, or read the column as text with rdd.ColumnType`, s.Key, n)
+	}
+	return float64(n)
 }
 
 func (s Step) narrowLists(from batch.Vector, out *batch.Vector) {

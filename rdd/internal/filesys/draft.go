@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gospark-shell/gospark/internal/secret"
@@ -36,6 +37,16 @@ func (p Place) Create(ctx context.Context, write func(io.Writer) error) error {
 func (p Place) File(ctx context.Context) (File, error) {
 	f, err := p.System.Stat(ctx, p.Path)
 	return f.In(ctx), Named(p.Path, err)
+}
+
+// Has reports whether anything in the folder at p matches a pattern. What may not be looked at does not.
+func (p Place) Has(ctx context.Context, pattern string) (bool, error) {
+	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", "}", "[}]").Replace(p.Path)
+	matches, err := p.System.Glob(ctx, literal+"/"+pattern)
+	if errors.Is(err, errRefused) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) {
+		return false, nil
+	}
+	return len(matches) > 0, Named(p.Path, err)
 }
 
 // Target says what a save is to make.
@@ -102,7 +113,13 @@ func (d *Draft) beginOnDisk(ctx context.Context, path string) (err error) {
 	if err := d.check(ctx); err != nil {
 		return err
 	}
-	return d.named(d.stageIn(filepath.Dir(d.place.Path)))
+	if err := d.stageIn(filepath.Dir(d.place.Path)); err != nil {
+		return d.named(err)
+	}
+	if old, missing := os.Stat(d.place.Path); missing == nil && old.Mode()&0o077 == 0 {
+		_ = os.Chmod(d.staging.path, 0o700) // what replaces private data is private from its first byte, where modes exist
+	}
+	return nil
 }
 
 func (d *Draft) stageIn(folder string) (err error) {
@@ -128,25 +145,23 @@ func (d *Draft) beginOnS3(ctx context.Context, s *Set, b *bucket) error {
 		d.Scratch = Place{b, folder}.Join(remoteStagingName())
 	} else if err := d.stageIn(s.scratchDir()); err != nil {
 		return d.named(err)
+	} else {
+		_ = os.Chmod(d.staging.path, 0o700) // the folder for scratch files is everyone's
 	}
 	d.Result = d.place
-	if !d.target.Folder {
-		return nil
-	}
-	err := b.list(ctx, d.place.Path+"/", true, func(f File) error {
-		d.old = append(d.old, f.Path)
-		return nil
-	})
 	if d.old != nil {
 		d.Tag = "-" + strings.ToLower(rand.Text()[:8])
 	}
-	return err
+	return nil
 }
 
 // check refuses a target that is in the way.
 func (d *Draft) check(ctx context.Context) error {
 	name := secret.Hide(d.target.Name)
 	f, err := d.place.System.Stat(ctx, d.place.Path)
+	if errors.Is(err, errRefused) && d.target.Folder { // a policy may allow only what is in the folder
+		f, err = d.place.System.Stat(ctx, d.place.Path+"/")
+	}
 	switch {
 	case errors.Is(err, errPipe), errors.Is(err, errDevice):
 		return fmt.Errorf("%s is a pipe or a device: give the name of a file to write, or %q for standard output", name, Standard)
@@ -163,14 +178,7 @@ func (d *Draft) check(ctx context.Context) error {
 	case !f.Folder:
 		return nil
 	}
-	// A slip in the path must not cost a folder of other things.
-	return f.System.Walk(ctx, f.Path, func(_ File, within string) error {
-		first, _, nested := strings.Cut(within, "/")
-		if !nested || !isKeyFolder(first) {
-			return fmt.Errorf("%s holds %s, which is not a key=value folder, so rdd.Overwrite will not replace it", name, first)
-		}
-		return nil
-	})
+	return d.checkReplaceable(ctx)
 }
 
 // WillHold says that a file of the given name is about to be written in the result's folder.
@@ -209,6 +217,9 @@ func (d *Draft) publishFolder() error {
 		}
 		return err
 	})
+	if old, missing := os.Stat(d.place.Path); err == nil && missing == nil {
+		err = os.Chmod(d.Result.Path, old.Mode())
+	}
 	if err != nil {
 		return err
 	}

@@ -51,6 +51,8 @@ type File struct {
 	Remote  bool // each read is a request, so reads should be few and large
 	// Keys are the key=value folders between the folder that was listed and the file.
 	Keys []string
+	// Found is whether a folder or a glob gave the file, which the user did not name.
+	Found bool
 
 	ctx  context.Context `wire:"-"`
 	head []byte          `wire:"-"` // see KeepHead
@@ -76,21 +78,6 @@ func (f File) Open() (Handle, error) {
 	return h, Named(f.Name, err)
 }
 
-// Unchanged refuses a file whose columns were worked out from other contents.
-func (f File) Unchanged() error {
-	if f.Remote {
-		return nil // each read checks the version
-	}
-	now, err := f.System.Stat(f.ctx, f.Path)
-	if err != nil {
-		return Named(f.Name, err)
-	}
-	if now.Size != f.Size || now.Version != f.Version {
-		return fmt.Errorf("%s has changed since its columns were read: open it again", f.Name)
-	}
-	return nil
-}
-
 // Named words a System's error by a file's name, and without the system call.
 func Named(name string, err error) error {
 	if err == nil {
@@ -107,14 +94,17 @@ func Named(name string, err error) error {
 }
 
 // hidden reports the names that Spark leaves out, such as _SUCCESS and _temporary,
-// and the lock that Excel keeps beside an open workbook.
+// Hadoop's marks of folders, and the lock that Excel keeps beside an open workbook.
 func hidden(name string, folder bool) bool {
 	if folder && strings.Contains(name, "=") {
 		return false
 	}
 	isLock := strings.HasPrefix(name, "~$") && strings.HasSuffix(name, ".xlsx")
-	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") || isLock
+	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") || strings.HasSuffix(name, folderMark) || isLock
 }
+
+// folderMark ends the name of the empty object by which Hadoop marks a folder on S3.
+const folderMark = "_$folder$"
 
 // throughHidden reports whether a file, or a folder on its path, is hidden.
 func throughHidden(within string) bool {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -49,8 +48,7 @@ func (l Local) Stat(_ context.Context, name string) (File, error) {
 		return File{}, errDevice
 	}
 	path, err := filepath.Abs(name)
-	version := strconv.FormatInt(info.ModTime().UnixNano(), 10)
-	return File{System: l, Path: path, Name: name, Size: info.Size(), Version: version, Folder: info.IsDir()}, err
+	return File{System: l, Path: path, Name: name, Size: info.Size(), Version: stampOf(info).version, Folder: info.IsDir()}, err
 }
 
 // Walk implements System. Unlike filepath.WalkDir it follows links.
@@ -101,7 +99,7 @@ func (l Local) Glob(ctx context.Context, pattern string) ([]File, error) {
 }
 
 // Open implements System.
-func (Local) Open(_ context.Context, f File) (Handle, error) { return os.Open(f.Path) }
+func (Local) Open(ctx context.Context, f File) (Handle, error) { return openSteady(ctx, f) }
 
 // attemptPrefix starts the name of a file that is still being written.
 const attemptPrefix = ".attempt-"

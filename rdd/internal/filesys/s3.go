@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"path"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
 	"github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
 )
@@ -33,7 +36,9 @@ func folderPrefix(key string) string {
 }
 
 func (b *bucket) object(url string, size *int64, tag *string) File {
-	return File{System: b, Path: url, Name: url, Size: aws.ToInt64(size), Version: aws.ToString(tag), Remote: true}
+	f := File{System: b, Path: url, Name: url, Size: aws.ToInt64(size), Version: aws.ToString(tag), Remote: true}
+	b.remotes.forget(f)
+	return f
 }
 
 func (b *bucket) folder(url string) File {
@@ -43,66 +48,84 @@ func (b *bucket) folder(url string) File {
 // Stat implements System. A folder is a prefix that some key has.
 func (b *bucket) Stat(ctx context.Context, url string) (File, error) {
 	_, _, key := splitS3(url)
-	if key != "" && !strings.HasSuffix(key, "/") {
-		var about *s3.HeadObjectOutput
-		err := b.call(ctx, func(c *s3.Client) (err error) {
-			about, err = c.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &key})
-			return err
-		})
-		// Some servers answer for a folder as for an empty object.
-		if err == nil && (aws.ToInt64(about.ContentLength) > 0 || b.holds(ctx, key) != nil) {
-			return b.object(url, about.ContentLength, about.ETag), nil
-		}
-		if err != nil && !errors.Is(err, ErrNoFile) {
-			return File{}, err
-		}
+	if key == "" || strings.HasSuffix(key, "/") {
+		return b.folder(url), b.holds(ctx, key)
 	}
-	return b.folder(url), b.holds(ctx, key)
+	var about *s3.HeadObjectOutput
+	err := b.call(ctx, func(c *s3.Client) (err error) {
+		about, err = c.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &key})
+		return err
+	})
+	// Some servers answer for a folder as for an empty object, and a policy may allow what is in a folder but not its name.
+	mayBeFolder := errors.Is(err, errRefused) || err == nil && aws.ToInt64(about.ContentLength) == 0
+	switch {
+	case errors.Is(err, ErrNoFile):
+		return b.folder(url), b.holds(ctx, key)
+	case mayBeFolder && b.holds(ctx, key) == nil:
+		return b.folder(url), nil
+	case err != nil:
+		return File{}, err
+	}
+	return b.object(url, about.ContentLength, about.ETag), nil
 }
 
 // holds returns ErrNoFile for a folder without objects.
 func (b *bucket) holds(ctx context.Context, key string) error {
-	var page *s3.ListObjectsV2Output
-	err := b.call(ctx, func(c *s3.Client) (err error) {
-		page, err = c.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: aws.String(folderPrefix(key)), MaxKeys: aws.Int32(1)})
-		return err
-	})
-	if err == nil && len(page.Contents) == 0 {
-		return ErrNoFile
+	for page, err := range b.pages(ctx, s3.ListObjectsV2Input{Prefix: aws.String(folderPrefix(key)), MaxKeys: aws.Int32(1)}) {
+		if err != nil || len(page.Contents) > 0 {
+			return err
+		}
 	}
-	return err
+	return ErrNoFile
+}
+
+// pages gives every page of a listing, any of which may be empty. The SDK's
+// paginator would take a listing that cannot be continued for one that has ended.
+func (b *bucket) pages(ctx context.Context, input s3.ListObjectsV2Input) iter.Seq2[*s3.ListObjectsV2Output, error] {
+	input.Bucket = &b.name
+	return func(yield func(*s3.ListObjectsV2Output, error) bool) {
+		for {
+			var page *s3.ListObjectsV2Output
+			err := b.call(ctx, func(c *s3.Client) (err error) {
+				page, err = c.ListObjectsV2(ctx, &input)
+				return err
+			})
+			if !yield(page, err) || err != nil || !aws.ToBool(page.IsTruncated) {
+				return
+			}
+			if next := aws.ToString(page.NextContinuationToken); next == "" || next == aws.ToString(input.ContinuationToken) {
+				yield(nil, errors.New("the server lists only some of its objects"))
+				return
+			}
+			input.ContinuationToken = page.NextContinuationToken
+		}
+	}
 }
 
 // list visits the objects whose URLs start with a prefix. Unless deep, it gives the
 // folders at that level in place of what they hold.
 func (b *bucket) list(ctx context.Context, prefix string, deep bool, visit func(File) error) error {
 	root, _, key := splitS3(prefix)
-	input := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &key}
+	input := s3.ListObjectsV2Input{Prefix: &key}
 	if !deep {
 		input.Delimiter = aws.String("/")
 	}
 	var files []File
-	err := b.call(ctx, func(c *s3.Client) error {
-		for pages := s3.NewListObjectsV2Paginator(c, input); pages.HasMorePages(); {
-			page, err := pages.NextPage(ctx)
-			if err != nil {
-				return err
-			}
-			for _, object := range page.Contents {
-				files = append(files, b.object(root+aws.ToString(object.Key), object.Size, object.ETag))
-			}
-			for _, folder := range page.CommonPrefixes {
-				files = append(files, b.folder(root+strings.TrimSuffix(aws.ToString(folder.Prefix), "/")))
-			}
+	for page, err := range b.pages(ctx, input) {
+		if err != nil {
+			return Named(prefix, err)
 		}
-		return nil
-	})
-	if err != nil {
-		return Named(prefix, err)
+		for _, object := range page.Contents {
+			files = append(files, b.object(root+aws.ToString(object.Key), object.Size, object.ETag))
+		}
+		for _, folder := range page.CommonPrefixes {
+			files = append(files, b.folder(root+strings.TrimSuffix(aws.ToString(folder.Prefix), "/")))
+		}
 	}
 	for _, f := range files {
-		if strings.HasSuffix(f.Path, "/") || strings.HasSuffix(f.Path, "_$folder$") {
-			continue // how consoles and Hadoop mark a folder
+		// Consoles and Hadoop mark a folder with an object.
+		if strings.HasSuffix(f.Path, "/") || strings.HasSuffix(f.Path, folderMark) || !strings.HasPrefix(f.Path, prefix) {
+			continue
 		}
 		if err := visit(f); err != nil {
 			return err
@@ -152,17 +175,29 @@ func (b *bucket) Glob(ctx context.Context, pattern string) ([]File, error) {
 // Open implements System.
 func (b *bucket) Open(ctx context.Context, f File) (Handle, error) {
 	_, _, key := splitS3(f.Path)
-	return ranged{ctx, f.Size, func(ctx context.Context, byteRange string) (io.ReadCloser, error) {
+	return b.remotes.open(ctx, f, func(ctx context.Context, want span) (reply, error) {
+		input := &s3.GetObjectInput{Bucket: &b.name, Key: &key}
+		if f.Version != "" {
+			input.IfMatch = &f.Version
+		}
+		if want.length > 0 {
+			input.Range = aws.String(want.header())
+		}
 		var object *s3.GetObjectOutput
 		err := b.call(ctx, func(c *s3.Client) (err error) {
-			object, err = c.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &key, Range: &byteRange, IfMatch: &f.Version})
+			object, err = c.GetObject(ctx, input)
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return reply{}, err
 		}
-		return object.Body, nil
-	}}, nil
+		raw := awsmiddleware.GetRawResponse(object.ResultMetadata).(*smithyhttp.Response)
+		answer := reply{raw.StatusCode, aws.ToString(object.ContentRange), raw.ContentLength, f.Version, object.Body}
+		if f.Version != "" && object.ETag != nil { // a server may ignore If-Match
+			answer.version = *object.ETag
+		}
+		return answer, nil
+	}), nil
 }
 
 var errAbandoned = errors.New("the writer stopped")

@@ -23,7 +23,8 @@ type bucket struct {
 	name string
 	// Where the shell found the bucket, which is where workers look unless they are told otherwise.
 	endpoint, region string
-	anonymous        bool `wire:"-"`
+	anonymous        bool    `wire:"-"`
+	remotes          remotes `wire:"-"`
 
 	mu     sync.Mutex `wire:"-"`
 	client *s3.Client `wire:"-"`
@@ -110,6 +111,8 @@ func (b *bucket) explain(ctx context.Context, err error) error {
 		return fmt.Errorf("there is no bucket %q", b.name)
 	case code == "PreconditionFailed":
 		return errChanged
+	case code == "InvalidRange":
+		return errNoRange
 	case refused && b.anonymous:
 		return fmt.Errorf("%w, and this process has no AWS credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE; on a cluster, for the executors too", errRefused)
 	case refused:

@@ -45,7 +45,7 @@ type Set struct {
 // NewSet returns a Set. It connects to nothing until it is asked for a path.
 func NewSet(config Config) *Set {
 	s := &Set{Config: config, buckets: map[string]*bucket{}, pipes: map[string]*pipe{}}
-	s.web = &web{set: s, downloads: map[string]*Spool{}}
+	s.web = &web{remotes: remotes{set: s}, downloads: map[string]File{}}
 	return s
 }
 
@@ -77,7 +77,7 @@ func (s *Set) bucket(url string) (*bucket, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.buckets[key] == nil {
-		s.buckets[key] = &bucket{name: name}
+		s.buckets[key] = &bucket{name: name, remotes: remotes{set: s}}
 	}
 	return s.buckets[key], nil
 }
@@ -89,6 +89,15 @@ type Listing struct {
 	PassedOver string
 	// Folders is the folders whose files these are.
 	Folders []File
+}
+
+// Filled returns the files, less the empty ones that were only found, unless all are such.
+func (l Listing) Filled() []File {
+	filled := slices.DeleteFunc(slices.Clone(l.Files), func(f File) bool { return f.Found && f.Size == 0 })
+	if len(filled) == 0 {
+		return l.Files
+	}
+	return filled
 }
 
 // List expands a file, a folder, a glob, or a list of them with commas.
@@ -161,6 +170,7 @@ func (s *Set) add(ctx context.Context, to *Listing, pattern string) error {
 	}
 	slices.SortFunc(matches, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 	for _, f := range matches {
+		f.Found = true
 		to.PassedOver = cmp.Or(to.PassedOver, keyFolderIn(pattern, f))
 		if err := to.add(ctx, f); err != nil {
 			return err
@@ -222,13 +232,14 @@ func keyFolderIn(pattern string, f File) string {
 	if !f.Folder {
 		names = names[:len(names)-1]
 	}
-	if i := slices.IndexFunc(names, isKeyFolder); i >= 0 {
+	if i := slices.IndexFunc(names, IsKeyFolder); i >= 0 {
 		return names[i]
 	}
 	return ""
 }
 
-func isKeyFolder(name string) bool { return strings.Index(name, "=") > 0 }
+// IsKeyFolder reports whether a folder's name is key=value.
+func IsKeyFolder(name string) bool { return strings.Index(name, "=") > 0 }
 
 // add adds a file, or the files of a folder and of its key=value folders.
 func (l *Listing) add(ctx context.Context, f File) error {
@@ -239,10 +250,10 @@ func (l *Listing) add(ctx context.Context, f File) error {
 	l.Folders = append(l.Folders, f)
 	return f.System.Walk(ctx, f.Name, func(file File, within string) error {
 		names := strings.Split(within, "/")
-		file.Keys = names[:len(names)-1]
+		file.Keys, file.Found = names[:len(names)-1], true
 		for i, name := range file.Keys {
-			if !isKeyFolder(name) {
-				return NestedFolder(f.Name, strings.Join(names[:i+1], "/"))
+			if !IsKeyFolder(name) {
+				return NestedFolder{f, strings.Join(names[:i+1], "/")}
 			}
 		}
 		l.Files = append(l.Files, file)
@@ -250,8 +261,13 @@ func (l *Listing) add(ctx context.Context, f File) error {
 	})
 }
 
-// NestedFolder refuses a folder inside the folder that is being read.
-func NestedFolder(outer, inner string) error {
-	outer = strings.TrimSuffix(outer, "/")
-	return fmt.Errorf("%s/%s is a folder inside a folder: use a glob such as %s/**/* to read every level", outer, inner, outer)
+// NestedFolder is the error for a folder inside the folder that is being read.
+type NestedFolder struct {
+	Outer File
+	Inner string
+}
+
+func (n NestedFolder) Error() string {
+	outer := strings.TrimSuffix(n.Outer.Name, "/")
+	return fmt.Sprintf("%s/%s is a folder inside a folder: use a glob such as %s/**/* to read every level", outer, n.Inner, outer)
 }

@@ -5,27 +5,31 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
 
+	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/internal/secret"
 )
 
+const (
+	// longestWait caps the wait that a server's Retry-After asks for. One of quietWait or more is announced.
+	longestWait, quietWait = 15 * time.Second, 2 * time.Second
+	maxRedirects           = 10
+)
+
 // web is the files of HTTP servers. One that is served in ranges is read where it
-// is; any other is downloaded once.
+// is; any other is downloaded when it is opened.
 type web struct {
 	single
-	set *Set `wire:"-"` // only Stat needs it, and workers do not call that
+	remotes remotes `wire:"-"`
 
 	mu        sync.Mutex            `wire:"-"`
 	client    *retryablehttp.Client `wire:"-"`
-	downloads map[string]*Spool     `wire:"-"`
+	downloads map[string]File       `wire:"-"` // by URL, those whose version shows when they are stale
 }
 
 func (w *web) connect() *retryablehttp.Client {
@@ -34,116 +38,114 @@ func (w *web) connect() *retryablehttp.Client {
 	if w.client == nil {
 		w.client = retryablehttp.NewClient()
 		w.client.Logger, w.client.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
-		w.client.RetryMax, w.client.RetryWaitMin = 3, 200*time.Millisecond
+		w.client.RetryMax, w.client.RetryWaitMin, w.client.Backoff = 3, 200*time.Millisecond, backoff
+		w.client.HTTPClient.CheckRedirect = redirect
 		if transport, ok := w.client.HTTPClient.Transport.(*http.Transport); ok {
-			transport.ResponseHeaderTimeout = patience
+			// A download must have the bytes that a range has, and ranges are never compressed on the way.
+			transport.ResponseHeaderTimeout, transport.DisableCompression = patience, true
 		}
 	}
 	return w.client
 }
 
-// get requests a range of a URL or, if byteRange is empty, all of it.
-func (w *web) get(ctx context.Context, url, byteRange string) (*http.Response, error) {
-	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return nil, errors.New("it is not a valid URL")
+func backoff(least, most time.Duration, attempt int, response *http.Response) time.Duration {
+	wait := retryablehttp.DefaultBackoff(least, most, attempt, response)
+	if wait < 0 || wait > longestWait { // a huge number of seconds overflows
+		wait = longestWait
 	}
-	if byteRange != "" {
-		request.Header.Set("Range", byteRange)
+	if response != nil && wait >= quietWait {
+		host.From(response.Request.Context()).Warn("%s answered %s. Trying again in %s.", response.Request.URL.Host, response.Status, wait.Round(time.Second))
 	}
-	response, err := w.connect().Do(request)
-	if response == nil {
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("cannot fetch it: %w", rootCause(err)))
-	}
-	switch response.StatusCode {
-	case http.StatusOK, http.StatusPartialContent, http.StatusRequestedRangeNotSatisfiable:
-		return response, nil
-	}
-	response.Body.Close()
-	return nil, fmt.Errorf("the server answered %s", response.Status)
+	return wait
 }
 
-// versionOf returns a response's version of its file, and the file's size if the
-// response is a range of it. Otherwise the size is -1.
-func versionOf(response *http.Response) (version string, size int64) {
-	_, total, _ := strings.Cut(response.Header.Get("Content-Range"), "/")
-	size, err := strconv.ParseInt(total, 10, 64)
-	if err != nil || response.StatusCode != http.StatusPartialContent {
-		size = -1
+// redirect keeps the first URL, which may hold a token, from the next server.
+func redirect(next *http.Request, before []*http.Request) error {
+	next.Header.Del("Referer")
+	if len(before) >= maxRedirects {
+		return fmt.Errorf("stopped after %d redirects", maxRedirects) // retryablehttp knows these words, and gives up
 	}
-	return cmp.Or(response.Header.Get("ETag"), response.Header.Get("Last-Modified")), size
+	return nil
+}
+
+func (w *web) getter(url string) getter {
+	return func(ctx context.Context, want span) (reply, error) {
+		request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+		if err != nil {
+			return reply{}, errors.New("it is not a valid URL")
+		}
+		if want.length > 0 {
+			request.Header.Set("Range", want.header())
+		}
+		response, err := w.connect().Do(request)
+		if response == nil || err != nil && response.StatusCode < http.StatusBadRequest {
+			return reply{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot fetch it: %w", rootCause(err)))
+		}
+		if response.StatusCode == http.StatusOK || response.StatusCode == http.StatusPartialContent {
+			version := cmp.Or(response.Header.Get("ETag"), response.Header.Get("Last-Modified"))
+			return reply{response.StatusCode, response.Header.Get("Content-Range"), response.ContentLength, version, response.Body}, nil
+		}
+		response.Body.Close()
+		if want.length > 0 && mayRefuseRange(response.StatusCode) {
+			return reply{}, errNoRange
+		}
+		return reply{}, fmt.Errorf("the server answered %s", response.Status)
+	}
+}
+
+// mayRefuseRange reports whether a failure could be due to the Range header. Servers use many statuses for that.
+func mayRefuseRange(status int) bool {
+	switch status {
+	case http.StatusUnauthorized, http.StatusNotFound, http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return false
+	}
+	return true
 }
 
 // Stat implements System. It asks with GET, since a signed URL allows no HEAD.
 func (w *web) Stat(ctx context.Context, url string) (File, error) {
-	name := secret.Hide(url)
-	w.mu.Lock()
-	spool := w.downloads[url]
-	w.mu.Unlock()
-	if spool != nil {
-		return spool.File(name), nil
-	}
-	response, err := w.get(ctx, url, "bytes=0-0")
-	if err != nil {
+	answer, err := w.getter(url)(ctx, span{0, 1})
+	switch {
+	case errors.Is(err, errNoRange):
+		return w.download(ctx, url, nil)
+	case err != nil:
 		return File{}, err
+	case answer.isWhole():
+		return w.download(ctx, url, &answer)
 	}
-	version, size := versionOf(response)
-	if size >= 0 {
-		response.Body.Close()
-		return File{System: w, Path: url, Name: name, Size: size, Version: version, Remote: true}, nil
+	answer.body.Close()
+	sent, size, ok := answer.part()
+	if !ok || sent.offset != 0 {
+		return w.download(ctx, url, nil)
 	}
-	spool, err = w.download(ctx, url, response)
-	if err != nil {
-		return File{}, err
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.downloads[url] = spool
-	return spool.File(name), nil
+	f := File{System: w, Path: url, Name: secret.Hide(url), Size: size, Version: answer.version, Remote: true}
+	w.remotes.forget(f)
+	return f, nil
 }
 
-// download copies a whole file: from the response in hand if that is all of it,
-// and from the start again if the connection breaks.
-func (w *web) download(ctx context.Context, url string, response *http.Response) (*Spool, error) {
-	var failure error = brokenBody{"the server sends only parts of it"}
-	for attempt := 0; ; attempt++ {
-		spool := w.set.NewSpool()
-		if response.StatusCode == http.StatusOK {
-			_, failure = io.Copy(spool, watched{ctx, response.Body, false})
-		}
-		response.Body.Close()
-		if _, broken := errors.AsType[brokenBody](failure); !broken || attempt == resumes {
-			return spool, failure
-		}
-		var err error
-		response, err = w.get(ctx, url, "")
-		if err != nil {
-			return nil, err
-		}
+// download returns a copy of a file: the last one, if the reply in hand shows that it is still good.
+func (w *web) download(ctx context.Context, url string, answer *reply) (File, error) {
+	w.mu.Lock()
+	f, kept := w.downloads[url]
+	w.mu.Unlock()
+	if kept && answer != nil && answer.version == f.Version && answer.length == f.Size {
+		answer.body.Close()
+		return f, nil
 	}
+	spool, version, err := download(ctx, w.getter(url), w.remotes.set.NewSpool, answer)
+	if err != nil {
+		return File{}, err
+	}
+	f = spool.File(secret.Hide(url))
+	if f.Version = version; version != "" {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.downloads[url] = f
+	}
+	return f, nil
 }
 
 // Open implements System.
 func (w *web) Open(ctx context.Context, f File) (Handle, error) {
-	return ranged{ctx, f.Size, func(ctx context.Context, byteRange string) (io.ReadCloser, error) {
-		response, err := w.get(ctx, f.Path, byteRange)
-		if err != nil {
-			return nil, err
-		}
-		from, _, _ := strings.Cut(strings.Replace(byteRange, "=", " ", 1), "-")
-		version, size := versionOf(response)
-		switch {
-		case response.StatusCode == http.StatusOK && version == f.Version && response.ContentLength == f.Size && from == "bytes 0":
-			// A server may answer with all of a file when the range starts it.
-		case version != f.Version || size != f.Size:
-			err = errChanged
-		case !strings.HasPrefix(response.Header.Get("Content-Range"), from+"-"):
-			err = errors.New("the server sent another range of bytes than it was asked for")
-		}
-		if err != nil {
-			response.Body.Close()
-			return nil, err
-		}
-		return response.Body, nil
-	}}, nil
+	return w.remotes.open(ctx, f, w.getter(f.Path)), nil
 }

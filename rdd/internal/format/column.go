@@ -50,6 +50,7 @@ type Column struct {
 	Mark     byte   // the decimal mark
 	Unit     string // what a forced number may be written with, such as $ or %
 	Dates    Dates
+	Days     bool // its times are written as dates
 }
 
 // Columns are the columns of a table, in order.
@@ -59,7 +60,7 @@ type Columns []Column
 func (cs Columns) Schema() batch.Schema {
 	schema := make(batch.Schema, len(cs))
 	for i, c := range cs {
-		schema[i] = batch.Field{Name: c.Name, Type: kindTypes[c.Kind], Nullable: c.Nullable}
+		schema[i] = batch.Field{Name: c.Name, Type: kindTypes[c.Kind], Nullable: c.Nullable, Dates: c.Days && c.Kind == Time}
 	}
 	return schema
 }

@@ -51,7 +51,7 @@ func (in *Input) TextFiles() ([]File, error) {
 		}
 	}
 	const allHeads, largestHead = 16 << 20, 256 << 10
-	head := min(max(allHeads/max(len(in.Files), 1), compression.HeadSize), largestHead)
+	head := min(max(allHeads/max(len(in.Files), 1), sniffSize), largestHead)
 	return ScanAll(in.Files, in.AtOnce(), func(f filesys.File) (File, error) {
 		if err := f.KeepHead(int64(head)); err != nil {
 			return File{}, err
@@ -60,9 +60,12 @@ func (in *Input) TextFiles() ([]File, error) {
 	})
 }
 
+// sniffSize is how much of a file shows whether it is text.
+const sniffSize = 4 << 10
+
 func textFile(plain filesys.File, encoding string) (File, error) {
 	f := File{File: plain}
-	head, err := f.FirstBytes(compression.HeadSize)
+	head, err := f.FirstBytes(sniffSize)
 	if err != nil {
 		return File{}, err
 	}
@@ -70,7 +73,7 @@ func textFile(plain filesys.File, encoding string) (File, error) {
 		f.Codec = compression.Detect(f.Name, head)
 	}
 	if f.Codec != compression.None {
-		head, err = f.FirstBytes(compression.HeadSize)
+		head, err = f.FirstBytes(sniffSize)
 	}
 	if err != nil {
 		return File{}, err
@@ -85,38 +88,18 @@ func textFile(plain filesys.File, encoding string) (File, error) {
 	case !strings.HasPrefix(head, BOM):
 		f.Encoding = encoding
 	}
+	if name, _ := htmlindex.Get(f.Encoding); !strings.HasPrefix(fmt.Sprint(name), "UTF-16") {
+		if what := notBytewiseText(head); what != "" {
+			return File{}, fmt.Errorf("%s is %s", f.Name, what)
+		}
+	}
 	return f, nil
 }
 
-// OLEHeader starts the files of old Office programs, and workbooks with a password.
-const OLEHeader = "\xd0\xcf\x11\xe0"
-
-// notText names the kinds of file that would read as garbage, and says what to do.
-func notText(name, head string) string {
-	switch what := compression.Unreadable(name, head); {
-	case what != "":
-		return what + ", which is not read: unpack it first"
-	case strings.HasPrefix(head, "PAR1\x15"):
-		return "a Parquet file: read it with sc.Parquet"
-	case strings.HasPrefix(head, OLEHeader):
-		return "an old Excel spreadsheet, or another Office file: save it as .xlsx or CSV"
-	case strings.HasPrefix(head, "Obj\x01"):
-		return "an Avro file, which is not read"
-	case strings.HasPrefix(head, "ARROW1\x00"):
-		return "an Arrow or Feather file, which is not read"
-	case strings.HasPrefix(head, "SQLite format 3\x00"):
-		return "an SQLite database, which is not read"
-	}
-	return ""
-}
-
-// CheckIsTable names the kinds of text that are often mistaken for CSV or JSON.
+// CheckIsTable refuses a web page, which is often mistaken for CSV or JSON.
 func (f File) CheckIsTable(head string) error {
 	page := strings.ToLower(strings.TrimSpace(strings.TrimPrefix(head[:min(len(head), 64)], BOM)))
-	switch {
-	case strings.Count(head[:min(len(head), 8)], "\x00") > 2:
-		return fmt.Errorf(`%s is not UTF-8 text: if it is UTF-16, pass rdd.Encoding("utf-16le")`, f.Name)
-	case strings.HasPrefix(page, "<!doctype html"):
+	if strings.HasPrefix(page, "<!doctype html") {
 		return fmt.Errorf("%s is a web page, not data: use the address of the raw file", f.Name)
 	}
 	return nil

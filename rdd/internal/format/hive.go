@@ -30,6 +30,11 @@ func hiveEscape(out []byte, text string) []byte {
 	return out
 }
 
+// KeyFolder returns the name of the folder of the rows that have a value in a column.
+func KeyFolder(name, value string) string {
+	return string(hiveEscape(append(hiveEscape(nil, name), '='), value))
+}
+
 // hiveUnescape undoes hiveEscape. Unlike a URL's decoder, it lets a lone % be.
 func hiveUnescape(text string) string {
 	var out []byte
@@ -63,6 +68,7 @@ func (in *Input) IsKey(name string) bool { return FindName(in.keys, name) >= 0 }
 // WithFolders returns an Opener of tables that adds the columns of key=value folders.
 func WithFolders[T Table](open func(*Input) (T, error)) Opener {
 	return func(in *Input) (Reader, error) {
+		in.Files = in.Filled()
 		if err := in.findKeys(); err != nil {
 			return nil, err
 		}

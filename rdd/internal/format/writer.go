@@ -101,10 +101,13 @@ func WriteLines(w io.Writer, buffer []byte, rows int, appendRow func(out []byte,
 	return buffer, nil
 }
 
+// IsDate reports whether a time is a midnight in UTC.
+func IsDate(t time.Time) bool { return t.Equal(t.Truncate(24 * time.Hour)) }
+
 // AppendTime writes a time in UTC as CSV does: the date alone at midnight.
 func AppendTime(out []byte, t time.Time) []byte {
 	t = t.UTC()
-	if t.Equal(t.Truncate(24 * time.Hour)) {
+	if IsDate(t) {
 		return t.AppendFormat(out, time.DateOnly)
 	}
 	return t.AppendFormat(out, "2006-01-02 15:04:05.999999999")

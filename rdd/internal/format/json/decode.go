@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gospark-shell/gospark/rdd/internal/format"
 )
 
 // transient views bytes as a string that must not outlive them.
@@ -29,7 +31,7 @@ func Text(value jsontext.Value) string {
 	return string(value)
 }
 
-// Decode decodes a valid value. Whole numbers are ints, or text if too long for one.
+// Decode decodes a valid value. Whole numbers are ints, and a number that is too long for its type is text.
 func Decode(value jsontext.Value) any { return decodeValue(Decoder(value), false) }
 
 // Decoder returns a decoder of a valid value.
@@ -54,7 +56,7 @@ func decodeValue(d *jsontext.Decoder, mended bool) any {
 		if n, err := strconv.Atoi(text); err == nil {
 			return n
 		}
-		if x, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, ".eE") {
+		if x, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, ".eE") && !format.MovesAsFloat(text) {
 			return x
 		}
 		return text

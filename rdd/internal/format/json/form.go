@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
@@ -20,9 +21,20 @@ type Form struct {
 	Unsigned bool     `json:",omitempty"` // an Int of 64 bits without a sign
 	Map      bool     `json:",omitempty"` // an Object with any keys, and one child for all their values
 	OrMap    bool     `json:",omitempty"` // an open Object that is a Map unless its keys never vary
+	Grain    Grain    `json:",omitempty"` // of a Time
 	Names    []string `json:",omitempty"` // of an Object's fields
 	Children []*Form  `json:",omitempty"` // a List's element, or an Object's fields
 }
+
+// Grain is the unit in which times are counted. A finer one is greater.
+type Grain int8
+
+// The grains.
+const (
+	Days Grain = iota - 1
+	Microseconds
+	Nanoseconds
+)
 
 // FormOf returns what a Go type settles.
 func FormOf(t reflect.Type) *Form { return formOf(t, nil) }
@@ -85,6 +97,22 @@ func structForm(t reflect.Type, outer []reflect.Type) *Form {
 // IsOpen reports whether values have a say in some part of the Form.
 func (f *Form) IsOpen() bool { return !f.Fixed || slices.ContainsFunc(f.Children, (*Form).IsOpen) }
 
+// HasTimes reports whether some part of the Form is a Time, whose Grain values have a say in.
+func (f *Form) HasTimes() bool {
+	return f.Kind == format.Time || slices.ContainsFunc(f.Children, (*Form).HasTimes)
+}
+
+// Holds makes the Grain fine enough for a time.
+func (f *Form) Holds(t time.Time) {
+	switch {
+	case f == nil:
+	case t.Nanosecond()%1000 != 0:
+		f.Grain = Nanoseconds
+	case f.Grain == Days && !format.IsDate(t):
+		f.Grain = Microseconds
+	}
+}
+
 func (f *Form) is(kind format.Kind) {
 	switch {
 	case f == nil || f.Fixed:
@@ -129,6 +157,7 @@ func (f *Form) Merge(other *Form) {
 	if f == nil || !other.Fixed && !other.Seen {
 		return
 	}
+	f.Grain = max(f.Grain, other.Grain)
 	if other.Kind == format.Object {
 		f.isObject(other.Names)
 	} else {

@@ -65,7 +65,9 @@ func (j *Reader) Read(ctx context.Context, partition int, need []bool, emit batc
 		}
 	}, func(key []byte, value jsontext.Value, offset int64) error {
 		i := keys.find(key)
-		if i < 0 {
+		if i < 0 && len(out.Buffers) < len(buffers) {
+			return nil // the job takes only some columns, and this is not one of them
+		} else if i < 0 {
 			return fmt.Errorf("%s: the key %s is new (the input is large, so its columns came from a sample); pass rdd.ColumnType(%[2]s, %s) to add it",
 				file.Place(offset), core.Quoted(string(key)), zeroLike(value))
 		}
@@ -190,9 +192,11 @@ func (l Layout) eachRow(file format.File, split format.Split, begin func(offset 
 		return err
 	}
 	defer s.Close()
-	d := jsontext.NewDecoder(newMender(io.LimitReader(s, to-from)))
+	text := &rowLimit{in: newMender(io.LimitReader(s, to-from))}
+	d := jsontext.NewDecoder(text)
 	var key []byte
 	for from+d.InputOffset() <= split.End || l.Lines && file.Splittable() {
+		text.rowStart = d.InputOffset()
 		kind := d.PeekKind()
 		if !l.Lines && (kind == '[' && d.StackDepth() == 0 || kind == ']') {
 			if _, err := d.ReadToken(); err != nil {
@@ -237,6 +241,26 @@ func (l Layout) eachRow(file format.File, split format.Split, begin func(offset 
 	return nil
 }
 
+// maxRow is the longest row, in bytes.
+const maxRow = 256 << 20
+
+var errLongRow = errors.New("the row is too long")
+
+// rowLimit stops a decoder, which asks for more only while its row is unfinished.
+type rowLimit struct {
+	in             io.Reader
+	rowStart, read int64
+}
+
+func (r *rowLimit) Read(p []byte) (int, error) {
+	if r.read-r.rowStart > maxRow {
+		return 0, errLongRow
+	}
+	n, err := r.in.Read(p)
+	r.read += int64(n)
+	return n, err
+}
+
 // bounds returns the range of text that holds a split's rows.
 func (l Layout) bounds(f format.File, split format.Split) (from, to int64, err error) {
 	from, to = l.Start, format.ToEnd
@@ -260,6 +284,9 @@ func syntaxError(f format.File, base int64, d *jsontext.Decoder, err error) erro
 	if !ok {
 		if errors.Is(err, io.EOF) {
 			return nil
+		}
+		if errors.Is(err, errLongRow) {
+			return fmt.Errorf("%s: a row is longer than %d MiB, the limit: put the rows in one array, or one on each line", f.Place(base+d.InputOffset()), maxRow>>20)
 		}
 		return errors.Unwrap(err) // the stream's own, which names the file
 	}

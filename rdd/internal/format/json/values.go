@@ -26,7 +26,6 @@ const maxNesting = 1000
 // Values writes Go values as JSON. Its zero value is ready for use.
 type Values struct {
 	Repaired int // counts the texts that were not UTF-8
-	Fine     int // counts the times with digits past the microsecond
 }
 
 // AppendCell writes one cell, and widens the Form, if any, to fit it.
@@ -62,8 +61,8 @@ func (e *Values) append(out []byte, v reflect.Value, f *Form, depth int) []byte 
 	}
 	if text, kind, ok := ownText(v); ok {
 		f.is(kind)
-		if kind == format.Time && v.Interface().(time.Time).Nanosecond()%1000 != 0 {
-			e.Fine++
+		if kind == format.Time {
+			f.Holds(v.Interface().(time.Time))
 		}
 		return e.appendText(out, text)
 	}

@@ -2,6 +2,7 @@ package json
 
 import (
 	"io"
+	"time"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
@@ -18,6 +19,7 @@ func (Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
 	e := &encoder{to: to}
 	for _, field := range schema {
 		e.keys = append(e.keys, append(e.values.appendText(nil, field.Name), ':'))
+		e.dates = append(e.dates, field.Dates && field.Type == batch.Time)
 	}
 	return e
 }
@@ -25,6 +27,7 @@ func (Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
 type encoder struct {
 	to     io.Writer
 	keys   [][]byte // `"name":`
+	dates  []bool   // the column was read as dates
 	buffer []byte
 	values Values
 }
@@ -36,11 +39,20 @@ func (e *encoder) Write(b *batch.Batch) (err error) {
 			if c > 0 {
 				out = append(out, ',')
 			}
-			out = e.values.AppendCell(append(out, e.keys[c]...), col, row, nil)
+			out = e.appendCell(append(out, e.keys[c]...), c, col, row)
 		}
 		return append(out, '}')
 	})
 	return err
+}
+
+func (e *encoder) appendCell(out []byte, c int, col batch.Vector, row int) []byte {
+	if e.dates[c] && !col.IsMissing(row) {
+		if t := batch.Values[time.Time](col)[row]; format.IsDate(t) {
+			return append(format.AppendTime(append(out, '"'), t), '"')
+		}
+	}
+	return e.values.AppendCell(out, col, row, nil)
 }
 
 func (e *encoder) Close() (format.Summary, error) {

@@ -52,13 +52,13 @@ func (u unscaled) text(scale int) string {
 
 func (u unscaled) int() int {
 	if u.large != nil || int64(int(u.small)) != u.small {
-		panic(tooLarge(u.text(0)))
+		panic(tooLarge(u.text(0) + " is too large for an int"))
 	}
 	return int(u.small)
 }
 
-// float returns the nearest float64, and calls lostDigits if that prints as another number.
-func (u unscaled) float(scale int, lostDigits func()) float64 {
+// float returns the nearest float64, and calls rounded if that prints as another number.
+func (u unscaled) float(scale int, rounded func(string)) float64 {
 	const safeDigits, exactPowers = 1e15, 22
 	if u.large == nil && u.small < safeDigits && u.small > -safeDigits && scale >= 0 && scale <= exactPowers {
 		return float64(u.small) / math.Pow10(scale) // both are exact, so this rounds once
@@ -69,7 +69,7 @@ func (u unscaled) float(scale int, lostDigits func()) float64 {
 		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 	}
 	if strconv.FormatFloat(x, 'f', -1, 64) != text {
-		lostDigits()
+		rounded(text)
 	}
 	return x
 }
@@ -85,7 +85,7 @@ func (r reading) decimal(scale int, isInt bool) scalar {
 	case scale == 0:
 		return fromUnscaled(isInt, format.Int, unscaled.int)
 	}
-	return fromUnscaled(isInt, format.Float, func(u unscaled) float64 { return u.float(scale, r.lostDigits) })
+	return fromUnscaled(isInt, format.Float, func(u unscaled) float64 { return u.float(scale, r.rounded) })
 }
 
 func fromUnscaled[T any](isInt bool, as format.Kind, convert func(unscaled) T) scalar {

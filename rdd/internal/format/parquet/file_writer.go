@@ -104,8 +104,7 @@ func leafElement(f *json.Form) meta.SchemaElement {
 	case format.Bool:
 		return of(meta.Boolean)
 	case format.Time:
-		instant := &meta.TimestampType{IsAdjustedToUTC: true, Unit: meta.TimeUnit{Value: &meta.MicroSeconds{}}}
-		return annotated(of(meta.Int64), instant, deprecated.TimestampMicros)
+		return timeElement(f.Grain)
 	case format.Bytes:
 		return of(meta.ByteArray)
 	}
@@ -152,7 +151,7 @@ func (w *fileWriter) addGroup(g meta.RowGroup) {
 	w.about.RowGroups, w.about.NumRows = append(w.about.RowGroups, g), w.about.NumRows+g.NumRows
 }
 
-// copyGroups adds the row groups of a file with the same schema, without decoding them.
+// copyGroups adds the row groups of a file that starts with the same columns, without decoding them.
 func (w *fileWriter) copyGroups(part filesys.File) error {
 	h, err := part.Open()
 	if err != nil {
@@ -171,6 +170,11 @@ func (w *fileWriter) copyGroups(part filesys.File) error {
 	}
 	in := part.ReadAhead(h)
 	for _, g := range theirs.Groups {
+		for _, extra := range g.Columns[len(w.leaves):] {
+			g.TotalCompressedSize -= extra.MetaData.TotalCompressedSize
+			g.TotalByteSize -= extra.MetaData.TotalUncompressedSize
+		}
+		g.Columns = g.Columns[:len(w.leaves)]
 		if _, err := io.CopyN(w.to, io.NewSectionReader(in, g.FileOffset, g.TotalCompressedSize), g.TotalCompressedSize); err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ import (
 // Join implements format.Joiner.
 func (Writer) Join(ctx context.Context, schema batch.Schema, parts []filesys.File, all format.Summary, to io.Writer) (format.Summary, error) {
 	l := layoutOf(schema)
-	if l.open {
+	if l.open || all.Shapes != nil {
 		return shredParts(ctx, l, parts, all.Shapes, to)
 	}
 	w := newFileWriter(to, l.names, l.forms)
@@ -27,7 +27,7 @@ func (Writer) Join(ctx context.Context, schema batch.Schema, parts []filesys.Fil
 	return format.Summary{}, w.close()
 }
 
-// shredParts writes parts whose nested columns are JSON text, in the forms that fit all parts.
+// shredParts writes parts again, in the forms that fit them all. Their nested columns are JSON text.
 func shredParts(ctx context.Context, l layout, parts []filesys.File, shapes []string, to io.Writer) (format.Summary, error) {
 	for _, shape := range shapes {
 		var seen []*json.Form
@@ -41,8 +41,7 @@ func shredParts(ctx context.Context, l layout, parts []filesys.File, shapes []st
 	for _, form := range l.forms {
 		form.Settle()
 	}
-	e := newEncoder(l, l.forms, to)
-	e.staged = true
+	e := &encoder{layout: l, written: l.forms, w: newFileWriter(to, l.names, l.forms), staged: true}
 	if err := e.w.begin(); err != nil {
 		return format.Summary{}, err
 	}

@@ -81,6 +81,9 @@ func (l *leafWriter) present(at place) {
 func (l *leafWriter) addInt(n int64, at place) {
 	l.present(at)
 	l.values = binary.LittleEndian.AppendUint64(l.values, uint64(n))
+	if l.physical == meta.Int32 {
+		l.values = l.values[:len(l.values)-4]
+	}
 	l.bounds.ints.add(n)
 	l.bounds.spoilt = l.bounds.spoilt || l.unsigned && n < 0
 }
@@ -185,15 +188,17 @@ func (l *leafWriter) endChunk(offset int64) meta.ColumnChunk {
 		TotalUncompressedSize: l.unpacked, TotalCompressedSize: int64(len(l.pages)), DataPageOffset: offset,
 		Statistics: meta.Statistics{NullCount: l.nulls},
 	}
-	about.Statistics.MinValue, about.Statistics.MaxValue = l.bounds.encode()
+	about.Statistics.MinValue, about.Statistics.MaxValue = l.bounds.encode(l.physical)
 	l.pages, l.count, l.nulls, l.unpacked, l.bounds = l.pages[:0], 0, 0, 0, bounds{}
 	return meta.ColumnChunk{MetaData: about}
 }
 
-func (b bounds) encode() (least, greatest []byte) {
+func (b bounds) encode(physical meta.Type) (least, greatest []byte) {
 	word := func(x uint64) []byte { return binary.LittleEndian.AppendUint64(nil, x) }
 	switch {
 	case b.spoilt:
+	case b.ints.any && physical == meta.Int32:
+		return word(uint64(b.ints.least))[:4], word(uint64(b.ints.greatest))[:4]
 	case b.ints.any:
 		return word(uint64(b.ints.least)), word(uint64(b.ints.greatest))
 	case b.floats.any:

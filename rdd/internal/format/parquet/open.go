@@ -30,16 +30,22 @@ func Open(in *format.Input) (*Reader, error) {
 	if len(in.Files) == 0 {
 		return nil, in.Empty()
 	}
-	noteTableLog(in)
-	p := &Reader{Paths: in.Paths, Nulls: in.Nulls}
-	var typedBy []int // for each column, the first file in which it has values, or -1
+	return OpenAs(in, nil)
+}
+
+// OpenAs is Open for the files of a table that declares its columns, if it does. Those that a file lacks are missing.
+func OpenAs(in *format.Input, declared format.Columns) (*Reader, error) {
+	p := &Reader{Columns: declared, Paths: in.Paths, Nulls: in.Nulls}
+	typedBy := slices.Repeat([]int{-1}, len(declared)) // for each column, the first file in which it has values, or -1
 	for turn := range slices.Chunk(in.Files, 8*in.AtOnce()) {
 		all, err := format.ScanAll(turn, in.AtOnce(), func(f filesys.File) (opened, error) { return openPacked(in, f) })
 		if err != nil {
 			return nil, err
 		}
 		for _, o := range all {
-			if p.Files == nil {
+			if declared != nil {
+				o.conform(declared)
+			} else if p.Files == nil {
 				p.Columns, typedBy = o.columns, slices.Repeat([]int{-1}, len(o.columns))
 			}
 			if err := p.add(o, typedBy, in.Options); err != nil {
@@ -59,19 +65,6 @@ func Open(in *format.Input) (*Reader, error) {
 		p.Columns[i].Nullable = c.Nullable || len(in.Nulls) > 0 || c.Forced && c.Kind != format.String
 	}
 	return p, err
-}
-
-// noteTableLog speaks up when the folder is a table whose log says which of its files count.
-func noteTableLog(in *format.Input) {
-	if len(in.Folders) == 0 {
-		return
-	}
-	folder := in.Folders[0] // a glob may give thousands, and each look may be a request
-	for log, kind := range map[string]string{"_delta_log": "Delta Lake", ".hoodie": "Hudi"} {
-		if _, err := folder.System.Stat(in.Context, strings.TrimSuffix(folder.Path, "/")+"/"+log); err == nil {
-			in.Notef("%s is a %s table. Its log is not read, so the files of old versions count too: rows may be repeated, or back after a delete.", folder.Name, kind)
-		}
-	}
 }
 
 // openPacked also opens a file that has been compressed as a whole.
@@ -107,9 +100,20 @@ func openFile(f filesys.File) (opened, error) {
 	for _, n := range nodes {
 		allNull := n.Leaf >= 0 && n.Optional && (n.Meaning == isNull || !hasValues[n.Leaf]) || o.groups == nil
 		o.Nodes, o.Empty = append(o.Nodes, n), append(o.Empty, allNull)
-		o.columns = append(o.columns, format.Column{Name: n.Name, Kind: kindOf(n), Nullable: n.Optional})
+		o.columns = append(o.columns, format.Column{Name: n.Name, Kind: kindOf(n), Nullable: n.Optional, Days: n.Meaning == isDate})
 	}
 	return o, nil
+}
+
+// conform gives a file just the declared columns. One that it lacks has no node.
+func (o *opened) conform(declared format.Columns) {
+	nodes, empty, columns := make([]*node, len(declared)), slices.Repeat([]bool{true}, len(declared)), slices.Clone(declared)
+	for i, c := range declared {
+		if place := slices.IndexFunc(o.columns, func(own format.Column) bool { return strings.EqualFold(own.Name, c.Name) }); place >= 0 {
+			nodes[i], empty[i], columns[i] = o.Nodes[place], o.Empty[place], o.columns[place]
+		}
+	}
+	o.Nodes, o.Empty, o.columns = nodes, empty, columns
 }
 
 // addGroups lists the row groups, and says of each leaf whether it may have a value in some row.
@@ -153,8 +157,9 @@ func (p *Reader) add(o opened, typedBy []int, options format.Options) error {
 		switch {
 		case f.Empty[i]: // a column of nulls fits any type
 		case typedBy[i] < 0:
-			c.Kind, typedBy[i] = theirs.Kind, index
+			c.Kind, c.Days, typedBy[i] = theirs.Kind, theirs.Days, index
 		case c.Kind == theirs.Kind, forced, options.AsText:
+			c.Days = c.Days && theirs.Days
 		case isNumber(c.Kind) && isNumber(theirs.Kind):
 			c.Kind = format.Float
 		default:

@@ -137,15 +137,25 @@ type column struct {
 
 func (p *Reader) newColumn(h *host.Host, f file, buf *format.Buffer) column {
 	n := f.Nodes[buf.Index]
-	c := column{buf: buf, nulls: p.Nulls, direct: kindOf(n) == buf.Kind && p.Nulls == nil}
-	if f.Empty[buf.Index] && kindOf(n) != buf.Kind {
-		return c
+	if n == nil || f.Empty[buf.Index] && kindOf(n) != buf.Kind {
+		return column{buf: buf}
 	}
-	lostDigits := sync.OnceFunc(func() {
-		h.Warn(`%s: column %s has numbers that lose digits as float64. sc.Read(path, rdd.ColumnType(%q, "")) gives them exactly, as text.`,
+	c := column{buf: buf, nulls: p.Nulls, direct: kindOf(n) == buf.Kind && p.Nulls == nil}
+	note := sync.OnceFunc(func() {
+		h.Warn(`%s: column %s has more digits than a float64 holds, so its numbers are rounded. sc.Read(path, rdd.ColumnType(%q, "")) gives them exactly, as text.`,
 			p.Paths, core.Quoted(buf.Name), buf.Name)
 	})
-	c.shape = newShape(n, reading{calendar: f.Calendar, exact: buf.Forced && buf.Kind != kindOf(n) && buf.Kind != format.Mixed, lostDigits: lostDigits})
+	rounded := func(number string) {
+		switch {
+		case buf.Forced && buf.Kind == format.Float: // the user has asked for it
+		case format.MovesAsFloat(number):
+			panic(tooLarge(number + " has too many digits for a float64"))
+		default:
+			note()
+		}
+	}
+	exact := buf.Forced && buf.Kind != kindOf(n) && buf.Kind != format.Mixed
+	c.shape = newShape(n, reading{calendar: f.Calendar, exact: exact, allExact: exact && buf.Kind == format.String, rounded: rounded})
 	return c
 }
 
@@ -186,9 +196,8 @@ func (c *column) store(row int, value any) {
 	case buf.Kind == format.Object && isObject:
 		batch.Values[map[string]any](buf.Vector)[row] = object
 	case buf.Kind == format.Float && isInt:
-		buf.Floats[row] = float64(n)
-		if buf.Floats[row] >= 1<<63 || int(buf.Floats[row]) != n {
-			c.reading.lostDigits()
+		if buf.Floats[row] = float64(n); !batch.FitsFloat(n) {
+			c.reading.rounded(strconv.Itoa(n))
 		}
 	case buf.Kind == format.Bytes:
 		batch.Values[[]byte](buf.Vector)[row] = []byte(textOf(value))

@@ -118,8 +118,10 @@ type reading struct {
 	calendar calendar
 	// exact gives as text the numbers that an int or a float64 might not hold.
 	exact bool
-	// lostDigits is told of a number that a float64 has rounded.
-	lostDigits func()
+	// allExact does so within lists and structs too, where there is then no telling a number from text.
+	allExact bool
+	// rounded is told of a number that a float64 has rounded.
+	rounded func(number string)
 }
 
 func (r reading) scalarOf(n *node) scalar {
@@ -187,16 +189,16 @@ func (r reading) unsigned(physical meta.Type) scalar {
 	}
 	return fromInts(format.Int, func(x int64) int {
 		if uint64(x)&mask > math.MaxInt {
-			panic(tooLarge(strconv.FormatUint(uint64(x), 10)))
+			panic(tooLarge(strconv.FormatUint(uint64(x), 10) + " is too large for an int"))
 		}
 		return int(uint64(x) & mask)
 	})
 }
 
-// tooLarge is a whole number that an int cannot hold.
+// tooLarge says that a number does not fit its column's type.
 type tooLarge string
 
-func (n tooLarge) Error() string { return string(n) + " is too large for an int" }
+func (n tooLarge) Error() string { return string(n) }
 
 func clock(x int64, unit time.Duration) string {
 	return sinceEpoch(x, unit).Format("15:04:05.999999999")

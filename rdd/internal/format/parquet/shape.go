@@ -21,7 +21,7 @@ func newShape(n *node, r reading) *shape {
 	if n.Leaf >= 0 {
 		s.scalar, s.leaves = r.scalarOf(n), []*cursor{{leaf: n}}
 	}
-	r.exact = false // within a list or a struct there is no telling a number's text from other text
+	r.exact = r.allExact
 	for _, child := range n.Children {
 		c := newShape(child, r)
 		s.children, s.leaves = append(s.children, c), append(s.leaves, c.leaves...)

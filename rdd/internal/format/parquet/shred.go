@@ -105,7 +105,8 @@ func (l *leafWriter) addJSON(f *json.Form, value jsontext.Value, at place) {
 		if err != nil {
 			core.Failf("the time %s, inside a list or a struct, is outside the years 0 to 9999", text)
 		}
-		l.addInt(microseconds(t), at)
+		units, _ := countTime(t, f.Grain)
+		l.addInt(units, at)
 	case f.Kind == format.Bytes:
 		data, _ := base64.StdEncoding.DecodeString(text)
 		l.addBytes(string(data), at)

@@ -115,7 +115,7 @@ func (r reading) variantValue(v variant.Value) any {
 func (r reading) variantDecimal(u unscaled, scale int) any {
 	switch {
 	case scale > 0:
-		return u.float(scale, r.lostDigits)
+		return u.float(scale, r.rounded)
 	case u.large != nil:
 		return u.text(0) // as JSON gives a whole number that is too long for an int
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 	"github.com/gospark-shell/gospark/rdd/internal/format/json"
-	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
 // A value that is not a plain scalar is written as JSON, which is then shredded into
@@ -38,12 +37,13 @@ type layout struct {
 	names  []string
 	forms  []*json.Form
 	nested []bool // the column goes by way of JSON
-	open   bool   // the values have a say in some form
+	open   bool   // the values have a say in the form of some nested column
+	times  []int  // the columns that are times
 }
 
 func layoutOf(schema batch.Schema) layout {
 	l := layout{names: schema.Names()}
-	for _, field := range schema {
+	for c, field := range schema {
 		t := field.Type
 		for t.Kind() == reflect.Pointer {
 			t = t.Elem()
@@ -56,22 +56,33 @@ func layoutOf(schema batch.Schema) layout {
 		nested := !scalar || kind > format.Bytes
 		if nested {
 			form = json.FormOf(field.Type.Go)
+		} else if kind == format.Time {
+			l.times = append(l.times, c)
+		}
+		if field.Dates && !nested {
+			form.Grain = json.Days
 		}
 		l.forms, l.nested, l.open = append(l.forms, form), append(l.nested, nested), l.open || form.IsOpen()
 	}
+	// If a time proves too fine, all must be written again, and only JSON can be shredded again.
+	l.open = l.open || slices.Contains(l.nested, true) && slices.ContainsFunc(l.forms, (*json.Form).HasTimes)
 	return l
 }
 
 // NewEncoder implements format.Writer.
 func (Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
 	l := layoutOf(schema)
-	written := slices.Clone(l.forms)
+	names, written := slices.Clone(l.names), slices.Clone(l.forms)
 	for c := range written {
 		if l.open && l.nested[c] {
 			written[c] = &json.Form{Kind: format.String}
 		}
 	}
-	return newEncoder(l, written, to)
+	for _, c := range l.times {
+		written[c] = new(*l.forms[c]) // which stays as it is, while the other is refined
+		names, written = append(names, "the rest of "+names[c]), append(written, &json.Form{Kind: format.Int})
+	}
+	return &encoder{layout: l, written: written, w: newFileWriter(to, names, written)}
 }
 
 // encoder writes a file column by column, in row groups of bounded size.
@@ -79,22 +90,24 @@ type encoder struct {
 	layout
 	written []*json.Form // the forms in this file
 	w       *fileWriter
-	// staged is set when the nested columns come as their JSON.
+	// staged is set when the rows come from parts, with the nested columns as their JSON.
 	staged bool
+	// refined is set once a time has not fitted the unit of its column.
+	refined bool
 
 	rows   int // of the present row group
 	values json.Values
 }
 
-func newEncoder(l layout, written []*json.Form, to io.Writer) *encoder {
-	return &encoder{layout: l, written: written, w: newFileWriter(to, l.names, written)}
-}
-
 func (e *encoder) Write(b *batch.Batch) error {
 	var at place
-	for c, col := range b.Cols {
-		for row := range b.N {
-			e.add(c, col, row, at)
+	for c, col := range b.Cols[:len(e.names)] {
+		if i, isTime := slices.BinarySearch(e.times, c); isTime {
+			e.addTimes(b, i, at)
+		} else {
+			for row := range b.N {
+				e.add(c, col, row, at)
+			}
 		}
 		at.leaf += leafCount(e.written[c])
 	}
@@ -148,28 +161,43 @@ func (e *encoder) addScalar(kind format.Kind, p unsafe.Pointer, at place) {
 		leaf.addFloat(*(*float64)(p), at)
 	case format.Bool:
 		leaf.addBool(*(*bool)(p), at)
-	case format.Time:
-		t := *(*time.Time)(p)
-		if t.Nanosecond()%1000 != 0 {
-			e.values.Fine++
-		}
-		leaf.addInt(microseconds(t), at)
 	default:
 		leaf.addBytes(string(*(*[]byte)(p)), at)
 	}
 }
 
-func microseconds(t time.Time) int64 {
-	if time.UnixMicro(t.UnixMicro()).Unix() != t.Unix() {
-		core.Failf("the year %d is beyond what Parquet's timestamps hold", t.Year())
+// addTimes adds the column of times number i. What their unit leaves over goes into a part, and comes out of one.
+func (e *encoder) addTimes(b *batch.Batch, i int, at place) {
+	c, leaf, rests := e.times[i], &e.w.leaves[at.leaf], &e.w.leaves[len(e.w.leaves)-len(e.times)+i]
+	for row := range b.N {
+		var units int64
+		var rest time.Duration
+		if kind, p := b.Cols[c].Resolve(row); kind == nil {
+			leaf.addNull(at)
+		} else {
+			t := *(*time.Time)(p)
+			if e.staged && !b.Cols[len(e.names)+i].IsMissing(row) {
+				t = t.Add(time.Duration(batch.Values[int](b.Cols[len(e.names)+i])[row]))
+			}
+			if units, rest = countTime(t, e.written[c].Grain); rest != 0 {
+				e.forms[c].Holds(t)
+			}
+			leaf.addInt(units, at)
+		}
+		switch {
+		case e.staged:
+		case rest == 0:
+			rests.addNull(at)
+		default:
+			e.refined = true
+			rests.addInt(int64(rest), at)
+		}
 	}
-	return t.UnixMicro()
 }
 
 func (e *encoder) Close() (format.Summary, error) {
-	rounded := format.Change{N: e.values.Fine, Noun: "time", Note: "%s lost the digits past the microsecond."}
-	summary := format.Changed(rounded, format.Repaired(e.values.Repaired))
-	if e.open && !e.staged {
+	summary := format.Changed(format.Repaired(e.values.Repaired))
+	if (e.open || e.refined) && !e.staged {
 		forms, err := stdjson.Marshal(e.forms)
 		if err != nil {
 			return summary, err

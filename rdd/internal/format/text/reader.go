@@ -50,13 +50,14 @@ func partitions(in *format.Input) int { return cmp.Or(in.Partitions, min(in.Core
 
 // textFiles refuses key=value folders, since lines have no columns to keep their values in.
 func textFiles(in *format.Input) ([]format.File, error) {
-	for _, f := range in.Files {
+	files, err := in.TextFiles()
+	for _, f := range files {
 		if len(f.Keys) > 0 {
 			outer, _, _ := strings.Cut(filepath.ToSlash(f.Name), "/"+strings.Join(f.Keys, "/")+"/")
-			return nil, filesys.NestedFolder(outer, f.Keys[0])
+			return nil, filesys.NestedFolder{Outer: filesys.File{Name: outer}, Inner: f.Keys[0]}
 		}
 	}
-	return in.TextFiles()
+	return files, err
 }
 
 // Bytes implements format.Reader.
