@@ -90,7 +90,7 @@ func stays(pointer any) error {
 //
 // Scala: sc.defaultParallelism
 func (sc *Context) DefaultParallelism() int {
-	return operation{sc.shell.label("DefaultParallelism"), sc}.defaultCount()
+	return operation{Label: sc.shell.label("DefaultParallelism"), sc: sc}.defaultCount()
 }
 
 // defaultCount is DefaultParallelism, which on a cluster has to ask.

@@ -19,7 +19,7 @@ import (
 // Scala: rdd.toLocalIterator.foreach(println)
 func (r *RDD) Foreach(f any) {
 	op, row := r.begin("Foreach"), r.node.Schema
-	each := op.function(f, "f", rowShape(row, ""), op.takesRowOf(r.node), givesNoRows)
+	each := op.function(f, "f", rowShape(row, ""), takesRow(row), givesNoRows)
 	bind, err := each.BindRow(row, 0)
 	op.Must(err)
 	if info := each.Describe(op.host()); info != nil && len(info.Writes) > 0 {

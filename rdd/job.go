@@ -173,7 +173,7 @@ func (op operation) Sample(p *plan.Partitioner) {
 	sample := weighted.Empty()
 	if n > 1 && inputs > 0 {
 		size := max((60*n+inputs-1)/inputs, min(max(20*n, 1000), 2_000_000/inputs))
-		keys := operation{sampled.Label, op.sc}.narrow(weighted, routine.Reservoir{Width: len(p.Key), Size: size}, sampled)
+		keys := operation{Label: sampled.Label, sc: op.sc}.narrow(weighted, routine.Reservoir{Width: len(p.Key), Size: size}, sampled)
 		op.run(plan.Job{Root: keys, Aside: true, Deliver: always(sample.Keep)})
 	}
 	defer op.own()
@@ -185,27 +185,37 @@ func (op operation) Sample(p *plan.Partitioner) {
 }
 
 // Complete implements plan.Preparer.
-func (op operation) Complete(n *plan.Node) {
+func (op operation) Complete(n *plan.Node) (lasts bool) {
 	op.Label = n.Label
 	switch k := n.Routine.(type) {
 	case *routine.Number:
 		if k.Stride != 0 {
-			setOnce(op.sc, &k.Starts, op.starts(n.Parents[0]))
+			setCounts(op.sc, &k.Starts, op.starts(n.Parents[0]))
 		}
 	case *routine.Skip:
-		setOnce(op.sc, &k.Dropped, op.dropped(n.Parents[0], k.N))
+		setCounts(op.sc, &k.Dropped, op.dropped(n.Parents[0], k.N))
+		return !callsFunctions(n)
 	case routine.Join:
-		if k.Small != nil {
+		if k.Small != nil && k.Small.Rows() == nil {
 			k.Small.Set(op.smallSide(n.Broadcast))
 		}
 	}
+	return true
 }
 
-// setOnce stores a list, unless another action has meanwhile.
-func setOnce(sc *Context, list *[]int, values []int) {
+// callsFunctions reports whether each job computes n by way of a user's function, whose variables may change.
+func callsFunctions(n *plan.Node) (calls bool) {
+	plan.Walk(n, func(above *plan.Node) bool { return !calls && !above.Keeps() }, func(above *plan.Node) {
+		calls = calls || !above.Keeps() && above.Funcs() != nil
+	})
+	return calls
+}
+
+// setCounts stores a list only if it is new, since another action may be reading it.
+func setCounts(sc *Context, list *[]int, values []int) {
 	sc.mu.Lock()
 	defer sc.mu.Unlock()
-	if *list == nil {
+	if *list == nil || !slices.Equal(*list, values) {
 		*list = values
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
 )
@@ -123,6 +124,7 @@ func (op operation) sameKeys(inputs ...*plan.Node) []*plan.Node {
 			common = key
 			continue
 		}
+		op.checkSameKey(pairs[0].Schema, pairs[i].Schema)
 		wider, ok := commonColumn(common, key)
 		if !ok {
 			op.Failf("the keys need one type, and are %s and %s: Map one of the RDDs first", common.Shown(), key.Shown())
@@ -134,4 +136,24 @@ func (op operation) sameKeys(inputs ...*plan.Node) []*plan.Node {
 		pairs[i] = op.cast(input, 0, 1, batch.Schema{common})
 	}
 	return pairs
+}
+
+// checkSameKey refuses to match two first columns where their names show that another column was meant.
+func (op operation) checkSameKey(left, right batch.Schema) {
+	a, b := left[0].Name, right[0].Name
+	if column.IsMadeUp(a) || column.IsMadeUp(b) || column.SameFolded(a, b) {
+		return
+	}
+	for _, side := range []struct {
+		key   string
+		other batch.Schema
+	}{{b, left}, {a, right}} {
+		if !slices.ContainsFunc(side.other, func(f batch.Field) bool { return column.SameFolded(f.Name, side.key) }) {
+			continue
+		}
+		if op.Operator == "Cogroup" {
+			op.Failf("it would match the first columns, %q and %q, though both RDDs have %q: Select the key first, and give it one name", a, b, side.key)
+		}
+		op.Failf("it would match the first columns, %q and %q, though both RDDs have %q: write On(%[3]q), or On(%[1]q, %[2]q) if that is meant", a, b, side.key)
+	}
 }

@@ -175,7 +175,7 @@ func ownBytes(n *plan.Node) (bytes int64, known bool) {
 		return k.Bytes(), k.Bytes() >= 0
 	case nil, routine.Project, routine.Pick, routine.Fields, routine.Cast, routine.Filter, routine.DropNulls, routine.Fill,
 		routine.Sort, routine.OrderBy, routine.Limit, *routine.Skip, routine.Contenders, routine.FirstOfKey, routine.Place,
-		routine.Combine, routine.Finish, *routine.Number:
+		routine.Combine, routine.Finish, *routine.Number, routine.FewValues:
 		return 0, true
 	case routine.Map, routine.KeyBy, routine.WithColumn, routine.Aggregate:
 		for _, f := range n.Funcs() {

@@ -53,7 +53,7 @@ func (r *RDD) MapValues(f any) *RDD {
 	op := r.begin("MapValues")
 	pairs := op.pairs(r.node)
 	key, value := pairs.Schema[:1], pairs.Schema[1:]
-	each := op.function(f, "f", rowShape(value, "T"), op.takesValueOf(pairs), givesColumns)
+	each := op.function(f, "f", rowShape(value, "T"), takesRow(value), givesColumns)
 	return op.result(op.inPlace(joined(key, asRow(each.Results)), routine.Map{Call: routine.Call{Func: each}, Keep: 1}, pairs))
 }
 
@@ -69,7 +69,7 @@ func (r *RDD) FlatMapValues(f any) *RDD {
 	op := r.begin("FlatMapValues")
 	pairs := op.pairs(r.node)
 	key, value := pairs.Schema[:1], pairs.Schema[1:]
-	each := op.function(f, "f", rowShape(value, "[]T"), op.takesValueOf(pairs), givesRows)
+	each := op.function(f, "f", rowShape(value, "[]T"), takesRow(value), givesRows)
 	return op.result(op.inPlace(joined(key, givenRows(each)), routine.FlatMap{Call: routine.Call{Func: each}, Keep: 1}, pairs))
 }
 

@@ -1,12 +1,10 @@
 package rdd
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
-	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
 )
@@ -43,7 +41,7 @@ func (op operation) survey(n *plan.Node, nested *batch.Nested) *batch.Shape {
 	}
 	shape := new(batch.Shape)
 	if source != nil {
-		shape = op.shapeOf(source, c, nil)
+		shape = op.shapeOf(source, c)
 	}
 	for i := 0; source == nil && i < len(nested.Either); i++ {
 		part := op.survey(n, nested.Either[i])
@@ -73,11 +71,11 @@ func sourceOf(n *plan.Node, nested *batch.Nested) (source *plan.Node, c int) {
 	return source, c
 }
 
-// shapeOf surveys column c of some partitions, or with nil of all.
-func (op operation) shapeOf(n *plan.Node, c int, partitions []int) *batch.Shape {
+// shapeOf surveys column c of a node.
+func (op operation) shapeOf(n *plan.Node, c int) *batch.Shape {
 	shape := new(batch.Shape)
 	shapes := op.narrow(batch.Schema{{Name: "shape", Type: batch.For[batch.Shape]()}}, routine.Survey{Column: c}, n)
-	op.run(plan.Job{Root: shapes, Partitions: partitions, Aside: true,
+	op.run(plan.Job{Root: shapes, Aside: true,
 		Deliver: always(func(b *batch.Batch) { shape.Merge(&batch.Values[batch.Shape](b.Cols[0])[0]) })})
 	return shape
 }
@@ -92,55 +90,4 @@ func eitherNested(a, b *batch.Nested) *batch.Nested {
 	default:
 		return &batch.Nested{Either: []*batch.Nested{a, b}}
 	}
-}
-
-// noteMixedNumbers speaks up when f gets nested values as they were read, and
-// some number in them is an int in one row and a float64 in another.
-func (op operation) noteMixedNumbers(n *plan.Node, f *fn.Func) {
-	for _, ref := range f.Raw {
-		if path := mixedNumbers(ref.Path, op.glimpse(n, ref.Field.Nested)); path != "" {
-			op.host().Warn("%s is an int in some rows and a float64 in others, so .(float64) misses the whole numbers. "+
-				"Select it by that path, or take a struct or a typed slice, to get float64 always.", path)
-			return
-		}
-	}
-}
-
-// glimpse is survey for the first rows only, unless all are known.
-func (op operation) glimpse(n *plan.Node, nested *batch.Nested) *batch.Shape {
-	const rows, partitions = 2000, 2
-	for nested.Shape() == nil && nested.Either != nil {
-		nested = nested.Either[0]
-	}
-	if shape := nested.Shape(); shape != nil {
-		return shape
-	}
-	source, c := sourceOf(n, nested)
-	if source == nil || source.Partitions() == 0 {
-		return nil
-	}
-	var shape *batch.Shape
-	_ = Try(func() { // a fault in the rows is for the job that wants them to report
-		shape = op.shapeOf(op.narrow(source.Schema, routine.Limit{K: rows}, source), c, upTo(0, min(partitions, source.Partitions())))
-	})
-	return shape
-}
-
-// mixedNumbers returns the first path below one that has both ints and floats, or "".
-func mixedNumbers(path string, shape *batch.Shape) string {
-	switch {
-	case shape == nil:
-		return ""
-	case shape.MixesNumbers():
-		return path
-	}
-	for _, key := range slices.Sorted(maps.Keys(shape.Keys)) {
-		if found := mixedNumbers(path+"."+key, shape.Keys[key]); found != "" {
-			return found
-		}
-	}
-	if found := mixedNumbers(path+".0", shape.Element); found != "" {
-		return found
-	}
-	return mixedNumbers(path+".*", shape.AnyKey)
 }

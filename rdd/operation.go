@@ -19,7 +19,8 @@ import (
 // builds its nodes, in this name.
 type operation struct {
 	plan.Label
-	sc *Context
+	sc     *Context
+	inputs []*plan.Node // of the RDDs that it was called on
 }
 
 func (op operation) host() *host.Host { return op.sc.shell.host }
@@ -42,7 +43,7 @@ func (sc *Context) begin(operator string) operation {
 	if sc == nil || sc.engine == nil {
 		plan.Label{Operator: operator}.Failf("there is no context: make one with rdd.NewContext")
 	}
-	op := operation{sc.shell.label(operator), sc}
+	op := operation{Label: sc.shell.label(operator), sc: sc}
 	if sc.stopped.Load() {
 		op.Failf("the context has been stopped")
 	}
@@ -56,6 +57,9 @@ func (r *RDD) begin(operator string, others ...*RDD) operation {
 	}
 	op := r.sc.begin(operator)
 	op.accept(others...)
+	for _, input := range append([]*RDD{r}, others...) {
+		op.inputs = append(op.inputs, input.node)
+	}
 	return op
 }
 

@@ -151,7 +151,7 @@ func (op operation) putBack(n *plan.Node, place, partitions int, schema batch.Sc
 	return op.rearranged(op.narrow(placed, routine.OrderBy{Directions: keyed.Directions{false, false}}, back), schema, upTo(2, len(placed)))
 }
 
-// Offset leaves out the first n rows. The first action runs one more job, to find
+// Offset leaves out the first n rows. An action first runs one more job, to find
 // the partition in which they end.
 //
 //	r.Offset(n) *RDD

@@ -1,6 +1,7 @@
 package rdd
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -36,8 +37,11 @@ func (r *RDD) Pivot(columns ...any) *RDD {
 	keys, width := op.keys(r.node, names), len(names)-1
 	op.checkOrder(column.Schema(keys[width:]))
 	specs, results := op.specs(r.node, aggregates, false)
-	cells := op.dropNulls(op.summarise(r.node, keys, specs, results), []int{width})
-	values := op.pivotValues(cells, width)
+	refusal := fmt.Sprintf("%s has more than %s values, and each would be a column: Filter the rows first, or make it a key of Agg",
+		keys[width].Field.Name, core.Digits(mostPivotColumns))
+	few := op.inPlace(r.node.Schema, routine.FewValues{Column: keys[width], Most: mostPivotColumns, Refusal: refusal}, r.node)
+	cells := op.dropNulls(op.summarise(few, keys, specs, results), []int{width})
+	values := op.pivotValues(cells, width, refusal)
 	if width == 0 && values.Len() == 0 {
 		op.Failf("%s has no values, so there is no column", keys[width].Path)
 	}
@@ -57,15 +61,14 @@ func (r *RDD) Pivot(columns ...any) *RDD {
 }
 
 // pivotValues returns the distinct values of column c, ascending.
-func (op operation) pivotValues(cells *plan.Node, c int) batch.Vector {
+func (op operation) pivotValues(cells *plan.Node, c int, refusal string) batch.Vector {
 	var values keyed.Index
 	column := op.project(cells, c, c+1)
 	op.run(plan.Job{Root: op.narrow(column.Schema, routine.Contenders{Width: 1, N: 1}, column), Aside: true,
 		Deliver: always(func(b *batch.Batch) {
 			values.Insert(b.Cols, b.N)
 			if values.Len() > mostPivotColumns {
-				op.Failf("%s has more than %s values, and each would be a column: Filter the rows first, or make it a key of Agg",
-					column.Schema[0].Name, core.Digits(mostPivotColumns))
+				op.Failf("%s", refusal)
 			}
 		})})
 	defer op.own()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
@@ -75,35 +76,38 @@ func (op operation) closed(n *plan.Node, width int) *plan.Node {
 
 // alike returns the rows of several nodes with the same column types, and those columns.
 func (op operation) alike(nodes ...*plan.Node) ([]*plan.Node, batch.Schema) {
-	common := nodes[0].Schema
-	for _, n := range nodes[1:] {
+	common, nodes := nodes[0].Schema, slices.Clone(nodes)
+	for i := 1; i < len(nodes); i++ {
 		var err error
-		if common, err = commonColumns(common, n.Schema); err != nil {
+		nodes[i] = op.inOrderOf(common, nodes[i])
+		if common, err = commonColumns(common, nodes[i].Schema); err != nil {
 			op.Failf("the RDDs need the same column types: %w", err)
 		}
-		op.warnIfReordered(common, n.Schema)
 	}
-	cast := make([]*plan.Node, len(nodes))
 	for i, n := range nodes {
-		cast[i] = op.cast(n, 0, len(n.Schema), common)
+		nodes[i] = op.cast(n, 0, len(n.Schema), common)
 	}
-	return cast, common
+	return nodes, common
 }
 
-// warnIfReordered speaks up when two RDDs have a column of one name in different
-// places. It may be meant, as when edges are reversed.
-func (op operation) warnIfReordered(a, b batch.Schema) {
-	if len(a) != len(b) {
-		return
+// inOrderOf puts the columns of n in the order of others that have the same names.
+func (op operation) inOrderOf(columns batch.Schema, n *plan.Node) *plan.Node {
+	if len(columns) != len(n.Schema) || columns.IsOpen() || n.Schema.IsOpen() {
+		return n
 	}
-	unnamed, others := make(batch.Schema, len(a)).Distinct(), slices.Sorted(slices.Values(b.Names()))
-	for i, column := range a {
-		if _, shared := slices.BinarySearch(others, column.Name); shared && column.Name != b[i].Name && column.Name != unnamed[i].Name {
-			op.host().Warn("%s matches columns by position, so %q of one RDD meets %q of the other. To match them by name, Select them in one order first.",
-				op.Label, column.Name, b[i].Name)
-			return
-		}
+	order, clash := column.Align(columns.Names(), n.Schema.Names())
+	if clash != nil {
+		op.Failf("both RDDs have a column %q, but by position it would meet %q: give them the same names with Rename or Named, or one order with Select",
+			columns[clash.Place].Name, n.Schema[clash.Place].Name)
 	}
+	if order == nil {
+		return n
+	}
+	schema := make(batch.Schema, len(order))
+	for i, c := range order {
+		schema[i] = n.Schema[c]
+	}
+	return op.rearranged(n, schema, order)
 }
 
 // commonColumns returns columns that can hold the rows of both a and b. Where one
@@ -152,7 +156,7 @@ func commonColumn(a, b batch.Field) (common batch.Field, ok bool) {
 		return common, false
 	}
 	common.Name, common.Nested = a.Name, eitherNested(a.Nested, b.Nested)
-	if a.Type != b.Type {
+	if common.Dates = a.Dates && b.Dates; a.Type != b.Type {
 		common.Nested = nil
 	}
 	common.Nullable = a.Nullable || b.Nullable || (a.Type == batch.Any) != (b.Type == batch.Any)

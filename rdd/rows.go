@@ -24,7 +24,7 @@ import (
 // Scala: rdd.map(x => x * 2)
 func (r *RDD) Map(f any) *RDD {
 	op, row := r.begin("Map"), r.node.Schema
-	each := op.function(f, "f", rowShape(row, "T"), op.takesRowOf(r.node), givesColumns)
+	each := op.function(f, "f", rowShape(row, "T"), takesRow(row), givesColumns)
 	return op.result(op.narrow(asRow(each.Results), routine.Map{Call: routine.Call{Func: each}}, r.node))
 }
 
@@ -38,7 +38,7 @@ func (r *RDD) Map(f any) *RDD {
 // Scala: rdd.filter(x => x % 2 == 0)
 func (r *RDD) Filter(f any) *RDD {
 	op, row := r.begin("Filter"), r.node.Schema
-	test := op.function(f, "f", rowShape(row, "bool"), op.takesRowOf(r.node), givesBool)
+	test := op.function(f, "f", rowShape(row, "bool"), takesRow(row), givesBool)
 	return op.result(op.inPlace(row, routine.Filter{Call: routine.Call{Func: test}}, r.node))
 }
 
@@ -60,7 +60,7 @@ func givesBool(f *fn.Func) error {
 // Scala: rdd.flatMap(line => line.split(" "))
 func (r *RDD) FlatMap(f any) *RDD {
 	op, row := r.begin("FlatMap"), r.node.Schema
-	each := op.function(f, "f", rowShape(row, "[]T"), op.takesRowOf(r.node), givesRows)
+	each := op.function(f, "f", rowShape(row, "[]T"), takesRow(row), givesRows)
 	return op.result(op.narrow(givenRows(each), routine.FlatMap{Call: routine.Call{Func: each}}, r.node))
 }
 
@@ -95,7 +95,7 @@ func (op operation) keyBy(n *plan.Node, f any) (keyed *plan.Node, width int) {
 	if name, isName := f.(string); isName {
 		op.Failf("it takes a function, not a column's name. By name, write %s", byName(op.Operator, name))
 	}
-	key := op.function(f, "key", rowShape(n.Schema, "K"), op.takesRowOf(n), givesColumns)
+	key := op.function(f, "key", rowShape(n.Schema, "K"), takesRow(n.Schema), givesColumns)
 	columns := key.Results
 	if len(columns) > 1 || columns[0].Name != "" {
 		columns = columns.Distinct()

@@ -122,7 +122,7 @@ func (op operation) saveTable(n *plan.Node, path string, writer format.Writer, o
 		op.Failf("%s: %s can be read but not written; use .gz, .zst or .xz", secret.Hide(path), to.Codec)
 	}
 	if named, written := datafile.FormatOf(path), datafile.FormatOf(writer.Suffix()); named != datafile.Text && named != written {
-		op.host().Warn("%s is written as %s, whatever its name says. For %s, call SaveAs%[3]s.", secret.Hide(path), written, named)
+		op.Failf("%s would be written as %s, whatever its name says: give it another name, or call SaveAs%s", secret.Hide(path), written, named)
 	}
 	if o.keys != nil {
 		n = op.keysLast(n, o.keys)

@@ -11,7 +11,7 @@ import (
 
 // Union gives the partitions of r and then those of other, repeated rows included.
 // If both have the same partitioner, partitions of the same index are joined instead.
-// Columns match by position, and keep the names of r's.
+// Columns of the same names match by name, and others by position. They keep r's names.
 //
 //	r.Union(other) *RDD
 //

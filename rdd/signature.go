@@ -8,7 +8,6 @@ import (
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
-	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -27,9 +26,7 @@ func (op operation) function(f any, role string, want shape, rules ...rule) *fn.
 			op.Failf("%w\n  got  %s\n  want %s", err, checked.Signature(), want)
 		}
 	}
-	for _, note := range checked.Notes {
-		op.host().Warn("%s", note)
-	}
+	op.checkNumberTests(checked)
 	if checked.Picked != nil && checked.Using == nil && op.sc.shell.picked != nil {
 		op.sc.shell.picked(reflect.TypeOf(checked.Value).NumIn(), checked.Picked)
 	}
@@ -39,22 +36,6 @@ func (op operation) function(f any, role string, want shape, rules ...rule) *fn.
 // takesRow is the rule for a function of one row.
 func takesRow(row batch.Schema) rule {
 	return func(f *fn.Func) error { return f.CheckRow(row, 0) }
-}
-
-// takesRowOf is takesRow for the rows of n, with a look at their nested values.
-func (op operation) takesRowOf(n *plan.Node) rule { return op.takesColumnsOf(n, 0) }
-
-// takesValueOf is takesRowOf for pairs without their key.
-func (op operation) takesValueOf(pairs *plan.Node) rule { return op.takesColumnsOf(pairs, 1) }
-
-func (op operation) takesColumnsOf(n *plan.Node, first int) rule {
-	return func(f *fn.Func) error {
-		err := f.CheckRow(n.Schema[first:], 0)
-		if err == nil && f.Names != nil {
-			op.noteMixedNumbers(n, f)
-		}
-		return err
-	}
 }
 
 // byPosition is the rule for a function whose parameters' names mean nothing.

@@ -81,7 +81,7 @@ func (op operation) newName(name string) string {
 func (r *RDD) WithColumn(name string, f any) *RDD {
 	op := r.begin("WithColumn")
 	rows := op.spread(r.node)
-	each := op.function(f, "f", rowShape(present(someColumns(rows.Schema)), "T"), takesNamed, op.takesRowOf(rows), givesOneColumn)
+	each := op.function(f, "f", rowShape(present(someColumns(rows.Schema)), "T"), takesNamed, takesRow(rows.Schema), givesOneColumn)
 	result := column.At(batch.Schema{{Name: op.newName(name), Type: each.Results[0].Type}}, 0).Dereferenced()
 	bind, err := each.BindRow(rows.Schema, 0)
 	op.Must(err)

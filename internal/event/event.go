@@ -62,6 +62,7 @@ type Value struct {
 	result
 	Text    string
 	Name    string // the variable that holds it, if it is a cell's result
+	Unkept  bool   // it is a cell's result, which no variable holds
 	Failure bool   // it is the error of a cell that was meant to fail
 }
 

@@ -17,7 +17,9 @@ type Table struct {
 	// Name is the variable that holds the value shown. Took, if not 0, is the time
 	// of its cell, which a notebook leaves out so as to stay the same from run to run.
 	Name string
-	Took time.Duration
+	// Unkept marks a cell's result that no variable holds.
+	Unkept bool
+	Took   time.Duration
 
 	// Continues is true if no column may be left out. Those that do not fit go on
 	// in further tables, each of which starts with the first column.

@@ -22,7 +22,30 @@ type Func struct {
 	Pure bool
 	// KeepsEmitted reports that it never changes what it has given to emit.
 	KeepsEmitted bool
+	// Translated reports that it was written in another language, whose parameters bind by position.
+	Translated bool
+	Numbers    NumberTests
 	// Loops, if not nil, returns loops that interpret the function faster than
 	// calls through reflection do. They stop between rows once ctx has ended.
 	Loops func(ctx context.Context) *Loops
 }
+
+// NumberTests says which types of number a function asks values of type any to be. It
+// goes by where the values come from: the key of a map, or one of the constants below.
+type NumberTests map[string]NumberTest
+
+// NumberTest is a set of TestsInt and TestsFloat.
+type NumberTest uint8
+
+// The types that may be asked for.
+const (
+	TestsInt NumberTest = 1 << iota
+	TestsFloat
+)
+
+// Where a value may come from, if not from a map by a constant key. No key of JSON is spelt so.
+const (
+	AnyKey  = "\xffanywhere"
+	Cell    = "\xffa Row"
+	Element = "\xffa list"
+)

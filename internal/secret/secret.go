@@ -4,6 +4,7 @@ package secret
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -13,56 +14,109 @@ const mask = "***"
 // ErrHidden is the reason to refuse a stored cell for which Holds is true.
 var ErrHidden = errors.New("a password, token or key in this cell was stored as " + mask + ": put it back, or read it with os.Getenv")
 
-var (
-	// A URL ends at a space or a quote. Its scheme may be so misspelt that it was refused.
-	urls = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[A-Za-z0-9]*://[^\\s\"'`]+") })
-	// Each of these has two groups: what stands before a credential, and the credential.
-	password  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w*://[^/:?#]*:)([^/?#]+)@`) })
-	awsSecret = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(s3[an]?://[^/:]*:)([^@]+)@`) })
-	parameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(parameterName + `([^&;#]+)`) })
-	// Only a semicolon ends a parameter of a master URL.
-	masterParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(parameterName + `([^;]+)`) })
-	// A placeholder stands for a credential that the cell gets from elsewhere.
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(%[sv]|\$[A-Z_]+|\$\{\w+\})$`) })
-)
-
-const parameterName = `(?i)([?&;](?:sig|pwd|auth|authorization|[\w.-]*(?:signature|token|key|keyid|key_id|password|secret|credential))=)`
-
-// Hide replaces with *** the credentials in the URLs of a text: passwords, and
-// the values of parameters that are named like a signature, a token or a key.
-func Hide(text string) string { return replace(text, func(string) string { return mask }) }
-
-// Holds reports whether Hide has taken a credential out of a text.
-func Holds(text string) bool {
-	hidden := false
-	replace(text, func(credential string) string {
-		hidden = hidden || credential == mask
-		return credential
-	})
-	return hidden
+func compiled(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// replace passes each credential of a text through change.
-func replace(text string, change func(credential string) string) string {
+var (
+	// A URL ends at a space or a quote. Its scheme may be so misspelt that it was refused.
+	urls = compiled("[A-Za-z0-9]*://[^\\s\"'`]+")
+	// Each of these has three groups: what stands before a value, the value's name within that, and the value.
+	parameter = compiled(`([?&;#]([\w.-]+)=)([^&;#]+)`)
+	// Only a semicolon ends a parameter of a master URL.
+	masterParameter = compiled(`([?&;]([\w.-]+)=)([^;]+)`)
+	setenv          = compiled(`(\bSetenv\(\s*["` + "`" + `](\w+)["` + "`" + `],\s*)(` + literal + `(?:\s*\+\s*` + literal + `)*)`)
+	// A placeholder stands for a credential that the cell gets from elsewhere.
+	placeholder = compiled(`^(%[sv]|\$[A-Z_]+|\$\{\w+\})$`)
+	hostAndPort = compiled(`^([\w-]+(\.[\w-]+)+|localhost)(:\d{1,5})?$|^[\w-]+:\d{1,5}$`)
+)
+
+const literal = `(?:"(?:[^"\\\n]|\\.)*"|` + "`[^`]*`)"
+
+// Hide replaces with *** the credentials that code or a message spells out: those before the host of
+// a URL, and the values of its parameters, or of an os.Setenv, that are named like a secret.
+func Hide(text string) string {
+	if strings.Contains(text, "Setenv(") {
+		text = hideNamed(setenv(), text, func(value string) string {
+			if len(value) == len(`""`) {
+				return value
+			}
+			return `"` + mask + `"`
+		})
+	}
 	if !strings.Contains(text, "://") {
 		return text
 	}
 	return urls().ReplaceAllStringFunc(text, func(found string) string {
 		url := strings.TrimRight(found, `:,.)\`) // the punctuation of a message around it
-		end := found[len(url):]
-		patterns := []*regexp.Regexp{password(), awsSecret(), parameter()}
+		parameters := parameter()
 		if strings.HasPrefix(url, "sc:") {
-			patterns[2] = masterParameter()
+			parameters = masterParameter()
 		}
-		for _, pattern := range patterns {
-			url = pattern.ReplaceAllStringFunc(url, func(match string) string {
-				groups := pattern.FindStringSubmatch(match)
-				if placeholder().MatchString(groups[2]) {
-					return match
-				}
-				return groups[1] + change(groups[2]) + match[len(groups[1])+len(groups[2]):]
-			})
-		}
-		return url + end
+		return hideNamed(parameters, hideLogin(url), masked) + found[len(url):]
 	})
+}
+
+// Holds reports whether Hide has taken a credential out of a text.
+func Holds(text string) bool {
+	if !strings.Contains(text, mask) {
+		return false
+	}
+	hidden := slices.Concat(urls().FindAllString(text, -1), setenv().FindAllString(text, -1))
+	return slices.ContainsFunc(hidden, func(found string) bool {
+		return strings.Contains(found, mask+"@") || strings.Contains(found, "="+mask) || strings.HasSuffix(found, `"`+mask+`"`)
+	})
+}
+
+func masked(credential string) string {
+	if credential == "" || placeholder().MatchString(credential) {
+		return credential
+	}
+	return mask
+}
+
+// hideNamed passes the values that a pattern finds through hide, if they are named like a secret.
+func hideNamed(pattern *regexp.Regexp, text string, hide func(value string) string) string {
+	return pattern.ReplaceAllStringFunc(text, func(match string) string {
+		groups := pattern.FindStringSubmatch(match)
+		if !isSecret(groups[2]) {
+			return match
+		}
+		return groups[1] + hide(groups[3])
+	})
+}
+
+// hideLogin hides the password of a URL, or on the web a lone user, which is how tokens are sent.
+func hideLogin(url string) string {
+	scheme, rest, _ := strings.Cut(url, "://")
+	at := endOfLogin(rest)
+	if at < 0 {
+		return url
+	}
+	user, password, _ := strings.Cut(rest[:at], ":")
+	isWeb := strings.HasPrefix(strings.ToLower(scheme), "http")
+	switch login := rest[:at]; {
+	case isWeb && (password == "" || password == "x-oauth-basic"):
+		return scheme + "://" + masked(user) + login[len(user):] + rest[at:]
+	case password != "":
+		return scheme + "://" + user + ":" + masked(password) + rest[at:]
+	}
+	return url
+}
+
+// endOfLogin returns the index of the @ before the host, or -1. People paste passwords
+// unescaped, so a /, ? or # ends the search only where a host and its port stand before it.
+func endOfLogin(rest string) int {
+	authority := rest[:strings.IndexAny(rest+"/", "/?#")]
+	at, last := strings.LastIndexByte(authority, '@'), strings.LastIndexByte(rest, '@')
+	host := authority[at+1:]
+	if last == at || !strings.Contains(authority, ":") || strings.HasPrefix(host, "[") {
+		return at
+	}
+	// me:123/x@example.com may be a login, but host:8080/a@b and example.com:80/a@example.com are not.
+	after, _, _ := strings.Cut(rest[last+1:], "/")
+	if hostAndPort().MatchString(host) && (at >= 0 || strings.Contains(host, ".") || strings.HasPrefix(host, "localhost:") || !strings.Contains(after, ".")) {
+		return at
+	}
+	return last
 }

@@ -144,14 +144,9 @@ func (s *Shape) Type() *Type {
 	switch {
 	case len(s.Types) == 1:
 		return s.Types[0]
-	case len(s.Types) == 2 && s.MixesNumbers():
+	case len(s.Types) == 2 && slices.Contains(s.Types, Int) && slices.Contains(s.Types, Float):
 		return Float
 	default:
 		return Any
 	}
-}
-
-// MixesNumbers reports whether some values are int and some float64.
-func (s *Shape) MixesNumbers() bool {
-	return slices.Contains(s.Types, Int) && slices.Contains(s.Types, Float)
 }

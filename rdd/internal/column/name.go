@@ -72,13 +72,30 @@ func Close(names []string, name string) (int, error) {
 	return match(names, name, Fold)
 }
 
-// Loose is Close, but if that finds nothing it ignores all but letters and digits.
+// Loose is Close, but if that finds nothing, a name of just letters and digits ignores all else.
+// One with symbols ignores only punctuation, since $ is not €, nor C# C++.
 func Loose(names []string, name string) (int, error) {
 	i, err := Close(names, name)
-	if IsUnknown(err) && bare(name) != "" {
+	switch {
+	case !IsUnknown(err) || bare(name) == "":
+		return i, err
+	case bare(name) == Fold(name):
 		return match(names, name, bare)
 	}
-	return i, err
+	return match(names, name, unpunctuated)
+}
+
+// unpunctuated is Fold without brackets, or the hyphens and dots that join words.
+func unpunctuated(name string) string {
+	letters := []rune(Fold(name))
+	var kept []rune
+	for i, r := range letters {
+		joins := (r == '-' || r == '.') && i > 0 && i+1 < len(letters) && unicode.IsLetter(letters[i-1]) && unicode.IsLetter(letters[i+1])
+		if !joins && !strings.ContainsRune("()[]", r) {
+			kept = append(kept, r)
+		}
+	}
+	return string(kept)
 }
 
 func match(names []string, name string, simplify func(string) string) (int, error) {

@@ -93,7 +93,7 @@ func (t *Trace) tables(s *step) []display.Table {
 		return tables
 	}
 	switch k := s.Routine.(type) {
-	case routine.Cast, routine.SplitKey, routine.Limit, routine.KeyByPartition, routine.Project:
+	case routine.Cast, routine.SplitKey, routine.Limit, routine.KeyByPartition, routine.Project, routine.FewValues:
 		if s.Inner {
 			return nil
 		}

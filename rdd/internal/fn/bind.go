@@ -15,14 +15,10 @@ import (
 type Binding struct {
 	// Uses says which columns are read.
 	Uses []bool
-	// Note, if not empty, says why the binding may not be what the user meant.
-	Note string
 	// Picked has the names by which the parameters took their columns, if they did.
 	Picked []string
 	// Required has the values that may be missing, and go to no pointer.
 	Required []column.Ref
-	// Raw has the nested values that the function gets as they were read.
-	Raw []column.Ref
 
 	apply func(cols []batch.Vector, n int) ([]batch.Vector, *misfit)
 }
@@ -49,10 +45,7 @@ func (f *Func) CheckRow(row batch.Schema, first int) error {
 	if err != nil {
 		return err
 	}
-	if bind.Note != "" {
-		f.Notes = append(f.Notes, bind.Note)
-	}
-	f.Picked, f.Raw = bind.Picked, bind.Raw
+	f.Picked = bind.Picked
 	return nil
 }
 
@@ -80,7 +73,7 @@ func (f *Func) bindInOrder(row batch.Schema, params []*batch.Type) (*Binding, er
 
 // then returns a binding of one parameter whose argument is changed by wrap.
 func (bind *Binding) then(wrap func(batch.Vector) batch.Vector) *Binding {
-	return &Binding{Uses: bind.Uses, Note: bind.Note, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+	return &Binding{Uses: bind.Uses, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
 		args, bad := bind.apply(cols, n)
 		if bad != nil {
 			return nil, bad
@@ -125,7 +118,7 @@ func bindEach(row batch.Schema, params []*batch.Type, columns []int) (*Binding, 
 
 func bindWhole(row batch.Schema, param *batch.Type) (*Binding, error) {
 	if len(row) == 1 && !row[0].Open {
-		if row[0].Type == batch.ObjectType && column.HasFields(param) && isRaw(batch.TypeOf(param.Go.Field(0).Type)) {
+		if row[0].Type == batch.ObjectType && column.HasFields(param) && isUntyped(batch.TypeOf(param.Go.Field(0).Type)) {
 			if holder, err := bindStruct(row, param); err == nil {
 				return holder, nil // its field takes the object as it is
 			}
@@ -153,12 +146,21 @@ func bindWhole(row batch.Schema, param *batch.Type) (*Binding, error) {
 	}
 }
 
+// isUntyped reports whether t is any, or pointers, slices and maps of that.
+func isUntyped(t *batch.Type) bool {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map:
+		return t.Elem() != t && isUntyped(t.Elem())
+	default:
+		return t == batch.Any
+	}
+}
+
 func hasFields(t *batch.Type) bool { return t.Kind() == reflect.Struct && t != batch.Time }
 
 // pack binds a whole row to one parameter that holds it boxed.
 func pack[T any](row batch.Schema, box func(cols []batch.Vector, i int) T) *Binding {
-	raw := slices.DeleteFunc(column.All(row), func(ref column.Ref) bool { return ref.Field.Nested == nil })
-	return &Binding{Uses: everyColumn(row), Raw: raw, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+	return &Binding{Uses: everyColumn(row), apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
 		boxed := make([]T, n)
 		for i := range boxed {
 			boxed[i] = box(cols, i)
@@ -215,7 +217,7 @@ func spread(row batch.Schema, width int) *Binding {
 
 func bindStruct(row batch.Schema, param *batch.Type) (*Binding, error) {
 	fields := slices.Collect(param.Go.Fields())
-	columns, note, err := matchFields(row, fields)
+	columns, err := matchFields(row, fields)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", param, err)
 	}
@@ -227,7 +229,7 @@ func bindStruct(row batch.Schema, param *batch.Type) (*Binding, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", param, err)
 	}
-	return &Binding{Uses: each.Uses, Note: note, Required: each.Required, Raw: each.Raw, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+	return &Binding{Uses: each.Uses, Required: each.Required, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
 		values, bad := each.apply(cols, n)
 		if bad != nil {
 			return nil, bad
@@ -242,19 +244,19 @@ func bindStruct(row batch.Schema, param *batch.Type) (*Binding, error) {
 
 // matchFields returns the column of each field: by name, or by position when no
 // name matches and the counts are equal.
-func matchFields(row batch.Schema, fields []reflect.StructField) (columns []int, note string, err error) {
+func matchFields(row batch.Schema, fields []reflect.StructField) ([]int, error) {
 	columns, unmatched := findFields(row, fields, column.Close)
 	switch {
 	case len(unmatched) == 0:
-		return columns, "", nil
+		return columns, nil
 	case len(unmatched) == len(fields) && len(fields) == len(row):
-		return identity(len(row)), crossed(row.Names(), fields), nil
+		return identity(len(row)), crossed(row.Names(), fields)
 	}
 	columns, unmatched = findFields(row, fields, column.Loose)
 	if len(unmatched) > 0 {
-		return nil, "", unmatched[0]
+		return nil, unmatched[0]
 	}
-	return columns, "", nil
+	return columns, nil
 }
 
 func findFields(row batch.Schema, fields []reflect.StructField, find func([]string, string) (int, error)) (columns []int, unmatched []error) {
@@ -269,18 +271,18 @@ func findFields(row batch.Schema, fields []reflect.StructField, find func([]stri
 	return columns, unmatched
 }
 
-// crossed returns a note when a field, bound by position, is named like a part
-// of another column and not of its own.
-func crossed(names []string, fields []reflect.StructField) string {
+// crossed refuses to bind by position a field that is named like a part of another
+// column and not of its own.
+func crossed(names []string, fields []reflect.StructField) error {
 	const shortest = 3
 	for i, field := range fields {
 		resembles := func(name string) bool { return strings.Contains(column.Fold(name), column.Fold(field.Name)) }
 		if other := slices.IndexFunc(names, resembles); len(field.Name) >= shortest && other >= 0 && !resembles(names[i]) {
-			return fmt.Sprintf("no field is named as a column is, so they bind by position, and %s gets %q. For %q, tag it `col:%[3]q`, and the others likewise.",
+			return fmt.Errorf("no field is named as a column is, and by position %s would get %q: for %q, tag it `col:%[3]q`, and the others likewise",
 				field.Name, names[i], names[other])
 		}
 	}
-	return ""
+	return nil
 }
 
 // ColumnName returns the name of the column that a struct's field stands for.

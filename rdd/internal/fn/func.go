@@ -13,7 +13,6 @@ import (
 
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
-	"github.com/gospark-shell/gospark/rdd/internal/column"
 )
 
 // Func is a user's function and what is known about it.
@@ -38,11 +37,9 @@ type Func struct {
 	// Using, if not nil, has the columns that the user named for the parameters.
 	Using []string
 
-	// Notes are doubts about how it takes its rows, for the operator to voice.
-	Notes []string
-	// Picked and Raw are those of its Binding.
-	Picked []string
-	Raw    []column.Ref
+	// Picked is that of its Binding.
+	Picked  []string
+	Numbers host.NumberTests `wire:"-"`
 }
 
 // Serial marks a function that must run one partition at a time.
@@ -75,7 +72,10 @@ func New(h *host.Host, f any, role string) (*Func, error) {
 	out.classify(value.Type())
 	out.Name = cmp.Or(compiledName(value), role)
 	if info := out.Describe(h); info != nil {
-		out.Name, out.Names = cmp.Or(info.Name, role), info.Params
+		out.Name, out.Numbers = cmp.Or(info.Name, role), info.Numbers
+		if !info.Translated {
+			out.Names = info.Params
+		}
 		for i := range min(len(info.Results), len(out.Results)) {
 			if !out.Emits {
 				out.Results[i].Name = info.Results[i]

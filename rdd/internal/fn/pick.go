@@ -17,7 +17,7 @@ type Using struct {
 }
 
 // BindRow binds a row to f's parameters from index first on: by position or as a
-// whole where that fits, and else by their names.
+// whole where that fits and their names allow it, and else by their names.
 func (f *Func) BindRow(row batch.Schema, first int) (*Binding, error) {
 	first = min(first, len(f.Params))
 	params, names := f.Params[first:], f.namesFrom(first)
@@ -33,13 +33,11 @@ func (f *Func) BindRow(row batch.Schema, first int) (*Binding, error) {
 			return bind, err
 		}
 	}
+	if len(params) == len(row) && len(row) > 1 && !row.IsOpen() && len(f.Names) >= len(f.Params) {
+		return f.bindAll(row, params, f.Names[first:len(f.Params)])
+	}
 	bind, err := f.bindInOrder(row, params)
-	switch {
-	case names == nil || row.IsOpen():
-		return bind, err
-	case len(params) == len(row) && len(row) > 1:
-		return f.checkOrder(bind, err, row, names)
-	case err == nil || len(params) > max(len(row), loneFields(row)):
+	if names == nil || row.IsOpen() || err == nil || len(params) > max(len(row), loneFields(row)) {
 		return bind, err
 	}
 	bind, unpicked := pick(row, params, names)
@@ -96,28 +94,16 @@ func pick(row batch.Schema, params []*batch.Type, names []string) (*Binding, err
 	return bind, nil
 }
 
-// checkOrder speaks up when parameters that bind by position are named as the
-// columns are, but in another order.
-func (f *Func) checkOrder(bind *Binding, err error, row batch.Schema, names []string) (*Binding, error) {
-	stray := -1
-	for i, name := range names {
-		c, unknown := column.Loose(row.Names(), name)
-		switch {
-		case unknown != nil && !f.NamesFirst:
-			return bind, err
-		case unknown == nil && c != i && stray < 0:
-			stray = i
-		}
+// bindAll binds a parameter to each column: by position, unless their names say otherwise.
+func (f *Func) bindAll(row batch.Schema, params []*batch.Type, names []string) (*Binding, error) {
+	switch order, clash := column.Align(names, row.Names()); {
+	case order != nil:
+		return pick(row, params, names)
+	case clash != nil:
+		return nil, fmt.Errorf("parameter %s is named for the column %q, but stands where %q is: name every parameter for its column, or put them in the columns' order",
+			names[clash.Place], row[clash.Column].Name, row[clash.Place].Name)
 	}
-	if stray < 0 {
-		return bind, err
-	}
-	const rule = "the function has a parameter for each column, so they bind by position and not by name"
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", rule, err)
-	}
-	bind.Note = fmt.Sprintf("%s: %s gets column %q. Put them in the columns' order, %q.", rule, names[stray], row[stray].Name, row.Names())
-	return bind, nil
+	return f.bindInOrder(row, params)
 }
 
 // bindRefs binds parameter i to refs[i].
@@ -133,9 +119,6 @@ func bindRefs(row batch.Schema, params []*batch.Type, refs []column.Ref) (*Bindi
 		bind.Uses[ref.Column] = true
 		if params[i].Kind() != reflect.Pointer && ref.Field.MayMiss() {
 			bind.Required = append(bind.Required, ref)
-		}
-		if ref.Field.Nested != nil && isRaw(params[i]) {
-			bind.Raw = append(bind.Raw, ref)
 		}
 	}
 	bind.apply = func(cols []batch.Vector, _ int) ([]batch.Vector, *misfit) {
@@ -153,12 +136,20 @@ func bindRefs(row batch.Schema, params []*batch.Type, refs []column.Ref) (*Bindi
 	return bind, nil
 }
 
-// isRaw reports whether nested values reach a parameter of type t as they were read.
-func isRaw(t *batch.Type) bool {
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Map:
-		return t.Elem() != t && isRaw(t.Elem())
-	default:
-		return t == batch.Any
+// IsRaw reports whether nested values can reach a parameter of type t as they were read.
+func IsRaw(t *batch.Type) bool { return holdsAny(t.Go, nil) }
+
+func holdsAny(t reflect.Type, outer []reflect.Type) bool {
+	if slices.Contains(outer, t) {
+		return false
 	}
+	switch outer = append(outer, t); t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return holdsAny(t.Elem(), outer)
+	case reflect.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsAny(f.Type, outer) })
+	case reflect.Func: // a partition that comes a few rows at a time
+		return t.NumOut() == 1 && holdsAny(t.Out(0), outer)
+	}
+	return t == batch.Any.Go
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
@@ -76,8 +77,9 @@ func (n *Node) All() []int {
 type Preparer interface {
 	// Sample finds the bounds of a range partitioner, unless they are known.
 	Sample(p *Partitioner)
-	// Complete gives a node's routine anything that it needs from an earlier job.
-	Complete(n *Node)
+	// Complete gives a node's routine anything that it needs from an earlier job. It
+	// reports false if that may go stale, and must be done again for the next job.
+	Complete(n *Node) (lasts bool)
 }
 
 // Settle makes a node's partition count exact, sampling only the sorts that it
@@ -113,10 +115,11 @@ func Prepare(root *Node, with Preparer) {
 	Walk(root, unready, func(n *Node) {
 		if unready(n) {
 			n.settle(with)
-			with.Complete(n)
+			lasts := with.Complete(n)
+			lasts = n.Keeps() || lasts && !slices.ContainsFunc(n.Parents, unready)
 			n.mu.Lock()
 			defer n.mu.Unlock()
-			n.ready = true
+			n.ready = lasts
 		}
 	})
 }

@@ -58,6 +58,9 @@ func (n *Node) State() State {
 	return n.state
 }
 
+// Keeps reports whether the node's rows, once computed, are kept.
+func (n *Node) Keeps() bool { return n.Layout == Shuffled || n.State().Level != NotStored }
+
 // Update changes the node's state.
 func (n *Node) Update(change func(*State)) {
 	n.mu.Lock()

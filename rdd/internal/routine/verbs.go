@@ -8,6 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/keyed"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
 // Pick gives a column for each of Refs.
@@ -184,17 +185,59 @@ type Skip struct {
 	Dropped []int
 }
 
-// Run implements plan.Routine.
+// Run implements plan.Routine. The rows are right if each partition still has those that were
+// counted, and the ones that must lose all their rows have no more.
 func (k *Skip) Run(step plan.Step, out batch.Sink) {
-	left := 0
-	if step.Partition() < len(k.Dropped) {
-		left = k.Dropped[step.Partition()]
+	left, all := 0, 0
+	for _, n := range k.Dropped {
+		all += n
+	}
+	partition := step.Partition()
+	if partition < len(k.Dropped) {
+		left = k.Dropped[partition]
+	}
+	losesAll := all < k.N || slices.ContainsFunc(k.Dropped[min(partition+1, len(k.Dropped)):], func(n int) bool { return n > 0 })
+	changed := func() {
+		core.Failf("the rows are not those that were counted a moment ago: Cache the RDD first, or call Offset again")
 	}
 	step.Read(0, step.Need(), func(b *batch.Batch) {
+		if left < b.N && losesAll {
+			changed()
+		}
 		if left < b.N {
 			out(b.Slice(left, b.N))
 		}
 		left = max(0, left-b.N)
+	})
+	if left > 0 {
+		changed()
+	}
+}
+
+// FewValues fails soon after a column has had more than Most values. It looks at the first
+// rows and then at some, so it costs little, and need not see every such column.
+type FewValues struct {
+	Column  column.Ref
+	Most    int
+	Refusal string
+}
+
+// Run implements plan.Routine.
+func (k FewValues) Run(step plan.Step, out batch.Sink) {
+	const first, every = 16, 32
+	need := slices.Clone(step.Need())
+	if need != nil {
+		need[k.Column.Column] = true
+	}
+	var values keyed.Index
+	batches := 0
+	step.Read(0, need, func(b *batch.Batch) {
+		if batches++; batches <= first || batches%every == 0 {
+			if values.Insert([]batch.Vector{k.Column.Read(b.Cols)}, b.N); values.Len() > k.Most+1 { // one may be missing
+				core.Failf("%s", k.Refusal)
+			}
+		}
+		out(b)
 	})
 }
 

@@ -52,7 +52,7 @@ func (s *step) link() (link host.Link, ok bool) {
 	}
 	known, interpreted := s.stage.Funcs.interpreted[of]
 	link.Func = known.index
-	ok = interpreted && known.info.Pure && !of.Serial && !of.Variadic && !parent.Schema.IsOpen() && slices.Equal(of.Params, takes)
+	ok = interpreted && known.info.Pure && !of.Serial && !of.Variadic && of.Picked == nil && !parent.Schema.IsOpen() && slices.Equal(of.Params, takes)
 	return link, ok
 }
 

@@ -47,6 +47,7 @@ type Task struct {
 	// current is the step whose code is running: time and failures are its.
 	current *step
 	since   time.Time
+	repeats map[plan.Input]*repeat
 
 	mu     sync.Mutex // a function may add to accumulators from goroutines of its own
 	report Report
@@ -70,8 +71,9 @@ type Work struct {
 // Run runs body as a task. A failure is a *core.Error, or the error of ctx. The
 // calling goroutine must be the task's own, and not be used afterwards.
 func Run(ctx context.Context, stage *Stage, body func(*Task)) (report Report, err error) {
-	t := &Task{stage: stage, ctx: ctx, pace: stage.Pace, report: Report{Nodes: map[*plan.Node]*Work{}}}
+	t := &Task{stage: stage, ctx: ctx, pace: stage.Pace, repeats: map[plan.Input]*repeat{}, report: Report{Nodes: map[*plan.Node]*Work{}}}
 	defer t.register()()
+	defer t.dropRepeats()
 	defer func() {
 		recovered := recover()
 		if recovered != nil {
@@ -166,7 +168,7 @@ func (t *Task) Read(n *plan.Node, partition int, need []bool, sink batch.Sink) {
 		t.enter(s)
 	})
 	t.enter(s)
-	if !t.stage.Stored(t, n, partition, s.need, pass) {
+	if !t.stage.Stored(t, n, partition, s.need, pass) && !s.repeated(pass) {
 		isInput, s.reader = n.Layout == plan.Source, reader
 		s.extend(reader, pass)
 		s.compute(pass)

@@ -15,6 +15,7 @@ type Candidate struct {
 	After  string // inserted behind the cursor
 	Label  string // shown in the menu instead of Text
 	Detail string // a type or a few words
+	Kind   string // of a name: var, const, func, type, package and so on
 }
 
 // Closing returns what is inserted behind the cursor, given the text that is there.

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gospark-shell/gospark/internal/draw/ashtml"
+	"github.com/gospark-shell/gospark/repl/internal/completion"
 	"github.com/gospark-shell/gospark/repl/internal/notebook"
 )
 
@@ -40,9 +41,26 @@ func (k *kernel) complete(r request) (content, error) {
 			text = strings.TrimSuffix(text, `"`) // the editor has closed the string
 		}
 		matches = append(matches, text)
-		details = append(details, content{"start": start, "end": end, "text": text, "type": c.Detail})
+		details = append(details, content{"start": start, "end": end, "text": text, "type": kindOf(c), "signature": c.Detail})
 	}
 	return content{"matches": matches, "cursor_start": start, "cursor_end": end, "metadata": content{"_jupyter_types_experimental": details}}, nil
+}
+
+// kindOf returns the one word by which Jupyter chooses a candidate's icon.
+func kindOf(c completion.Candidate) string {
+	switch {
+	case strings.HasPrefix(c.Text, ":"):
+		return "magic"
+	case c.Kind == "":
+		return "text"
+	case c.Kind == "package":
+		return "module"
+	case c.Kind == "type":
+		return "class"
+	case c.Kind == "func", strings.HasPrefix(c.Detail, "func("):
+		return "function"
+	}
+	return "instance"
 }
 
 func (k *kernel) inspect(r request) (content, error) {

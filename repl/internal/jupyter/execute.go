@@ -8,6 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/event"
 	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/lesson"
+	"github.com/gospark-shell/gospark/repl/internal/notebook"
 	"github.com/gospark-shell/gospark/repl/internal/shell"
 )
 
@@ -15,20 +16,16 @@ import (
 type execution struct {
 	Code         string
 	Silent       bool
-	StoreHistory bool `json:"store_history"`
-	AllowStdin   bool `json:"allow_stdin"`
-	StopOnError  bool `json:"stop_on_error"`
+	StoreHistory bool              `json:"store_history"`
+	AllowStdin   bool              `json:"allow_stdin"`
+	StopOnError  bool              `json:"stop_on_error"`
+	Expressions  map[string]string `json:"user_expressions"`
 }
 
 func readExecution(r request) (execution, error) {
 	asked := execution{StoreHistory: true, AllowStdin: true, StopOnError: true}
 	err := r.read(&asked)
 	return asked, err
-}
-
-func stopsOnError(r request) bool {
-	asked, err := readExecution(r)
-	return err == nil && asked.StopOnError && !asked.Silent
 }
 
 // execute runs a cell. Its execution count is the shell's number for it, so that
@@ -54,7 +51,7 @@ func (k *kernel) execute(r request) (content, error) {
 		k.shell.Tell(event.Quiet, "Jupyter ends the shell: use Shut Down in its Kernel menu.")
 		k.payload, err = append(k.payload, content{"source": "ask_exit", "keepkernel": false}), nil
 	}
-	reply := content{"payload": k.payload, "user_expressions": content{}}
+	reply := content{"payload": k.payload}
 	k.shell.Send(event.Progress{}) // and so all that was printed
 	if err != nil {
 		failure := shell.Failure(shell.Survived(err))
@@ -65,20 +62,32 @@ func (k *kernel) execute(r request) (content, error) {
 	if numbered {
 		k.history = append(k.history, pastCell{count, asked.Code, shown})
 	}
+	if err == nil {
+		reply["user_expressions"] = k.evaluate(asked.Expressions)
+	} else if asked.StopOnError && !asked.Silent {
+		k.startAborting(r)
+	}
 	reply["execution_count"] = count
 	return reply, nil
 }
 
-// abort skips the cells among the next n requests, which were sent before a failure was known, as by Run All.
-func (k *kernel) abort(n int) {
-	for range n {
-		k.serve(<-k.requests, func(r request) (content, error) {
-			if r.kind == "execute_request" {
-				return content{"status": "aborted", "execution_count": k.shell.Next() - 1}, nil
-			}
-			return k.onShell(r)
-		})
+// evaluate answers the user_expressions of a cell that has succeeded.
+func (k *kernel) evaluate(expressions map[string]string) content {
+	answers := content{}
+	for name, expression := range expressions {
+		shown, err := k.shell.Evaluate(expression)
+		if err != nil {
+			answers[name] = failed(shell.Failure(shell.Survived(err)))
+			continue
+		}
+		answers[name] = content{"status": "ok", "data": content{"text/plain": strings.TrimSuffix(notebook.Plain(shown), "\n")}, "metadata": content{}}
 	}
+	return answers
+}
+
+// abort answers a cell without running it.
+func (k *kernel) abort(request) (content, error) {
+	return content{"status": "aborted", "execution_count": k.shell.Next() - 1}, nil
 }
 
 // mostPaged is how many rows :page shows. A browser is slow with more.

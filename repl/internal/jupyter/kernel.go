@@ -34,6 +34,7 @@ type kernel struct {
 	keyboard   *keyboard
 	history    []pastCell
 	payload    []content // for the reply to the running cell
+	aborting   aborting
 
 	sockets      []*socket
 	iopub, stdin *socket
@@ -153,7 +154,11 @@ func (k *kernel) work() {
 	case <-time.After(time.Second):
 	}
 	for r := range k.requests {
-		k.serve(r, k.onShell)
+		if k.aborting.skips(r) {
+			k.serve(r, k.abort)
+		} else {
+			k.serve(r, k.onShell)
+		}
 	}
 }
 
@@ -169,7 +174,6 @@ func (k *kernel) serve(r request, handle func(request) (content, error)) {
 		k.complain(err)
 		body = failed(event.Error{Text: err.Error()})
 	}
-	waiting := len(k.requests) // before the reply, or a cell sent in answer to it would count
 	if kind, asks := strings.CutSuffix(r.kind, "_request"); asks && body != nil {
 		reply := content{"status": "ok"}
 		maps.Copy(reply, body)
@@ -178,9 +182,6 @@ func (k *kernel) serve(r request, handle func(request) (content, error)) {
 	k.publish(r, "status", content{"execution_state": "idle"})
 	if r.kind == "shutdown_request" && err == nil {
 		k.stop()
-	}
-	if stop, _ := body["status"].(string); stop == "error" && r.kind == "execute_request" && stopsOnError(r) {
-		k.abort(waiting)
 	}
 }
 

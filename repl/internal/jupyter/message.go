@@ -29,6 +29,9 @@ type request struct {
 	header  json.RawMessage
 	kind    string
 	content json.RawMessage
+
+	session    string
+	sent, came time.Time // by the client's clock, if it gave a date, and by ours
 }
 
 // read decodes the request's content.
@@ -66,12 +69,14 @@ func (s signer) parse(from *peer, frames [][]byte) (request, error) {
 		return request{}, errors.New("its signature is wrong")
 	}
 	var header struct {
-		Kind string `json:"msg_type"`
+		Kind          string `json:"msg_type"`
+		Session, Date any
 	}
 	if json.Unmarshal(parts[0], &header) != nil || header.Kind == "" {
 		return request{}, errors.New("its header names no msg_type")
 	}
-	return request{from, frames[:at], parts[0], header.Kind, parts[3]}, nil
+	sent, _ := time.Parse(time.RFC3339Nano, fmt.Sprint(header.Date))
+	return request{from, frames[:at], parts[0], header.Kind, parts[3], fmt.Sprint(header.Session), sent, time.Now()}, nil
 }
 
 // frames returns a message that answers parent, or is caused by it.

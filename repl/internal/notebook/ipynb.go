@@ -43,8 +43,10 @@ type cellMetadata struct {
 	Language Language `json:"language,omitempty"`
 }
 
-// failsTag lets nbconvert and nbgrader go on after a cell that fails.
-const failsTag = "raises-exception"
+const (
+	failsTag = "raises-exception" // lets nbconvert and nbgrader go on after a cell that fails
+	skipTag  = "skip-execution"   // makes them pass over a cell
+)
 
 // IsJupyter reports whether a file's name is that of a Jupyter notebook.
 func IsJupyter(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ipynb") }
@@ -99,8 +101,12 @@ func (n *Notebook) addCell(c Cell, data []byte) error {
 		return err
 	}
 	source := Decode([]byte(stored.Source))
-	if stored.Type != "code" || strings.TrimSpace(source) == "" {
-		if stored.Type == "markdown" {
+	skipped := stored.Type == "code" && slices.Contains(stored.Metadata.Tags, skipTag)
+	if stored.Type != "code" || skipped || strings.TrimSpace(source) == "" {
+		if skipped { // in Markdown it is a fence that does not run
+			source = fence("go skip", strings.TrimRight(source, "\n")+"\n")
+		}
+		if stored.Type == "markdown" || skipped {
 			n.Epilogue = tidy(n.Epilogue + "\n\n" + source)
 		}
 		n.Rest.Before = append(n.Rest.Before, own)

@@ -32,7 +32,7 @@ func Plain(results []event.Event) string {
 	for _, e := range results {
 		b.WriteString(astext.Render(e, screen.Plain))
 	}
-	return secret.Hide(bounded(b.String()))
+	return bounded(secret.HideShown(b.String()))
 }
 
 func bounded(text string) string {
@@ -64,7 +64,7 @@ func isWords(e event.Event) bool {
 }
 
 func outputOf(events []event.Event, count *int) Output {
-	name, text := "", Plain(events)
+	name, unkept, text := "", false, Plain(events)
 	data := map[string]any{"text/plain": strings.TrimSuffix(text, "\n")}
 	switch e := events[0].(type) {
 	case event.Stdout:
@@ -80,17 +80,17 @@ func outputOf(events []event.Event, count *int) Output {
 		if e.Failure {
 			return Failure(event.Error{Text: e.Text})
 		}
-		name = e.Name
+		name, unkept = e.Name, e.Unkept
 	case event.Table:
-		name, data["text/html"] = e.Name, secret.Hide(ashtml.Fragment(e))
+		name, unkept, data["text/html"] = e.Name, e.Unkept, secret.Hide(ashtml.Fragment(e))
 	default:
 		if drawing, ok := assvg.Render(e); ok {
-			data["image/svg+xml"] = secret.Hide(drawing)
+			data["image/svg+xml"] = secret.HideShown(drawing)
 		} else {
-			data["text/html"] = secret.Hide(ashtml.Fragment(events...))
+			data["text/html"] = secret.HideShown(ashtml.Fragment(events...))
 		}
 	}
-	if count != nil && name == fmt.Sprint("res", *count) { // and not that of a lesson or a file that the cell runs
+	if count != nil && (unkept || name == fmt.Sprint("res", *count)) { // and not that of a lesson or a file that the cell runs
 		return Output{"execute_result", map[string]any{"data": data, "metadata": map[string]any{}, "execution_count": count}}
 	}
 	return Output{"display_data", map[string]any{"data": data, "metadata": map[string]any{}}}
@@ -111,7 +111,7 @@ func stream(name, text string) Output {
 
 // Failure returns the output of a cell that failed.
 func Failure(e event.Error) Output {
-	name, text := "Error", secret.Hide(screen.EscapeLines(e.Text))
+	name, text := "Error", screen.EscapeLines(secret.HideShown(e.Text))
 	if e.Interrupted {
 		name = "Interrupted"
 	}

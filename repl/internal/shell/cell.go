@@ -92,14 +92,32 @@ func (s *Shell) Submit(source string) error { return s.submit(s.chained(s.AsComm
 // RunCell runs source as one cell of a notebook, however many commands are in it.
 // Unless it is numbered, it leaves no resN and is not saved.
 func (s *Shell) RunCell(source string, numbered bool) error {
-	cell, first := notebook.Cell{Number: s.next, Source: s.chained(s.AsCommand(notebook.Decode([]byte(source))))}, len(s.entries)
+	source = s.chained(s.AsCommand(notebook.Decode([]byte(source))))
 	if !numbered {
-		cell.From = notebook.Origin{File: "In [ ]", Line: 1}
-		cell.Number = 0
-		defer func() { s.entries = s.entries[:first] }()
+		_, err := s.runUnnumbered(source)
+		return err
 	}
-	_, err := s.NewReplay().Run(cell, false)
+	_, err := s.NewReplay().Run(notebook.Cell{Number: s.next, Source: source}, false)
 	return err
+}
+
+// Evaluate runs code unseen and unnumbered, and returns what it would have shown.
+func (s *Shell) Evaluate(source string) ([]event.Event, error) {
+	s.mute(true)
+	defer s.mute(false)
+	return s.runUnnumbered(source)
+}
+
+func (s *Shell) runUnnumbered(source string) (results []event.Event, err error) {
+	defer func(first int) { s.entries = s.entries[:first] }(len(s.entries))
+	for _, piece := range commandsApart(source) {
+		e := &entry{Cell: session.Cell{Name: "In [ ]", Line: 1, Source: piece}, voice: spoken}
+		if err := s.exec(e); err != nil {
+			return results, err
+		}
+		results = append(results, e.results...)
+	}
+	return results, nil
 }
 
 // Pipe runs a cell of piped input, of which only the value goes to standard output.
@@ -240,7 +258,7 @@ func (s *Shell) showValues(e *entry, values []any, start time.Time) (timed bool)
 		switch {
 		case !ok:
 			value := s.display.Scalar(v)
-			value.Name = e.Keep
+			value.Name, value.Unkept = e.Keep, e.Keep == ""
 			s.Send(value)
 		case e.voice < piped || len(values) > 1:
 			s.display.Print(table)
@@ -268,7 +286,7 @@ func (s *Shell) showResult(e *entry, table event.Table, start time.Time) (timed 
 		s.send(table, shown)
 		to = kept
 	}
-	table.Name = e.Keep
+	table.Name, table.Unkept = e.Keep, e.Keep == ""
 	timed = e.voice == spoken && s.timing != "off" && !isCommand(e.Source) && s.Settings().Style.Fit
 	if timed {
 		table.Took = time.Since(start)
@@ -302,7 +320,7 @@ func summary(b session.Binding) string {
 	case v.Kind() == reflect.Slice || v.Kind() == reflect.Map:
 		return fmt.Sprintf("%s, length %d", b.Type, v.Len())
 	case v.Kind() == reflect.String:
-		return fmt.Sprintf("%s = %.200q", b.Type, v.String())
+		return fmt.Sprintf("%s = %.200q", b.Type, secret.Hide(v.String())) // a URL that has been cut may not show its password
 	case v.CanInt() || v.CanUint() || v.CanFloat() || v.CanComplex() || v.Kind() == reflect.Bool:
 		return fmt.Sprintf("%s = %v", b.Type, b.Value)
 	}

@@ -32,7 +32,7 @@ func (s *Shell) export(r Request) error {
 	case !isPicture:
 		return errors.New("the last thing shown is not a chart or a :dag; a table or a trace can be exported as .html")
 	}
-	if err := s.write(path, []byte(secret.Hide(text))); err != nil {
+	if err := s.write(path, []byte(secret.HideShown(text))); err != nil {
 		return err
 	}
 	s.Tell(event.Quiet, "exported to "+path)

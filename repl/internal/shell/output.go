@@ -78,28 +78,6 @@ func (s *Shell) send(e event.Event, to route) {
 	s.out.send(withoutSecrets(e), to)
 }
 
-// withoutSecrets hides credentials in the events that may quote the user's code.
-func withoutSecrets(e event.Event) event.Event {
-	switch e := e.(type) {
-	case event.Note:
-		e.Text = secret.Hide(e.Text)
-		return e
-	case event.Error:
-		e.Text = secret.Hide(e.Text)
-		return e
-	case event.Message:
-		e.Text = secret.Hide(e.Text)
-		return e
-	case event.Code:
-		e.Source = secret.Hide(e.Source)
-		return e
-	case event.Declared:
-		e.Summary = secret.Hide(e.Summary)
-		return e
-	}
-	return e
-}
-
 // Tell sends a message.
 func (s *Shell) Tell(tone event.Tone, text string) { s.Send(event.Message{Tone: tone, Text: text}) }
 
@@ -192,7 +170,7 @@ func (r *record) add(e event.Event) {
 
 func (r *record) flush() {
 	if r.printed.Len() > 0 {
-		r.events = append(r.events, event.Stdout{Text: r.printed.String()})
+		r.events = append(r.events, event.Stdout{Text: secret.HideShown(r.printed.String())})
 		r.printed.Reset()
 	}
 }

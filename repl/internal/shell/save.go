@@ -66,7 +66,7 @@ func (s *Shell) warnOfFailedCells(path string) {
 
 func asCells(entries []*entry) (cells []notebook.Cell) {
 	for _, e := range entries {
-		c := notebook.Cell{Prose: e.prose, Number: e.number, From: e.from, Mark: e.mark, Source: e.Source, Language: e.language, Output: notebook.Plain(e.results),
+		c := notebook.Cell{Prose: e.prose, Number: e.number, From: e.from, Mark: e.mark, Source: secret.Hide(e.Source), Language: e.language, Output: notebook.Plain(e.results),
 			Results: slices.Clip(e.results), Kept: e.kept}
 		if e.Keep == "" {
 			c.Number = 0

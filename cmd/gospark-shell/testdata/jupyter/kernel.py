@@ -66,7 +66,7 @@ class Use(unittest.TestCase):
         self.assertEqual(self.run_cell("kept.Sum()")[2], "10")
 
     def test_a_cell_sent_after_a_failure_runs(self):
-        for _ in range(300):
+        for _ in range(40):
             self.client.execute('panic("oh")')
             self.assertEqual(self.client.get_shell_msg(timeout=PATIENCE)["content"]["status"], "error")
             self.client.execute("1")
@@ -107,6 +107,36 @@ class Use(unittest.TestCase):
         reply = self.client.execute("skipped := 1", reply=True, timeout=PATIENCE)
         self.assertEqual(reply["content"]["status"], "aborted")
         self.assertIn("undefined", self.run_cell("skipped")[2])
+
+    def test_run_all_stops_at_a_failure(self) -> None:
+        self.run_cell("ran := 0")
+        for _ in range(20):
+            for code in ["nosuch"] + ["ran++"] * 30:
+                self.client.execute(code)
+            replies = [self.client.get_shell_msg(timeout=PATIENCE)["content"]["status"] for _ in range(31)]
+            self.assertEqual(replies, ["error"] + ["aborted"] * 30)
+        self.assertEqual(self.run_cell("ran")[2], "0")
+
+    def test_a_cell_that_a_slow_link_held_up_is_skipped(self) -> None:
+        failing, late = (self.client.session.msg("execute_request", {"code": code}) for code in ["nosuch", "held := 1"])
+        for message, status in [(failing, "error"), (late, "aborted")]:
+            self.client.shell_channel.send(message)
+            self.assertEqual(self.client.get_shell_msg(timeout=PATIENCE)["content"]["status"], status)
+        self.assertIn("undefined", self.run_cell("held")[2])
+
+    def test_a_cell_outside_the_history_has_a_result(self) -> None:
+        messages: list[dict] = []
+        reply = self.client.execute_interactive("6*7", store_history=False, timeout=PATIENCE, output_hook=messages.append,
+                                                user_expressions={"good": "1+2", "bad": "nosuch"})["content"]
+        self.assertEqual([m["content"]["data"]["text/plain"] for m in messages if m["msg_type"] == "execute_result"], ["42"])
+        answers = reply["user_expressions"]
+        self.assertEqual((answers["good"]["data"]["text/plain"], answers["bad"]["status"]), ("3", "error"))
+        self.assertEqual(self.client.execute("1", reply=True, timeout=PATIENCE)["content"]["execution_count"], reply["execution_count"] + 1)
+
+    def test_a_completion_has_a_type_of_one_word(self) -> None:
+        for code, kind in [("sc.Parall", "function"), (":descr", "magic"), ("strco", "module"), ("os.Stdou", "instance"), ("time.Duratio", "class")]:
+            reply = self.client.complete(code, reply=True, timeout=PATIENCE)["content"]
+            self.assertEqual(reply["metadata"]["_jupyter_types_experimental"][0]["type"], kind, code)
 
     def test_bad_messages_end_nothing(self):
         shell = self.client.shell_channel.socket

@@ -77,9 +77,9 @@ func (c Completer) names(line partial, typed string) completion.List {
 	signatures := operatorsOf(members)
 	var documented, all []completion.Candidate
 	for _, m := range members {
-		all = append(all, completion.Candidate{Text: m.Name, Detail: m.Type})
+		all = append(all, completion.Candidate{Text: m.Name, Detail: m.Type, Kind: m.Kind})
 		if signature := signatures[m.Name]; signature != "" {
-			documented = append(documented, completion.Candidate{Text: m.Name, Detail: signature})
+			documented = append(documented, completion.Candidate{Text: m.Name, Detail: signature, Kind: m.Kind})
 		}
 	}
 	if completion := Among(typed, documented); len(completion.Candidates) > 0 {
@@ -96,7 +96,7 @@ func (c Completer) inScope(line partial, typed string) completion.List {
 	}
 	for _, m := range c.Members("") {
 		if typed != "" || m.Kind != "package" && types.Universe.Lookup(m.Name) == nil && !isOwnAggregate(m) {
-			candidates = append(candidates, completion.Candidate{Text: m.Name, Detail: m.Type})
+			candidates = append(candidates, completion.Candidate{Text: m.Name, Detail: m.Type, Kind: m.Kind})
 		}
 	}
 	return Among(typed, candidates)

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 )
@@ -24,6 +25,7 @@ type Effects struct {
 	Pure          bool     // an extra call could not be noticed
 	KeepsEmitted  bool     // it never changes what it has emitted
 	WritesArgs    []bool   // for each argument, whether it may change what that leads to
+	Numbers       host.NumberTests
 }
 
 // object is what a value can refer to: a variable from outside the call with all
@@ -56,12 +58,13 @@ type analysis struct {
 	emitted       set
 	reads, writes map[string]bool
 	impure        bool
+	numbers       host.NumberTests
 }
 
 // Of returns the effects of calling c, given what its variables hold now.
 func Of(c *machine.Closure) Effects {
 	a := &analysis{called: map[*machine.Function]bool{}, refers: map[any]set{}, objects: map[any]*object{},
-		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}, emitted: set{}}
+		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}, emitted: set{}, numbers: host.NumberTests{}}
 	a.capture(c)
 	args := make([]set, c.Function.Type.NumIn())
 	for i := range args {
@@ -77,7 +80,7 @@ func Of(c *machine.Closure) Effects {
 	keepsEmitted := !slices.ContainsFunc(slices.Collect(maps.Keys(reached(a.emitted))), func(o *object) bool { return o.rewritten })
 	union(a.emitted, a.refers[c.Function])
 	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)),
-		Shares: variablesReached(a.emitted), Pure: !a.impure, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function)}
+		Shares: variablesReached(a.emitted), Pure: !a.impure, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function), Numbers: a.numbers}
 }
 
 // writtenArgs also counts an argument that fn returns, if fn writes another: in a

@@ -60,6 +60,9 @@ func (a *analysis) instruction(fn *machine.Function, u machine.Unit, instr ssa.I
 	case *ssa.MakeInterface:
 		a.flow(v, a.of(u, v.X))
 		a.lend(u, v)
+	case *ssa.TypeAssert:
+		a.flow(v, a.of(u, v.X))
+		a.noteNumberTest(v)
 	case *ssa.Convert:
 		a.flow(v, a.made(v))
 	case *ssa.Call:

@@ -19,10 +19,10 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 	origin := c.Function.Origin
 	effects := effect.Of(c)
 	info := &host.Func{Name: origin.Unit.NameOf(origin.SSA), Params: origin.ParamNames(), Results: origin.ResultNames(), Reads: effects.Reads, Writes: effects.Writes,
-		Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure, KeepsEmitted: effects.KeepsEmitted}
+		Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure, KeepsEmitted: effects.KeepsEmitted, Numbers: effects.Numbers}
 	info.Loops = func(ctx context.Context) *host.Loops { return columns.Loops(c, c.Loops(ctx, nil)) }
 	if lower.IsUsers(origin.SSA) {
-		info.Site = s.files.Site(origin.SSA.Pos())
+		info.Site, info.Translated = s.files.Site(origin.SSA.Pos()), s.files.IsTranslation(origin.SSA.Pos())
 	}
 	return info
 }

@@ -48,6 +48,12 @@ func (f *Files) Site(pos token.Pos) string {
 	return fmt.Sprintf("%s:%d", p.Filename, p.Line)
 }
 
+// IsTranslation reports whether pos is in Go that was made from another language.
+func (f *Files) IsTranslation(pos token.Pos) bool {
+	found, ok := f.sources.Load(f.Set.File(pos))
+	return ok && found.(*Source).Origin != nil
+}
+
 // Line returns the line that holds pos, as it was typed.
 func (f *Files) Line(pos token.Pos) string {
 	found, ok := f.sources.Load(f.Set.File(pos))
