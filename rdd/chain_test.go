@@ -55,7 +55,9 @@ func (g chains) chain(steps int) chain {
 		case 2:
 			next = g.keyed(c).settled()
 		case 3:
-			next = g.two(c, g.chain(g.IntN(steps/2+1)))
+			other := g.chain(g.IntN(steps/2 + 1))
+			other.rdd = other.rdd.Named("key", "value") // Spark's rows have no names to be matched by
+			next = g.two(c, other)
 		}
 		if len(next.model.rows()) <= 4*g.mostRows && len(next.model.parts) < 200 {
 			c = next

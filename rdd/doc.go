@@ -1,6 +1,6 @@
-// Package rdd is Apache Spark's RDD API for Go. It places every row in the
-// partition where Spark 4.1 places it, and runs on this machine's cores or on a
-// Spark cluster.
+// Package rdd is Apache Spark's RDD API for Go. It places rows in partitions by
+// Spark 4.1's rules, with the exceptions that docs/from-spark.md lists, and runs on
+// this machine's cores or on a Spark cluster.
 //
 //	sc, err := rdd.NewContext(rdd.Config{})
 //	…
@@ -20,7 +20,8 @@
 // struct. A struct's fields bind to columns by name, ignoring case, spaces and
 // underscores; a `col:"name"` tag overrides. When no name matches and the counts
 // are equal, they bind by position. A variadic function such as fmt.Println gets
-// the row as one value.
+// the row as one value. In the shell, parameters that are named for the columns take
+// them by name. A compiled program says that with Using.
 //
 // A function returns one result for each column; a struct is one column, and a
 // Row is a row of columns of type any. A last result of type error is not a

@@ -100,12 +100,15 @@ func TestAServerWithRangesSendsOnlyTheColumnsUsed(t *testing.T) {
 	}
 }
 
-func TestAServerWithoutRangesIsAskedOnce(t *testing.T) {
+func TestAServerWithoutRangesIsAskedOnceForEachOpening(t *testing.T) {
 	s := serveFile(t, numberedLines(300_000), false) // too large to be kept in memory
+	table := sc.Read("http://" + s.Address + "/a.csv")
+	s.file.Store(new(numberedLines(5)))
 	for range 2 {
-		wantSum(t, sc.Read("http://"+s.Address+"/a.csv"), "n", 300_000)
+		wantSum(t, table, "n", 300_000)
 	}
-	if got := s.requests.Load(); got != 1 {
+	wantSum(t, sc.Read("http://"+s.Address+"/a.csv"), "n", 5)
+	if got := s.requests.Load(); got != 2 {
 		t.Errorf("made %d requests", got)
 	}
 }
@@ -118,6 +121,7 @@ func TestAWebFileOutlastsFailures(t *testing.T) {
 	if s.Cuts.Load() == 0 {
 		t.Error("no connection was cut")
 	}
+	s.CutAfter(0)
 	other := "N" + (*s.file.Load())[1:]
 	s.file.Store(&other)
 	wantFailure(t, "has changed", func() { table.Count() })
@@ -144,7 +148,7 @@ func TestSecretsReachTheServerAndNoMessage(t *testing.T) {
 func TestS3(t *testing.T) {
 	server := loopback.StartS3(t)
 	for name, test := range map[string]func(*testing.T, loopback.S3, *loopback.Proxy){
-		"formats": s3Formats, "folders": s3Folders, "long listing": s3LongListing, "columns": s3Columns,
+		"formats": s3Formats, "folders": s3Folders, "long listing": s3LongListing, "delta": s3Delta, "columns": s3Columns,
 		"cut connection": s3CutConnection, "changed object": s3ChangedObject, "refusals": s3Refusals, "failed save": s3FailedSave,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -200,8 +204,19 @@ func s3Folders(t *testing.T, server loopback.S3, _ *loopback.Proxy) {
 	wantRows(t, sc.Parquet("s3://data/sales/**/*"), "[1 2]")
 	wantRows(t, sc.Parquet("s3://data/sales/*/tag=c"), "[2]")
 	later := sc.Read("s3://data/sales").Filter(func(_, year int, _ string) bool { return year > 2023 })
-	later.SaveAsParquet("s3://data/sales", rdd.PartitionedBy("year"), rdd.Overwrite)
-	wantRows(t, sc.Read("s3://data/sales"), "[(2,c,2024)]")
+	wantFailure(t, "holds _temporary/0/x.parquet", func() { later.SaveAsParquet("s3://data/sales", rdd.PartitionedBy("year"), rdd.Overwrite) })
+	sales.SaveAsParquet("s3://data/again", rdd.PartitionedBy("year", "tag"))
+	later.SaveAsParquet("s3://data/again", rdd.PartitionedBy("year"), rdd.Overwrite)
+	wantRows(t, sc.Read("s3://data/again"), "[(2,c,2024)]")
+}
+
+func s3Delta(t *testing.T, server loopback.S3, _ *loopback.Proxy) {
+	for i, name := range []string{"old", "new"} {
+		sc.Range(i, i+1, 1).Named("id").SaveAsParquet("s3://data/delta/" + name + ".parquet")
+	}
+	put(t, server, "delta/_delta_log/00000000000000000000.json", deltaTable("id long")+`{"add": {"path": "new.parquet"}}`)
+	wantRows(t, sc.Read("s3://data/delta"), "[1]")
+	wantRows(t, sc.Read("s3://data/delta/*.parquet"), "[1]")
 }
 
 func s3LongListing(t *testing.T, server loopback.S3, _ *loopback.Proxy) {

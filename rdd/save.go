@@ -53,7 +53,7 @@ func (r *RDD) SaveAsCSV(path string, options ...Option) {
 
 // SaveAsJSON writes one file with an object on each line, compressed if its name
 // ends in .gz, .zst or .xz. The file appears whole or not at all, and replaces another
-// only with rdd.Overwrite. A struct's json tags rename its fields, or leave them out.
+// only with rdd.Overwrite. A struct's json tags and its MarshalJSON have their say.
 // It also takes rdd.PartitionedBy.
 //
 //	r.SaveAsJSON(path, options...)
@@ -62,9 +62,12 @@ func (r *RDD) SaveAsCSV(path string, options ...Option) {
 func (r *RDD) SaveAsJSON(path string, options ...Option) {
 	op := r.begin("SaveAsJSON")
 	o := op.writeOptions(options, "Overwrite", "PartitionedBy")
-	if isStruct(r.node.Schema) {
+	switch rows := r.node.Schema; {
+	case isStruct(rows) && json.Marshals(rows[0].Type):
+		op.saveTable(r.node, path, json.Writer{Bare: true}, o)
+	case isStruct(rows):
 		op.saveTable(op.fieldsNamed(r.node, json.FieldName), path, json.Writer{}, o)
-	} else {
+	default:
 		op.saveTable(op.table(r.node), path, json.Writer{}, o)
 	}
 }

@@ -41,7 +41,7 @@ func (values Values) Hide(text string) string {
 		isNumber := strings.Trim(value, "0123456789") == ""
 		switch {
 		case len(value) >= shortestNumber, len(value) >= shortest && !isNumber:
-			text = hideStarts(hideStarts(text, quoted[1:len(quoted)-1]), value)
+			text = hideStarts(text, value, quoted[1:len(quoted)-1])
 		case text == value && !isNumber:
 			return mask
 		default:
@@ -51,19 +51,26 @@ func (values Values) Hide(text string) string {
 	return text
 }
 
-// hideStarts hides a value and, since long text is cut when it is shown, any long start of it.
-func hideStarts(text, value string) string {
+// hideStarts hides a value, as it is or escaped. Long text is cut when it is shown, so a long start counts too.
+func hideStarts(text, value, escaped string) string {
 	const long = 16
-	pieces := strings.Split(text, value[:min(len(value), long)])
-	rest := value[min(len(value), long):]
-	for i := 1; i < len(pieces); i++ {
-		n := 0
-		for n < len(rest) && n < len(pieces[i]) && rest[n] == pieces[i][n] {
-			n++
+	for _, start := range []string{value[:min(len(value), long)], escaped[:min(len(escaped), long)]} {
+		var b strings.Builder
+		for i := strings.Index(text, start); i >= 0; i = strings.Index(text, start) {
+			b.WriteString(text[:i] + mask)
+			text = text[i+max(shared(text[i:], value), shared(text[i:], escaped)):]
 		}
-		pieces[i] = pieces[i][n:]
+		text = b.String() + text
 	}
-	return strings.Join(pieces, mask)
+	return text
+}
+
+// shared returns the length of the start that two texts have in common.
+func shared(a, b string) (n int) {
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // HideShown is Hide, and then that of the environment's Values.

@@ -4,7 +4,6 @@ package secret
 import (
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -62,10 +61,8 @@ func Holds(text string) bool {
 	if !strings.Contains(text, mask) {
 		return false
 	}
-	hidden := slices.Concat(urls().FindAllString(text, -1), setenv().FindAllString(text, -1))
-	return slices.ContainsFunc(hidden, func(found string) bool {
-		return strings.Contains(found, mask+"@") || strings.Contains(found, "="+mask) || strings.HasSuffix(found, `"`+mask+`"`)
-	})
+	const mark = "hidden0credential" // Hide takes it out again where it stands for one
+	return strings.Count(Hide(strings.ReplaceAll(text, mask, mark)), mark) < strings.Count(text, mask)
 }
 
 func masked(credential string) string {

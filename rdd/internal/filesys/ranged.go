@@ -145,7 +145,10 @@ func (r ranged) request(p []byte, offset int64) (int, error) {
 	if answer.isWhole() && int64(len(p)) == r.file.size { // a range that is all of the file may come as the file
 		sent, size, ok = span{0, answer.length}, answer.length, true
 	}
-	if !ok || sent.offset != offset || size != r.file.size || !sameVersion(answer.version, r.file.version) {
+	switch same := sameVersion(answer.version, r.file.version); {
+	case ok && !same && size != r.file.size:
+		return 0, errChanged
+	case !ok || !same || sent.offset != offset || size != r.file.size:
 		return 0, errNoRange
 	}
 	return io.ReadFull(watched{r.ctx, answer.body, true}, p[:min(sent.length, int64(len(p)))])

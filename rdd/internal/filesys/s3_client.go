@@ -111,7 +111,7 @@ func (b *bucket) explain(ctx context.Context, err error) error {
 		return fmt.Errorf("there is no bucket %q", b.name)
 	case code == "PreconditionFailed":
 		return errChanged
-	case code == "InvalidRange":
+	case ok && failure.HTTPStatusCode() == http.StatusRequestedRangeNotSatisfiable:
 		return errNoRange
 	case refused && b.anonymous:
 		return fmt.Errorf("%w, and this process has no AWS credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE; on a cluster, for the executors too", errRefused)

@@ -51,6 +51,8 @@ func formOf(t reflect.Type, outer []reflect.Type) *Form {
 	switch kind := t.Kind(); {
 	case kind == reflect.Interface:
 		return &Form{}
+	case marshals(t):
+		return fixed(format.Mixed)
 	case t == batch.Time.Go, t == reflect.PointerTo(batch.Time.Go):
 		return fixed(format.Time)
 	case kind == reflect.String, t.Implements(reflect.TypeFor[encoding.TextMarshaler]()), t.Implements(reflect.TypeFor[error]()):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding"
 	"encoding/base64"
+	stdjson "encoding/json"
 	"math"
 	"reflect"
 	"slices"
@@ -59,6 +60,10 @@ func (e *Values) append(out []byte, v reflect.Value, f *Form, depth int) []byte 
 	if (kind == reflect.Pointer || kind == reflect.Interface) && v.IsNil() {
 		return append(out, "null"...)
 	}
+	if marshals(v.Type()) {
+		f.is(format.Mixed)
+		return appendMarshalled(out, v)
+	}
 	if text, kind, ok := ownText(v); ok {
 		f.is(kind)
 		if kind == format.Time {
@@ -111,6 +116,27 @@ func (e *Values) append(out []byte, v reflect.Value, f *Form, depth int) []byte 
 	}
 	core.Failf("a %s cannot be written to a file", v.Type())
 	return nil
+}
+
+// marshals reports whether a type writes its own JSON, which may leave out what must not be stored.
+// One that also has a text, as a time does, is written as that.
+func marshals(t reflect.Type) bool {
+	if t == batch.Time.Go || t.Kind() == reflect.Interface || t.PkgPath() == "" {
+		return false
+	}
+	t = reflect.PointerTo(t)
+	return t.NumMethod() > 0 && t.Implements(reflect.TypeFor[stdjson.Marshaler]()) && !t.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+}
+
+// Marshals is for the rows of a struct, which are then not spread into its fields.
+func Marshals(t *batch.Type) bool { return marshals(t.Go) }
+
+func appendMarshalled(out []byte, v reflect.Value) []byte {
+	held := reflect.New(v.Type()) // the method may be the pointer's
+	held.Elem().Set(v)
+	text, err := stdjson.Marshal(held.Interface()) // which checks it, and puts it on one line
+	core.Must(err)
+	return append(out, text...)
 }
 
 // ownText returns the text of a value that JSON holds as a string.

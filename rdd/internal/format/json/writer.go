@@ -9,14 +9,16 @@ import (
 )
 
 // Writer writes an object on each line.
-type Writer struct{}
+type Writer struct {
+	Bare bool // the line is the one column's value, with no key
+}
 
 // Suffix implements format.Writer.
 func (Writer) Suffix() string { return ".json" }
 
 // NewEncoder implements format.Writer.
-func (Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
-	e := &encoder{to: to}
+func (w Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
+	e := &encoder{Writer: w, to: to}
 	for _, field := range schema {
 		e.keys = append(e.keys, append(e.values.appendText(nil, field.Name), ':'))
 		e.dates = append(e.dates, field.Dates && field.Type == batch.Time)
@@ -25,6 +27,7 @@ func (Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
 }
 
 type encoder struct {
+	Writer
 	to     io.Writer
 	keys   [][]byte // `"name":`
 	dates  []bool   // the column was read as dates
@@ -34,6 +37,9 @@ type encoder struct {
 
 func (e *encoder) Write(b *batch.Batch) (err error) {
 	e.buffer, err = format.WriteLines(e.to, e.buffer, b.N, func(out []byte, row int) []byte {
+		if e.Bare {
+			return e.appendCell(out, 0, b.Cols[0], row)
+		}
 		out = append(out, '{')
 		for c, col := range b.Cols {
 			if c > 0 {
