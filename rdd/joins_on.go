@@ -50,7 +50,7 @@ func (op operation) splitOns(arguments []any) (ons []JoinKey, others []any) {
 func (op operation) joinKeys(left, right *plan.Node, ons []JoinKey) (leftKeys, rightKeys []column.Ref) {
 	for _, on := range ons {
 		a, b := op.sideKey(left, "left", on.left), op.sideKey(right, "right", append(slices.Clip(on.right), on.left)[0])
-		op.warnIfTwoKeys(left, right, on)
+		op.checkNotTwoKeys(left, right, on)
 		x, y := a.Field.Type, b.Field.Type
 		switch {
 		case x == y:
@@ -67,16 +67,26 @@ func (op operation) joinKeys(left, right *plan.Node, ons []JoinKey) (leftKeys, r
 	return leftKeys, rightKeys
 }
 
-// warnIfTwoKeys speaks up when On(a, b) looks like a key of two columns, since both
-// sides have both. It may be meant, as it plainly is when a table is joined to itself.
-func (op operation) warnIfTwoKeys(left, right *plan.Node, on JoinKey) {
-	if left == right || len(on.right) == 0 || on.left == on.right[0] {
+// checkNotTwoKeys refuses an On(a, b) that may mean a key of two columns, since both sides have
+// both. Where a table is joined to itself, as employees are to their bosses, that is to be expected.
+func (op operation) checkNotTwoKeys(left, right *plan.Node, on JoinKey) {
+	if left == right || len(on.right) == 0 || on.left == on.right[0] ||
+		!slices.Contains(left.Schema.Names(), on.right[0]) || !slices.Contains(right.Schema.Names(), on.left) {
 		return
 	}
-	if slices.Contains(left.Schema.Names(), on.right[0]) && slices.Contains(right.Schema.Names(), on.left) {
-		op.host().Warn("%s matches %q of the left RDD with %q of the right. For a key of both columns, write On(%[2]q), On(%[3]q).",
-			op.Label, on.left, on.right[0])
+	doubt := fmt.Sprintf("On(%q, %q) matches %[1]q of the left RDD with %[2]q of the right. For a key of both columns, write On(%[1]q), On(%[2]q)", on.left, on.right[0])
+	if rowsFrom(left) != rowsFrom(right) {
+		op.Failf("both RDDs have both columns, and %s; if it is meant, Rename the right's %q first", doubt, on.right[0])
 	}
+	op.host().Warn("%s: %s.", op.Label, doubt)
+}
+
+// rowsFrom returns the node whose rows n has, after any steps that take them one by one.
+func rowsFrom(n *plan.Node) *plan.Node {
+	for n.Layout == plan.Aligned && len(n.Parents) == 1 {
+		n = n.Parents[0]
+	}
+	return n
 }
 
 func (op operation) sideKey(n *plan.Node, side, name string) column.Ref {

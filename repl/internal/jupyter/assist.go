@@ -57,7 +57,7 @@ func kindOf(c completion.Candidate) string {
 		return "module"
 	case c.Kind == "type":
 		return "class"
-	case c.Kind == "func", strings.HasPrefix(c.Detail, "func("):
+	case c.Kind == "func", c.Kind == "method":
 		return "function"
 	}
 	return "instance"
