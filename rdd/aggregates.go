@@ -304,6 +304,9 @@ func (op operation) argument(n *plan.Node, a Aggregate, name string) column.Ref 
 	if err != nil {
 		op.Failf("%s: %w", a, err)
 	}
+	if f := a.spec.Func; f == stat.Rank || f == stat.Min || f == stat.Max {
+		op.checkSortBy(batch.Schema{arg.Field})
+	}
 	return arg
 }
 
@@ -312,6 +315,8 @@ func (op operation) numeric(n *plan.Node, a Aggregate, arg column.Ref) column.Re
 	switch t := arg.Field.Type; {
 	case t.Kind() == reflect.Interface:
 		return arg.As(batch.Float)
+	case t == batch.String && arg.Field.WhyText != "":
+		op.Failf("%s needs numbers, and %s", a, arg.Field.WhyText)
 	case !t.IsNumber():
 		op.Failf("%s needs numbers, and column %s is %s: make numbers of it with WithColumn first", a, arg.Path, arg.Field.Shown())
 	}

@@ -149,6 +149,7 @@ func (r *RDD) TakeOrdered(k int) []any {
 }
 
 func (op operation) top(n *plan.Node, k int, order Order) *batch.Batch {
+	op.checkSortBy(n.Schema[:1])
 	if op.checkOrder(n.Schema); op.rowCount(k) == 0 {
 		return n.Schema.Empty()
 	}

@@ -23,13 +23,13 @@ func readerOf(f datafile.Format) fileReader {
 	switch f {
 	case datafile.CSV:
 		return fileReader{format.WithFolders(csv.Open),
-			[]string{"Delimiter", "Escape", "NoQuotes", "Decimal", "Encoding", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
+			[]string{"Delimiter", "Escape", "NoQuotes", "Verbatim", "Decimal", "Encoding", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.JSON:
 		return fileReader{format.WithFolders(json.Open), []string{"Encoding", "AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.Parquet:
 		return fileReader{format.WithFolders(parquet.Open), []string{"AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.Excel:
-		return fileReader{format.WithFolders(excel.Open), []string{"Sheet", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
+		return fileReader{format.WithFolders(excel.Open), []string{"Sheet", "Decimal", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
 	}
 	return fileReader{text.OpenLines, []string{"Encoding"}}
 }
@@ -101,7 +101,8 @@ func (sc *Context) WholeTextFiles(path string, options ...any) *RDD {
 // each of theirs. It finds the delimiter, the quoting, the header and the types, and
 // notes what it had to assume. The options overrule it: rdd.Delimiter, rdd.Escape,
 // rdd.NoQuotes, rdd.Decimal, rdd.Encoding, rdd.FirstLine, rdd.NoHeader, rdd.AsText,
-// rdd.Nulls, rdd.DateLayout and rdd.ColumnType. Paths and compression are as for TextFile.
+// rdd.Verbatim, rdd.Nulls, rdd.DateLayout and rdd.ColumnType. Paths and compression are
+// as for TextFile.
 //
 //	sc.CSV(path, n?, options...) *RDD
 //
@@ -138,7 +139,7 @@ func (sc *Context) Parquet(path string) *RDD {
 // Excel makes an RDD of the table on the first sheet of a workbook (.xlsx), or on the
 // one that rdd.Sheet names. Cells keep their own types, and a formula gives its stored
 // value. The other options are rdd.FirstLine, rdd.NoHeader, rdd.AsText, rdd.Nulls,
-// rdd.DateLayout and rdd.ColumnType.
+// rdd.Decimal, rdd.DateLayout and rdd.ColumnType.
 //
 //	sc.Excel(path, n?, options...) *RDD
 //

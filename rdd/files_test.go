@@ -27,7 +27,7 @@ func fileText(t *testing.T, path string) string {
 func awkwardTable(seed uint64) *rdd.RDD {
 	random := rand.New(rand.NewPCG(seed, 0))
 	cells := [][]any{
-		{"", " ", "a,b", `"`, "line\nbreak", "\r", "NA", "null", "007", "1.5", "=1+1", "西遊記", " padded ", ";", "\t"},
+		{"", " ", "a,b", `"`, "line\nbreak", "\r", "NA", "null", "007", "1.5", "=1+1", "'=1", "''@", "'tis", " -x ", "' +a", "-", "西遊記", " padded ", ";", "\t"},
 		{0, -1, math.MaxInt64, math.MinInt64, 1000},
 		{0.1, 2.0, -1e-9, 1e300, math.Inf(1), 1234.567},
 		{true, false},
@@ -43,15 +43,15 @@ func awkwardTable(seed uint64) *rdd.RDD {
 		}
 		rows = append(rows, row)
 	}
-	return sc.Parallelize(rows, 1+random.IntN(5)).Named("the text", "n", `x "1", y`, "ok", "at")
+	return sc.Parallelize(rows, 1+random.IntN(5)).Named("the text", "-n", `x "1", y`, "ok", "at")
 }
 
 func TestSavedTablesReadBack(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for seed := range uint64(12) {
 		table := awkwardTable(seed)
-		table.SaveAsCSV("a.csv", rdd.Overwrite, rdd.Verbatim)
-		table.SaveAsCSV("a.tsv.gz", rdd.Overwrite, rdd.Verbatim)
+		table.SaveAsCSV("a.csv", rdd.Overwrite)
+		table.SaveAsCSV("a.tsv.gz", rdd.Overwrite)
 		table.SaveAsJSON("a.json.zst", rdd.Overwrite)
 		table.SaveAsParquet("a.parquet", rdd.Overwrite)
 		for i, back := range []*rdd.RDD{sc.CSV("a.csv", 3), sc.CSV("a.tsv.gz"), sc.JSON("a.json.zst"), sc.Parquet("a.parquet")} {

@@ -97,10 +97,20 @@ func (op operation) sort(rows *plan.Node, width int, options []any) *plan.Node {
 			counts = append(counts, int(n))
 		}
 	}
-	op.checkOrder(rows.Schema[:width])
+	op.checkSortBy(rows.Schema[:width])
 	descending := optional(op, orders, Asc) == Desc
 	ranges := op.shuffle(rows, plan.Range(op.count(counts, 0), rows, width, descending), width)
 	return op.inPlace(rows.Schema, routine.Sort{Width: width, Descending: descending}, ranges)
+}
+
+// checkSortBy is checkOrder for an order that the user will see.
+func (op operation) checkSortBy(key batch.Schema) {
+	op.checkOrder(key)
+	for _, column := range key {
+		if column.WhyText != "" && column.Type == batch.String {
+			op.Failf(`%s As text, "9" comes after "10"; for that order, read it with rdd.ColumnType(name, "")`, column.WhyText)
+		}
+	}
 }
 
 func (op operation) checkOrder(key batch.Schema) {

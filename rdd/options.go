@@ -20,10 +20,10 @@ type Option interface {
 
 type fileOptions struct {
 	format.Options
-	overwrite, verbatim bool
-	keys                []string // for PartitionedBy
-	given               []string // the options' names
-	host                *host.Host
+	overwrite bool
+	keys      []string // for PartitionedBy
+	given     []string // the options' names
+	host      *host.Host
 }
 
 type setting struct {
@@ -47,6 +47,7 @@ const (
 	// Overwrite lets a writer replace a file, or a folder of key=value folders.
 	Overwrite Flag = "Overwrite"
 	// Verbatim writes text to CSV as it is, even if a spreadsheet would run it as a formula.
+	// In reading CSV, it keeps a ' in front of such text.
 	Verbatim Flag = "Verbatim"
 )
 
@@ -54,7 +55,7 @@ func (f Flag) option() (string, func(*fileOptions) error) {
 	return string(f), func(o *fileOptions) error {
 		o.NoHeader, o.AsText = o.NoHeader || f == NoHeader, o.AsText || f == AsText
 		o.NoQuotes = o.NoQuotes || f == NoQuotes
-		o.overwrite, o.verbatim = o.overwrite || f == Overwrite, o.verbatim || f == Verbatim
+		o.overwrite, o.Verbatim = o.overwrite || f == Overwrite, o.Verbatim || f == Verbatim
 		return nil
 	}
 }
@@ -116,8 +117,8 @@ func PartitionedBy(names ...string) Option {
 	}}
 }
 
-// Decimal gives the decimal mark of a CSV file: '.' or ','. The other may then
-// separate thousands.
+// Decimal gives the decimal mark of a CSV file, or of the text in a sheet: '.' or ','.
+// The other may then separate thousands.
 func Decimal(mark rune) Option {
 	return setting{"Decimal", func(o *fileOptions) error {
 		o.Mark = byte(mark)

@@ -57,7 +57,7 @@ func (op operation) ordering(n *plan.Node, arguments []any) ordering {
 	if o.by == nil {
 		op.Failf("name at least one of the columns %q", n.Schema.Names())
 	}
-	op.checkOrder(column.Schema(o.by))
+	op.checkSortBy(column.Schema(o.by))
 	return o
 }
 

@@ -36,7 +36,8 @@ func (r *RDD) SaveAsTextFile(dir string) {
 // SaveAsCSV writes one CSV file with a header, compressed if its name ends in .gz,
 // .zst or .xz. The file appears whole or not at all, and replaces another only with
 // rdd.Overwrite. Text that a spreadsheet would run as a formula gets a ' in front,
-// unless rdd.Verbatim is given. It also takes rdd.Delimiter and rdd.PartitionedBy.
+// which sc.CSV takes off again. It also takes rdd.Verbatim, which writes no such mark,
+// rdd.Delimiter and rdd.PartitionedBy.
 //
 //	r.SaveAsCSV(path, options...)
 //
@@ -48,7 +49,7 @@ func (r *RDD) SaveAsCSV(path string, options ...Option) {
 	if suffix, _ := datafile.Suffixes(path); suffix == ".tsv" {
 		usual = '\t'
 	}
-	op.saveTable(op.table(r.node), path, csv.Writer{Delimiter: cmp.Or(o.Delimiter, usual), Verbatim: o.verbatim}, o)
+	op.saveTable(op.table(r.node), path, csv.Writer{Delimiter: cmp.Or(o.Delimiter, usual), Verbatim: o.Verbatim}, o)
 }
 
 // SaveAsJSON writes one file with an object on each line, compressed if its name
@@ -84,6 +85,7 @@ func (r *RDD) SaveAsParquet(path string, options ...Option) {
 // SaveAsExcel writes a workbook (.xlsx) of one sheet, which rdd.Sheet may name. Text
 // stays text, and is never run as a formula. A sheet holds 1,048,576 rows with its
 // header. The file appears whole or not at all, and replaces another only with rdd.Overwrite.
+// It never replaces a workbook that has other sheets.
 //
 //	r.SaveAsExcel(path, options...)
 //
@@ -93,6 +95,9 @@ func (r *RDD) SaveAsExcel(path string, options ...Option) {
 	o := op.writeOptions(options, "Overwrite", "Sheet")
 	table, writer := op.table(r.node), excel.Writer{Sheet: o.Sheet}
 	op.Must(writer.Check(table.Schema))
+	if o.overwrite && path != filesys.Standard {
+		op.Must(op.sc.files.CheckExisting(op.context(), path, writer.CheckReplaces))
+	}
 	op.saveTable(table, path, writer, o)
 }
 

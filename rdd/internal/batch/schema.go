@@ -27,6 +27,9 @@ type Field struct {
 	// Users see its cells in its place, so only the job learns how many columns
 	// there are.
 	Open bool
+	// WhyText, if not empty, says why a file's column of numbers or dates has stayed
+	// text. Its order as text would mislead, so the verbs that go by it refuse.
+	WhyText string
 }
 
 // Shown returns the type that users see.

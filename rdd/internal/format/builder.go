@@ -36,6 +36,9 @@ func (b *Buffer) Parse(row int, text string) bool {
 }
 
 func (b *Buffer) parseBare(row int, text string) (ok bool) {
+	if b.Guessed && readsTwoWays(text) {
+		return false
+	}
 	switch b.Kind {
 	case String:
 		b.Texts[row], ok = text, true

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -50,6 +51,14 @@ type Column struct {
 	Mark     byte   // the decimal mark
 	Unit     string // what a forced number may be written with, such as $ or %
 	Dates    Dates
+	// Guessed is set if the decimal mark has no proof, so that a cell such as 1,234 does not fit.
+	Guessed bool
+	// Nulls are the usual words for missing that mean it in a column of text.
+	Nulls NullWords
+	// WhyText is as in batch.Field.
+	WhyText string
+	// Doubt, if not empty, is the failure of any job that uses the column.
+	Doubt string
 }
 
 // Columns are the columns of a table, in order.
@@ -60,8 +69,21 @@ func (cs Columns) Schema() batch.Schema {
 	schema := make(batch.Schema, len(cs))
 	for i, c := range cs {
 		schema[i] = batch.Field{Name: c.Name, Type: kindTypes[c.Kind], Nullable: c.Nullable}
+		if c.Kind == String {
+			schema[i].WhyText = c.WhyText
+		}
 	}
 	return schema
+}
+
+// Check refuses a job that needs a doubtful column.
+func (cs Columns) Check(need []bool) error {
+	for i, c := range cs {
+		if c.Doubt != "" && (need == nil || need[i]) {
+			return errors.New(c.Doubt)
+		}
+	}
+	return nil
 }
 
 // SameName compares column names as struct fields bind to them.
@@ -112,23 +134,4 @@ func indexOf(names []string) map[string]int {
 		places[name] = i + 1
 	}
 	return places
-}
-
-// NullWords is a set of the usual words for a missing value.
-type NullWords uint16
-
-var usualNulls = [...]string{"NA", "N/A", "null", "NULL", "Null", "n/a", "na", "#N/A", `\N`}
-
-// LongestNull is the length of the longest usual word for missing.
-const LongestNull = 4
-
-// NullWord returns the set of just the word s, which is empty if s is not a usual word for missing.
-func NullWord(s string) NullWords {
-	if len(s) > LongestNull || s == "" || s[0]|0x20 != 'n' && s[0] != '#' && s[0] != '\\' {
-		return 0
-	}
-	if i := slices.Index(usualNulls[:], s); i >= 0 {
-		return 1 << i
-	}
-	return 0
 }

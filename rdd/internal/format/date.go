@@ -145,12 +145,16 @@ func (p *dateParser) zone() (minutes int) {
 		return 0
 	}
 	sign := p.oneOf("+-")
+	var hours int
 	if CountDigits(p.rest) == 4 {
 		n := p.number(4, 4)
-		minutes = n/100*60 + n%100
-	} else if minutes = 60 * p.number(2, 2); p.skip(":") {
-		minutes += p.number(2, 2)
+		hours, minutes = n/100, n%100
+	} else if hours = p.number(2, 2); p.skip(":") {
+		minutes = p.number(2, 2)
 	}
+	const furthestZone = 14 * 60 // 09:00-17:00 is a span of hours
+	p.failed = p.failed || minutes > 59 || 60*hours+minutes > furthestZone
+	minutes += 60 * hours
 	p.skip(" UTC") // as Go prints a time
 	if sign == "-" {
 		return -minutes

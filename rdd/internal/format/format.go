@@ -63,6 +63,7 @@ type Options struct {
 	NoHeader   bool
 	FirstLine  int // of the table; 0 to find it
 	AsText     bool
+	Verbatim   bool
 	Nulls      []string
 	DateLayout string
 	Sheet      string
@@ -121,7 +122,7 @@ func (in *Input) Force(columns Columns) error {
 		i := FindName(names, f.Name)
 		switch {
 		case i >= 0:
-			columns[i].Kind, columns[i].Forced = f.Kind, true
+			columns[i].Kind, columns[i].Forced, columns[i].WhyText = f.Kind, true, ""
 		case !in.IsKey(f.Name):
 			return fmt.Errorf("ColumnType names %s, but the columns are %s", core.Quoted(f.Name), ListNames(slices.Concat(names, in.keys)))
 		}

@@ -12,8 +12,10 @@ const (
 	// HeadRows is how many rows are looked at to find a table's shape, and HeadBytes how much text.
 	HeadRows  = 200
 	HeadBytes = 1 << 20
-	// maxPreamble is how many rows may stand above the header.
-	maxPreamble = 30
+	// MaxTitles is how many more are looked at, where titles fill those.
+	MaxTitles = 10_000
+	// fewTitles is how many rows may stand above a header with little to show that they are titles.
+	fewTitles = 30
 )
 
 // HeadRow is one of the first rows of a file or a sheet.
@@ -25,25 +27,67 @@ type HeadRow struct {
 }
 
 // FindHeader returns the index of the row that names the columns, passing over titles.
-func FindHeader(rows []HeadRow) int {
+// It is not sure if that row could as well be data.
+func FindHeader(rows []HeadRow) (header int, sure bool) {
 	if len(rows) == 0 {
-		return 0
+		return 0, true
 	}
-	if n := max(comments(rows), lastSection(rows)); n > 0 {
-		return n
+	if n := comments(rows); n > 0 && n > lastSection(rows) {
+		return n, slices.ContainsFunc(rows[n].Cells, isWord) || rows[n].namesYears(rows[n+1:])
+	}
+	if n := lastSection(rows); n > 0 {
+		return n, true
 	}
 	width := usualWidth(rows)
 	first := slices.IndexFunc(rows, func(r HeadRow) bool { return len(r.Cells) >= width })
-	if first > maxPreamble || first > 0 && !rows[first].AfterBlank && rows[first].isDataUnder(rows[first-1]) {
-		return 0 // it is a row of data that is wider than its header
+	switch below := rows[first+1:]; {
+	case first > fewTitles && !rows[first].namesTyped(below) && !rows[first].namesYears(below):
+		if len(below) < 2 {
+			return 0, true // the last values of a lone column have a delimiter in them
+		}
+		return first, false
+	case first > 0 && first <= fewTitles && !rows[first].AfterBlank && rows[first].isDataUnder(rows[first-1]):
+		if first > 1 && len(below) > 1 && len(rows[first-1].Cells) == 1 {
+			return first, false
+		}
+		return 0, true // it is a row of data that is wider than its header
 	}
-	// A spreadsheet pads titles to the table's width, and details may happen to have it.
-	for i := first + 1; i < min(len(rows)-1, maxPreamble); i++ {
-		if rows[i].isHeader(width, rows[first:i], rows[i+1:]) {
-			return i
+	header, sure = belowPadded(rows[first:], width)
+	return first + header, sure
+}
+
+// belowPadded is FindHeader for rows that have the table's width. A spreadsheet pads
+// titles to that, and details may happen to have it.
+func belowPadded(rows []HeadRow, width int) (header int, sure bool) {
+	titles := slices.IndexFunc(rows, func(r HeadRow) bool { return !r.IsTitle() })
+	for i := 1; i < min(len(rows)-1, max(titles, 0)+fewTitles); i++ {
+		if rows[i].isHeader(width, rows[:i], rows[i+1:]) {
+			return i, true
 		}
 	}
-	return first
+	if titles < 1 || titles == len(rows)-1 || rows[titles].Filled() < max(2, width-1) {
+		return 0, true
+	}
+	// One name over unnamed columns may be a header, but a phrase hardly is.
+	if top := rows[0].Cells[0]; titles > 1 || strings.Count(top, " ") > 1 || strings.HasPrefix(top, "//") {
+		return titles, rows[titles].AllWords() && titles > 2
+	}
+	return 0, true
+}
+
+// IsTitle reports whether r is a comment, or has but one cell filled.
+func (r HeadRow) IsTitle() bool { return r.Filled() < 2 || r.isComment() }
+
+// PlainlyTitles reports whether the rows above the given one are no data, in a table that has no header.
+func PlainlyTitles(rows []HeadRow, first int) bool {
+	top := rows[0]
+	return top.isComment() || top.Filled() < 2 && top.AllWords() && (len(top.Cells) < 2 || rows[first].AfterBlank)
+}
+
+// UnsureHeader refuses a table whose header has not been found for sure.
+func UnsureHeader(place string, line, titles int) error {
+	return fmt.Errorf("%s may be the header, or data below %s: pass rdd.FirstLine(%d) if the table starts there, with rdd.NoHeader if it has no header, or rdd.FirstLine(1)",
+		place, core.Count(titles, "other row"), line)
 }
 
 // isHeader reports whether r is a header, though the rows above it are as wide as the table.
@@ -110,7 +154,7 @@ func (r HeadRow) allHashed() bool {
 // widest row of # names that follows a blank line. It returns 0 if there is none.
 func lastSection(rows []HeadRow) (header int) {
 	widest := 0
-	for i, row := range rows[:min(len(rows)-1, maxPreamble+1)] {
+	for i, row := range rows[:min(len(rows)-1, fewTitles+1)] {
 		if row.AfterBlank && row.allHashed() && row.Filled() > widest {
 			header = i
 		}
@@ -119,20 +163,23 @@ func lastSection(rows []HeadRow) (header int) {
 	return header
 }
 
-// comments counts the comments at the top, if a header over typed data follows
-// them. Otherwise one of them may be the header.
+// comments counts the comments at the top, if a header follows them. Otherwise one of them may be the header.
 func comments(rows []HeadRow) int {
 	n := slices.IndexFunc(rows, func(r HeadRow) bool { return !r.isComment() })
-	if n > 0 && n+1 < len(rows) && rows[n].AllWords() && !rows[n+1].AllWords() &&
-		rows[n].Filled() == len(rows[n+1].Cells) && !slices.ContainsFunc(rows[n].Cells, isNullWord) {
+	if n < 1 || n+1 == len(rows) {
+		return 0
+	}
+	header, below := rows[n], rows[n+1:]
+	overTyped := header.AllWords() && !below[0].AllWords() && header.Filled() == len(below[0].Cells) && !slices.ContainsFunc(header.Cells, isNullWord)
+	if overTyped || header.namesYears(below) || rows[n-1].Filled() < header.Filled() && header.Filled() >= len(below[0].Cells)-1 {
 		return n
 	}
 	return 0
 }
 
-// isComment does not take a column named # or #id for one.
+// isComment does not take a column named # or #id, beside others, for one.
 func (r HeadRow) isComment() bool {
-	return len(r.Cells) > 0 && (strings.HasPrefix(r.Cells[0], "# ") || len(r.Cells) == 1 && strings.HasPrefix(r.Cells[0], "#"))
+	return len(r.Cells) > 0 && (strings.HasPrefix(r.Cells[0], "# ") || strings.HasPrefix(r.Cells[0], "#") && r.Filled() == 1)
 }
 
 func isNullWord(cell string) bool { return NullWord(cell) != 0 }
@@ -258,13 +305,40 @@ func HeaderNote(name string) string {
 	return name + ": the first row names the columns, though it could be data. If it is, pass rdd.NoHeader."
 }
 
-// IsTotal reports whether a cell is how a row of totals starts.
-func IsTotal(cell string) bool {
-	labels := []string{"total", "totals", "grand total", "grand totals", "sum"}
-	return len(cell) < 16 && slices.Contains(labels, strings.TrimSuffix(strings.ToLower(cell), ":"))
+// Header is a table's names, by which to know a row that repeats them.
+type Header []string
+
+// Repeatable returns the names of the first row, or nil if a row like it could be
+// data: it has values, or it is one word over others.
+func Repeatable(rows []HeadRow) Header {
+	header := rows[0]
+	others := slices.DeleteFunc(slices.Clone(rows[1:]), func(r HeadRow) bool { return slices.Equal(r.Cells, header.Cells) })
+	switch {
+	case header.namesTyped(others):
+	case header.Filled() < 2, !header.AllWords() && !header.namesYears(others):
+		return nil
+	}
+	return header.Cells
 }
 
-// TotalNote is the note for a last row that starts with such a cell.
-func TotalNote(label Example) string {
-	return fmt.Sprintf("the table's last row, %s, looks like a total. It is read as data: filter it out before you add up a column.", label)
+// IsRepeatedBy reports whether a row of so many cells is the header again, as where files were put end to end.
+func (h Header) IsRepeatedBy(cells int, cell func(i int) string) bool {
+	for i, name := range h {
+		text := ""
+		if i < cells {
+			text = cell(i)
+		}
+		if rest, ok := strings.CutPrefix(text, BOM); ok {
+			text = strings.Trim(rest, `"`)
+		}
+		if len(text) != len(name) || !strings.EqualFold(text, name) {
+			return false
+		}
+	}
+	return h != nil
+}
+
+// RepeatNote says that a row was skipped as the header again.
+func RepeatNote(row Example) string {
+	return row.File.Place(row.Offset) + " repeats the header. Every such row is skipped."
 }

@@ -3,6 +3,7 @@ package format
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,41 +114,42 @@ func (f folderOf) Place(int64) string { return f.name }
 // keyColumn finds the type of the folders at one level, as that of a column of CSV.
 func (in *Input) keyColumn(level int) Column {
 	var e Evidence
+	var given []string
 	name := in.keys[level]
 	for _, f := range in.Files {
 		_, values := folderCells(f)
 		if value := values[level]; value == "" || NullWord(value) != 0 || slices.Contains(in.Nulls, value) {
 			e.Missing = true
 		} else {
+			given = append(given, value)
 			e.AddText(Example{File: folderOf{f.Name}, Text: value}, in.DateLayout, in.MakesNumber(name))
 		}
 	}
 	c, note := e.Decide(name, '.', in.Options)
 	if kind, forced := in.KindFor(name); forced {
-		c.Kind, c.Forced = kind, true
+		c.Kind, c.Forced, c.WhyText = kind, true, ""
 	} else if note != "" {
 		in.Notes = append(in.Notes, note)
-	} else if c.Kind == Float {
-		in.noteSameNumbers(c, level)
+	} else if (c.Kind == Int || c.Kind == Float) && !areWrittenNumbers(given) {
+		c.Kind = String
 	}
 	return c
 }
 
-// noteSameNumbers speaks up when two folders, such as version=1.1 and version=1.10, give one value.
-func (in *Input) noteSameNumbers(c Column, level int) {
+// areWrittenNumbers reports whether each value is a number as Go, Java or Python prints
+// it, and no two are the same number. Versions such as 1.10 are not, and nor is 1,234.
+func areWrittenNumbers(values []string) bool {
+	written := regexp.MustCompile(`^-?((0|[1-9]\d*)(\.0|\.\d*[1-9])?|[1-9](\.\d*[1-9])?e[-+]\d+|[1-9]\.(0|\d*[1-9])E-?\d+|NaN|nan|Infinity|inf)$`)
 	spellings := map[float64]string{}
-	for _, f := range in.Files {
-		_, values := folderCells(f)
-		x, ok := ParseFloat(values[level], c.Mark, false)
-		if !ok {
-			continue
+	for _, value := range values {
+		x, _ := strconv.ParseFloat(value, 64)
+		first, seen := spellings[x]
+		if !written.MatchString(value) || seen && first != value && classifyNumber(value, '.') != wideWhole {
+			return false
 		}
-		if first, seen := spellings[x]; seen && first != values[level] {
-			in.Notef(`column %q: the folders %q and %q are read as the same number. If they are codes, pass rdd.ColumnType(%[1]q, "").`, c.Name, first, values[level])
-			return
-		}
-		spellings[x] = values[level]
+		spellings[x] = value
 	}
+	return true
 }
 
 // keyedTable is a Table with the columns of its files' folders.

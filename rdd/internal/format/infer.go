@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -44,6 +45,16 @@ func ReadingsOf(s, layout string) Readings {
 	}
 	numberKinds := [...]Readings{whole: pointNumber, wideWhole: PointInt, fraction: PointFloat}
 	return k | numberKinds[classifyNumber(s, '.')] | numberKinds[classifyNumber(s, ',')]<<2
+}
+
+// twoNumbers reports whether the readings of a cell are those of 1,234, which each decimal mark reads its own way.
+func (k Readings) twoNumbers(cell string) bool {
+	return k&pointNumber != 0 && k&commaNumber != 0 && k&AnyNumber != AnyNumber && strings.ContainsAny(cell, ".,")
+}
+
+func readsTwoWays(cell string) bool {
+	n := len(cell) - len(",234")
+	return n > 0 && (cell[n] == ',' || cell[n] == '.') && ReadingsOf(cell, "").twoNumbers(cell)
 }
 
 func dateReadings(s, layout string) (k Readings) {
@@ -145,7 +156,7 @@ func (e *Evidence) add(k Readings, cell Example) {
 	case k == 0:
 		e.untyped.KeepFirst(cell)
 		return
-	case k&pointNumber != 0 && k&commaNumber != 0 && k&AnyNumber != AnyNumber && strings.ContainsAny(cell.Text, ".,"):
+	case k.twoNumbers(cell.Text):
 		e.TwoNumbers.KeepFirst(cell)
 	case k&dayFirst != 0 && k&monthFirst != 0 && e.twoDates.File == nil && CountDigits(cell.Text) < 4:
 		if _, form := parseTime(cell.Text, false); form == orderedDate {
@@ -202,12 +213,46 @@ func (e *Evidence) Decide(name string, mark byte, o Options) (c Column, note str
 	case e.Fits(truth):
 		c.Kind = Bool
 	default:
-		note = e.whyText(name)
+		if note = e.whyText(name); !isCode(e.untyped.Text) {
+			c.WhyText = note
+		}
 	}
 	if !e.Fits(byLayout) && c.Kind == Time {
 		c.Dates.Layout = "" // it is meant for another column
 	}
 	return c, note
+}
+
+// NeedsMark reports whether the column's numbers, such as 1,234, depend on a decimal mark that they do not prove.
+func (e *Evidence) NeedsMark() bool {
+	return e.Fits(AnyNumber) && e.OnlyMark() == 0 && e.TwoNumbers.File != nil
+}
+
+// MayGroupByPoints reports whether the column is sums of money in a currency that is also written 1.234,50.
+func (e *Evidence) MayGroupByPoints() bool { return e.unit != "" && e.unit != "%" && !e.inDollars() }
+
+// inDollars stands for the currencies whose thousands are set off by commas.
+func (e *Evidence) inDollars() bool { return e.unit == "$" || e.unit == "£" }
+
+// WithoutMark settles a column that NeedsMark, when nothing else proves one. It stays text,
+// and the note says why. If the user has asked for numbers, the jobs that use it fail.
+func (e *Evidence) WithoutMark(c *Column, asked bool) (note string) {
+	point, _ := ParseFloat(e.TwoNumbers.Text, '.', true)
+	comma, _ := ParseFloat(e.TwoNumbers.Text, ',', true)
+	why := fmt.Sprintf("%s is %s with rdd.Decimal('.'), and %s with rdd.Decimal(','). Pass one of them.",
+		e.TwoNumbers, strconv.FormatFloat(point, 'f', -1, 64), strconv.FormatFloat(comma, 'f', -1, 64))
+	switch {
+	case !asked:
+		c.Kind, c.WhyText = String, fmt.Sprintf("column %s stays text: %s", core.Quoted(c.Name), why)
+		return c.WhyText
+	case e.Fits(PointInt) && (c.Kind == Int || e.inDollars()):
+		c.Mark = '.'
+	case c.Kind == Int && e.Fits(CommaInt):
+		c.Mark = ','
+	default:
+		c.Doubt = fmt.Sprintf("column %s: %s", core.Quoted(c.Name), why)
+	}
+	return ""
 }
 
 func (e *Evidence) whyText(name string) string {
@@ -217,9 +262,9 @@ func (e *Evidence) whyText(name string) string {
 		cell := cmp.Or(e.twoDates, e.first)
 		return column + fmt.Sprintf("the order of day, month and year in %s is not certain. Give it, as in rdd.DateLayout(%q).",
 			cell, layoutLike(cell.Text))
-	case e.amounts > 0 && e.amounts == odd:
+	case e.amounts > 0 && e.amounts+e.typed >= odd-e.amounts:
 		return column + fmt.Sprintf("it has amounts such as %s. rdd.ColumnType(%q, 0.0) reads them as numbers.", e.amount, name)
-	case e.typed == 0 || e.IsText() || odd > e.typed:
+	case e.typed == 0 || odd > e.typed:
 		return ""
 	case odd == 0:
 		return column + "its cells are numbers or dates, but no one type or spelling fits them all. rdd.ColumnType names the first that does not fit."
@@ -234,7 +279,7 @@ func (e *Evidence) whyText(name string) string {
 	}
 }
 
-func isCode(s string) bool { return CountDigits(s) == len(s) }
+func isCode(s string) bool { return s != "" && CountDigits(s) == len(s) }
 
 // layoutLike suggests a day-first layout for a date such as 01/02/24 9:30.
 func layoutLike(cell string) string {
@@ -281,6 +326,8 @@ func Misfit(place string, c Column, cell string) error {
 	switch k := ReadingsOf(cell, ""); {
 	case isAmount && c.Forced && (c.Kind == Int || c.Kind == Float) && c.Unit != "" && unit != c.Unit:
 		fault += fmt.Sprintf(", which is in %s where earlier cells are in %s", unit, c.Unit)
+	case c.Guessed && readsTwoWays(number):
+		mend = "rdd.Decimal to say which the decimal mark is"
 	case c.Kind == Int && k&PointFloat != 0 && c.Mark == '.', c.Kind == Int && k&CommaFloat != 0 && c.Mark == ',':
 		mend = fmt.Sprintf("rdd.ColumnType(%q, 0.0) to read it as float64", c.Name)
 	case c.Kind == Time && k&AnyDate != 0:

@@ -61,6 +61,11 @@ func Repaired(n int) Change {
 	return Change{n, "value", "in %s, bytes that are not UTF-8 were written as \uFFFD."}
 }
 
+// NotWritable refuses text that is not UTF-8, for a format that can hold no other.
+func NotWritable(text string) error {
+	return fmt.Errorf("%s has bytes that are not UTF-8, which would be lost: read its source with rdd.Encoding, or mend it with strings.ToValidUTF8", core.Quoted(text))
+}
+
 // Changed returns the Summary of some changes.
 func Changed(changes ...Change) (s Summary) {
 	s.Add(Summary{Changes: changes})

@@ -21,6 +21,10 @@ import (
 
 var open = format.WithFolders(Open)
 
+func kinds(name string, kind format.Kind) format.Options {
+	return format.Options{Kinds: []format.Column{{Name: name, Kind: kind}}}
+}
+
 func TestCSVShapes(t *testing.T) {
 	const stock = "item string, qty int, price float64: (pen,2,1.5) (ink,5,3.25)"
 	formattest.Check(t, "a.csv", open, []formattest.Case{
@@ -54,9 +58,6 @@ func TestCSVShapes(t *testing.T) {
 		{Name: "empty", Text: "\n", Want: "error: a.csv is empty"},
 		{Name: "no header", Text: "1,a\n2,b,c\n", Options: format.Options{NoHeader: true}, Want: "key int, value string, value_2 string: (1,a,null) (2,b,c)", Note: "short"},
 		{Name: "header that could be data", Text: "1,a\n2,b\n", Want: "1 int, a string: (2,b)", Note: "rdd.NoHeader"},
-		{Name: "total", Text: "a,n\nx,1\nTotal,1\n", Want: "a string, n int: (x,1) (Total,1)", Note: "a.csv:3…total"},
-		{Name: "total above a footnote", Text: "a,n\nx,1\nTotal,1\n\nSource: us,\n", Want: "a string, n int: (x,1) (Total,1) (Source: us,null)", Note: "a.csv:3…total"},
-		{Name: "header again", Text: "a,b\nx,y\na,b\nz,w\n", Want: "a string, b string: (x,y) (a,b) (z,w)", Note: "a.csv:3 repeats the header"},
 		{Name: "quotes", Text: "a,b\n\"x\r\ny\",6\" nail\n\"\"\"q\"\", r\",\"\"\n", Want: "a string, b string: (x\r\ny,6\" nail) (\"q\", r,)"},
 		{Name: "open quote", Text: "a,b\n1,2\n3,\"x\n4,5\n", Want: "error: a.csv:3…never closed"},
 		{Name: "stray quote", Text: "a,b\n1,2\n3,\"6\" nail\"\n", Want: "error: a.csv:3…doubled"},
@@ -75,18 +76,31 @@ func TestCSVTypes(t *testing.T) {
 		{Name: "bools", Text: "a,b\nTRUE,no\nfalse,yes\n", Want: "a bool, b string: (true,no) (false,yes)"},
 		{Name: "thousands", Text: "a,b\n\"1,500\",\"1,234.5\"\n", Want: "a int, b float64: (1500,1234.5)"},
 		{Name: "thousands points", Text: "a;b;c\n1.500;1.234,5;1\u00a0234,5\n", Want: "a int, b float64, c float64: (1500,1234.5,1234.5)"},
-		{Name: "either mark", Text: "a;b\n1,500;x\n", Want: "a float64, b string: (1.5,x)", Note: "a.csv:2…rdd.Decimal('.')"},
-		{Name: "a list proves no mark", Text: "ids,x\n\"1,2\",1.125\n3,2.375\n", Want: "ids float64, x float64: (1.2,1.125) (3,2.375)", Note: "a.csv:2…rdd.Decimal(',')"},
-		{Name: "a phone number proves no mark", Text: "tel\tlat\n612.345.678\t59.913\n", Want: "tel int, lat float64: (612345678,59.913)", Note: "rdd.Decimal(',')"},
-		{Name: "nor beside semicolons", Text: "tel;n\n612.345.678;59.913\n", Want: "tel int, n int: (612345678,59913)", Note: "rdd.Decimal('.')"},
-		{Name: "decimal commas in quotes", Text: "a,b\n\"1,5\",\"1,250\"\n", Want: "a float64, b float64: (1.5,1.25)", Note: "rdd.Decimal('.')"},
+		{Name: "either mark", Text: "a;b\n1,500;x\n", Want: "a string, b string: (1,500,x)", Note: "a.csv:2…1500 with rdd.Decimal('.')…1.5 with rdd.Decimal(',')"},
+		{Name: "either mark, asked for", Text: "a;b\n1,500;x\n", Options: kinds("a", format.Float), Want: "error: a.csv:2…rdd.Decimal"},
+		{Name: "whole numbers prove the mark", Text: "a;b\n1.500;x\n", Options: kinds("a", format.Int), Want: "a int, b string: (1500,x)"},
+		{Name: "so do dollars", Text: "a,b\n\"$1,500\",x\n", Options: kinds("a", format.Float), Want: "a float64, b string: (1500,x)"},
+		{Name: "euros do not", Text: "a,b\n€1.500,x\n", Options: kinds("a", format.Float), Want: "error: a.csv:2…rdd.Decimal"},
+		{Name: "a list proves no mark", Text: "ids,x\n\"1,2\",1.125\n3,2.375\n", Want: "ids float64, x string: (1.2,1.125) (3,2.375)", Note: "a.csv:2…rdd.Decimal"},
+		{Name: "a phone number proves no mark", Text: "tel\tlat\n612.345.678\t59.913\n", Want: "tel int, lat string: (612345678,59.913)", Note: "rdd.Decimal"},
+		{Name: "nor beside semicolons", Text: "tel;n\n612.345.678;59.913\n", Want: "tel int, n string: (612345678,59.913)", Note: "rdd.Decimal"},
+		{Name: "decimal commas in quotes", Text: "a,b\n\"1,5\",\"1,250\"\n", Want: "a float64, b string: (1.5,1,250)", Note: "rdd.Decimal"},
 		{Name: "negative in brackets", Text: "x\n1\n2\n(3.50)\n", Want: "x string: 1 2 (3.50)", Note: "a.csv:4…rdd.ColumnType"},
 		{Name: "zone names", Text: "a,b\n10:04 EST,10:04 GMT\n", Options: format.Options{DateLayout: "15:04 MST"}, Want: "a string, b time.Time: (10:04 EST,0000-01-01 10:04:00)"},
 		{Name: "given mark", Text: "a;b\n1,500;x\n", Options: format.Options{Mark: '.'}, Want: "a int, b string: (1500,x)"},
 		{Name: "NA is Namibia", Text: "code,n\nNA,1\nNO,\n,2\n", Want: "code string, n int: (NA,1) (NO,null) (null,2)"},
 		{Name: "NA is missing", Text: "code,n\nNA,NA\nnull,1\n\"NA\",2\n", Want: "code string, n int: (null,null) (null,1) (NA,2)"},
 		{Name: "everything quoted", Text: "\"a\",\"n\"\n\"\",\"1\"\n\"NA\",\"NA\"\n", Want: "a string, n int: (null,1) (null,null)"},
-		{Name: "odd cell", Text: "n\n1\n2\n?\n", Want: "n string: 1 2 ?", Note: `"?" (a.csv:4)…rdd.Nulls("?")`},
+		{Name: "odd cell", Text: "n\n1\n2\ntbd\n", Want: "n string: 1 2 tbd", Note: `"tbd" (a.csv:4)…rdd.Nulls("tbd")`},
+		{Name: "many odd cells", Text: "n\n" + strings.Repeat("1\n2\nx\n", 120), Want: "n string:" + strings.Repeat(" 1 2 x", 120), Note: "stays text"},
+		{Name: "dashes", Text: "n,x,d,s,t\n1,.,2024-01-02,-,-\n-,1.5,?,a,-\n", Want: "n int, x float64, d time.Time, s string, t string: (1,null,2024-01-02 00:00:00,-,-) (null,1.5,null,a,-)"},
+		{Name: "NA among codes", Text: "c,l,name,n\nNA,na,NA,1\nNO,nb,Ann,NA\nSE,sv,Bo,na\nEU27,N/A,Cy,N/A\n",
+			Want: "c string, l string, name string, n int: (NA,na,null,1) (NO,nb,Ann,null) (SE,sv,Bo,null) (EU27,null,Cy,null)"},
+		{Name: "zones", Text: "a,b,c,d\n2024-03-05 15:00+14:00,2024-03-05 09:00-14:30,2024-03-05 09:00-1700,2024-03-05 09:00+01:75\n",
+			Want: "a time.Time, b string, c string, d string: (2024-03-05 01:00:00,2024-03-05 09:00-14:30,2024-03-05 09:00-1700,2024-03-05 09:00+01:75)"},
+		{Name: "marks", Text: "'=a,b\n'@x,'tis\n''=x,'-5\n", Want: "=a string, b string: (@x,'tis) ('=x,'-5)"},
+		{Name: "marks kept", Text: "'=a\n'@x\n", Options: format.Options{Verbatim: true}, Want: "'=a string: '@x"},
+		{Name: "marked amount", Text: "a,b\n'-$3.25,x\n", Options: kinds("a", format.Float), Want: "a float64, b string: (-3.25,x)"},
 		{Name: "own nulls", Text: "n,s\n1,?\n?,x\n", Options: format.Options{Nulls: []string{"?"}}, Want: "n int, s string: (1,null) (null,x)"},
 		{Name: "as text", Text: "n,s\n1, NA\n", Options: format.Options{AsText: true}, Want: "n string, s string: (1, NA)"},
 		{Name: "forced", Text: "Zip Code,ok\n04101,yes\n", Options: format.Options{Kinds: []format.Column{{Name: "zip_code", Kind: format.Int}, {Name: "ok", Kind: format.Bool}}}, Want: "Zip Code int, ok bool: (4101,true)"},
@@ -109,6 +123,7 @@ func TestLateCellOfALargeCSV(t *testing.T) {
 	late := func(cell string) string { return "s,n\n" + rows[:1200] + "y," + cell + "\n" + rows }
 	formattest.Check(t, "a.csv", open, []formattest.Case{
 		{Name: "fraction", Text: late("1.5"), Want: `error: a.csv:302…"n"…"1.5"…rdd.ColumnType("n", 0.0)`},
+		{Name: "decimal mark", Text: late(`"1,250"`), Want: `error: a.csv:302…"1,250"…rdd.Decimal`},
 		{Name: "code", Text: late("007"), Want: `error: a.csv:302…rdd.ColumnType("n", "")`},
 	})
 }
@@ -130,13 +145,20 @@ func TestCSVFilesMatchByName(t *testing.T) {
 	formattest.WantError(t, err, `4.csv has the columns "a", "c"…1.csv`)
 }
 
-func TestFoldersThatReadAsOneNumberGetANote(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for _, c := range []struct{ version, note string }{{"1.1", ""}, {"1.2", ""}, {"1.10", `"1.1" and "1.10"…rdd.ColumnType("v", "")`}} {
-		formattest.Write(t, "d/v="+c.version+"/a.csv", "a\n1\n")
-		_, notes, err := formattest.Open(open, "d", format.Options{})
-		if err != nil || !formattest.Holds(strings.Join(notes, ""), c.note) || c.note == "" && notes != nil {
-			t.Errorf("with %s: %q, %v", c.version, notes, err)
+func TestFoldersAreNumbersOnlyAsWritersSpellThem(t *testing.T) {
+	for values, want := range map[string]string{
+		"1 -20 3": "int", "9007199254740992 9007199254740993": "int", "1.1 1.2 3": "float64", "2.0 1.0E-5 1e+16 NaN": "float64",
+		"1.1 1.10": "string", "1.10 1.20": "string", "1 1.0": "string", "1,234 1234": "string", "1,234": "string",
+		"+1 2": "string", "12E12 5": "string", ".5": "string", "1 -": "string", "0 -0": "string",
+	} {
+		t.Chdir(t.TempDir())
+		for value := range strings.FieldsSeq(values) {
+			formattest.Write(t, "d/v="+value+"/a.csv", "a\n1\n")
+		}
+		if r, _, err := formattest.Open(open, "d", format.Options{}); err != nil {
+			t.Error(err)
+		} else if got := r.Schema().String(); got != "a int, v "+want {
+			t.Errorf("%s: got %s, want %s", values, got, want)
 		}
 	}
 }

@@ -34,6 +34,11 @@ type Dialect struct {
 	Width    int   // how many cells a row may fill
 	CRLF     bool  // its first row ends in a CR
 	RowNames bool  // the header leaves out the first column
+	// Header is nil if no row is to be skipped for repeating it.
+	Header format.Header
+	Totals format.Totals
+	// EndUnseen is set if opening did not see the last row, which may be a total.
+	EndUnseen bool
 }
 
 // head is the first rows of a file, as cut in one way.
@@ -41,6 +46,7 @@ type head struct {
 	Syntax
 	rows   []format.HeadRow // without the blank ones
 	header int              // the index of the table's first row
+	unsure bool             // that row may be data
 	broken bool             // the rows stop at a fault in the quoting
 	crlf   bool
 }
@@ -67,19 +73,39 @@ func sniff(f format.File, o format.Options, quoting Quoting) (head, error) {
 			return head{}, err
 		}
 	}
+	h, err := findHead(f, offset, syntax, o, format.HeadRows)
+	if err == nil && o.FirstLine == 0 && h.isMostlyTitles() {
+		h, err = findHead(f, offset, syntax, o, format.HeadRows+format.MaxTitles)
+	}
+	return h, err
+}
+
+// findHead looks at so many rows from an offset on.
+func findHead(f format.File, offset int64, syntax Syntax, o format.Options, rows int) (head, error) {
 	read := func(delimiter byte) (head, error) {
-		cut := syntax
+		cut, sure := syntax, true
 		cut.Delimiter = delimiter
-		h, err := readHead(f, offset, cut)
+		h, err := readHead(f, offset, cut, rows)
 		if o.FirstLine == 0 {
-			h.header = format.FindHeader(h.rows)
+			h.header, sure = format.FindHeader(h.rows)
 		}
+		h.unsure = !sure
 		return h, err
 	}
 	if syntax.Delimiter != 0 {
 		return read(syntax.Delimiter)
 	}
 	return bestHead(read)
+}
+
+// isMostlyTitles reports whether the table may start below the rows. A lone column of values is no titles.
+func (h head) isMostlyTitles() bool {
+	const enough = 10
+	if len(h.rows) < format.HeadRows {
+		return false
+	}
+	row := h.rows[format.HeadRows-enough]
+	return row.IsTitle() && row.AllWords() && h.rows[0].IsTitle()
 }
 
 const fence = "```"
@@ -150,7 +176,7 @@ func bestHead(read func(delimiter byte) (head, error)) (head, error) {
 	return read(noDelimiter)
 }
 
-func readHead(f format.File, offset int64, syntax Syntax) (head, error) {
+func readHead(f format.File, offset int64, syntax Syntax, rows int) (head, error) {
 	r, err := openRecords(f, offset, syntax)
 	if err != nil {
 		return head{}, err
@@ -158,7 +184,7 @@ func readHead(f format.File, offset int64, syntax Syntax) (head, error) {
 	defer r.Close()
 	r.strict = true
 	h, afterBlank := head{Syntax: syntax}, false
-	for len(h.rows) < format.HeadRows && (r.position() < format.HeadBytes || len(h.rows) < 2) {
+	for len(h.rows) < rows && (r.position() < format.HeadBytes || len(h.rows) < 2) {
 		halfOfCRLF := r.at > 0 && strings.HasPrefix(r.Text[r.at-1:], "\r\n")
 		more, err := r.next()
 		if unlessMalformed(err) != nil {

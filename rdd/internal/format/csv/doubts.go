@@ -113,20 +113,23 @@ func (o *opener) decimalMark() verdict {
 	}
 }
 
-// doubtNumbers returns a note if a column's numbers may be other numbers, or none at all.
-func (o *opener) doubtNumbers(c format.Column, e *evidence, v verdict) string {
+// doubtNumbers settles a column whose decimal mark has no proof. It returns a note if
+// the column's numbers may be other numbers, or none at all.
+func (o *opener) doubtNumbers(c *format.Column, e *evidence, v verdict) string {
 	if c.Kind != format.Int && c.Kind != format.Float {
 		return ""
 	}
 	column := "column " + core.Quoted(c.Name) + ": "
 	asText := fmt.Sprintf(" If they are codes or lists, pass rdd.ColumnType(%q, \"\").", c.Name)
 	s := &e.spellings
-	eitherMark := e.OnlyMark() == 0 && e.TwoNumbers.File != nil
+	c.Guessed = !o.complete && !v.proven && e.OnlyMark() == 0 && !e.NeedsMark()
 	// Thousands set off by points would stand beside smaller numbers, or be sums of money.
-	likeThousands := !v.proven && v.mark == '.' && e.Fits(format.CommaInt) && (s.wholes > 0 || c.Unit != "")
+	likeThousands := !v.proven && v.mark == '.' && e.Fits(format.CommaInt) && s.wholes > 0
 	delimiter := o.Dialects[0].Delimiter
 	switch {
-	case eitherMark && (!v.sure || likeThousands):
+	case e.NeedsMark() && (!v.sure || !v.proven && e.MayGroupByPoints()):
+		return e.WithoutMark(c, c.Forced)
+	case e.NeedsMark() && likeThousands:
 		x, _ := format.ParseFloat(e.TwoNumbers.Text, v.mark, true)
 		return column + fmt.Sprintf("%s is read as %v. If the decimal mark is not %q, pass rdd.Decimal(%q).", e.TwoNumbers, x, v.mark, '.'+','-v.mark)
 	case c.Forced || c.Kind == format.Int:
@@ -159,11 +162,11 @@ func (o *opener) noteRows() {
 	if s.gaps > 0 && len(o.names) == 1 {
 		o.notef("%s: skipped %s%s among the values. In a file of one column they may stand for missing values.", name, atLeast, core.Count(s.gaps, "blank line"))
 	}
-	if again := s.headerAgain; again.File != nil && !o.in.NoHeader {
-		o.notef("%s repeats the header, and is read as data. If files were put end to end, read them with a glob instead.", again.File.Place(again.Offset))
+	if o.NotedRepeats = s.headerAgain.File != nil; o.NotedRepeats {
+		o.notes = append(o.notes, format.RepeatNote(s.headerAgain))
 	}
-	if s.total.File != nil {
-		o.notes = append(o.notes, format.TotalNote(s.total))
+	if i := slices.IndexFunc(o.Dialects, func(d Dialect) bool { return d.Totals.Note() != "" }); i >= 0 {
+		o.notes = append(o.notes, o.Dialects[i].Totals.Note())
 	}
 	if !o.in.NoHeader && format.CouldBeData(o.header, o.Columns, s.rows) {
 		o.notes = append(o.notes, format.HeaderNote(name))

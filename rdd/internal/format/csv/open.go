@@ -1,6 +1,6 @@
 // Package csv reads and writes delimited text. Opening a file settles, in this
 // order, its quoting (quoting.go), its delimiter and header (dialect.go), and its
-// columns' types (survey.go). What had to be assumed goes into notes (doubts.go).
+// columns' types (survey.go), without any rows of totals (totals.go). What had to be assumed goes into notes (doubts.go).
 package csv
 
 import (
@@ -22,6 +22,9 @@ func Open(in *format.Input) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := o.findTotals(); err != nil {
+		return nil, err
+	}
 	o.dropTrailingDelimiter()
 	if err := o.decide(); err != nil {
 		return nil, err
@@ -39,12 +42,13 @@ type opener struct {
 	quoting Quoting
 	trial   bool // the Quoting is a guess, to be dropped at the first row that does not fit
 
-	header   []string // the first file's, as written
-	names    []string
-	found    findings
-	complete bool // the findings are of every row
-	notes    []string
-	titled   bool // some file has had its note about titles
+	header    []string // the first file's, as written
+	names     []string
+	found     findings
+	complete  bool // the findings are of every row
+	notes     []string
+	topTotals []bool // for each file, whether its first row may be a total
+	titled    bool   // some file has had its note about titles
 }
 
 func (o *opener) notef(text string, args ...any) {
@@ -58,7 +62,10 @@ func (o *opener) addFiles(files []format.File) error {
 		if err != nil || len(h.rows) == 0 {
 			return shape{}, err
 		}
-		return h.shape(o.in.NoHeader), nil
+		if start := h.rows[h.header].Start; h.unsure && !o.in.NoHeader {
+			return shape{}, format.UnsureHeader(f.Place(start), f.LineAt(start), h.header)
+		}
+		return h.shape(o.in.Options), nil
 	})
 	for i := 0; i < len(heads) && err == nil; i++ {
 		if heads[i].found {
@@ -74,24 +81,36 @@ func (o *opener) addFiles(files []format.File) error {
 // shape is what a file's head has shown.
 type shape struct {
 	Dialect
-	found  bool
-	header []string
-	start  int64 // of the table's first row
-	titles int   // how many rows stand above that
-	title  string
+	found    bool
+	header   []string
+	start    int64 // of the table's first row
+	titles   int   // how many rows stand above that
+	title    string
+	topTotal bool // the first row of data may be a total
 }
 
-func (h head) shape(noHeader bool) shape {
-	if noHeader && (h.rows[0].Filled() > 1 || !h.rows[0].AllWords()) {
-		h.header = 0 // only what is plainly a title is not data
+func (h head) shape(o format.Options) shape {
+	if o.NoHeader && !format.PlainlyTitles(h.rows, h.header) {
+		h.header = 0
 	}
 	first := h.rows[h.header]
 	s := shape{Dialect: Dialect{Syntax: h.Syntax, Start: first.End, CRLF: h.crlf}, found: true, header: first.Cells, start: first.Start, titles: h.header}
 	if s.titles > 0 {
 		s.title = h.rows[0].Cells[0]
 	}
+	data := h.rows[h.header:]
+	if !o.NoHeader {
+		s.Header, data = format.Repeatable(data), data[1:]
+	}
+	s.topTotal = len(data) > 0 && format.MayBeTotal(data[0].Cells)
+	if !o.Verbatim {
+		s.header = slices.Clone(s.header)
+		for i, name := range s.header {
+			s.header[i] = unmarked(name)
+		}
+	}
 	switch {
-	case noHeader:
+	case o.NoHeader:
 		width := 0
 		for _, row := range h.rows[h.header:] {
 			width = max(width, len(row.Cells))
@@ -130,6 +149,7 @@ func (o *opener) addFile(f format.File, s shape) error {
 	// After an escape, a line's start cannot be told from the middle of a cell.
 	f.Whole = s.Anywhere || s.Fenced
 	o.Files, o.Dialects = append(o.Files, f), append(o.Dialects, s.Dialect)
+	o.topTotals = append(o.topTotals, s.topTotal)
 	return nil
 }
 
@@ -156,31 +176,36 @@ func (o *opener) decide() error {
 	if err := o.in.Force(o.Columns); err != nil {
 		return err
 	}
-	o.decideMissing()
 	for i := range columns {
 		c := &o.Columns[i]
-		c.Nullable = c.Nullable || !o.complete || columns[i].words&o.TextNulls != 0
-		if note := o.doubtNumbers(*c, &columns[i], mark); note != "" {
+		if !o.complete && columns[i].Values == 0 && !c.Forced && !o.in.AsText {
+			c.WhyText = fmt.Sprintf("column %s is text only since the sample of this large input has no value of it. rdd.ColumnType gives it a type.", core.Quoted(c.Name))
+		}
+		for _, d := range o.Dialects {
+			d.Totals.Doubt(c, d.Cells[i], c.Forced)
+		}
+		if note := o.doubtNumbers(c, &columns[i], mark); note != "" {
 			o.notes = append(o.notes, note)
 		}
 		if whyText[i] != "" && !c.Forced {
 			o.notes = append(o.notes, whyText[i])
 		}
 	}
+	o.decideMissing()
 	return nil
 }
 
 // decideMissing settles what means a missing value in a column of text.
 func (o *opener) decideMissing() {
 	typedQuoted := false
-	for i, c := range o.Columns {
-		if c.Kind != format.String {
-			o.TextNulls |= o.found.columns[i].words
-			typedQuoted = typedQuoted || o.found.columns[i].quoted
+	for i := range o.Columns {
+		c := &o.Columns[i]
+		c.Nullable = c.Nullable || !o.complete
+		typedQuoted = typedQuoted || c.Kind != format.String && o.found.columns[i].quoted
+		if o.quoting.Anywhere {
+			c.Nulls = format.NullWord(`\N`)
 		}
 	}
-	if o.quoting.Anywhere {
-		o.TextNulls |= format.NullWord(`\N`)
-	}
+	o.SettleNulls(func(i int) format.Gaps { return o.found.columns[i].gaps })
 	o.QuotesAll = typedQuoted && !slices.ContainsFunc(o.found.columns, func(e evidence) bool { return e.bare })
 }

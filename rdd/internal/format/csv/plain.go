@@ -3,7 +3,9 @@ package csv
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/rdd/internal/format"
@@ -34,14 +36,20 @@ func (p *plainRows) cell(row plainRow, i int) cell {
 }
 
 // take moves r past the plain rows that come next and start no later than the offset end.
-// It reports whether there were any. A row of the wrong width is left for r to refuse.
-func (p *plainRows) take(r *records, d Dialect, end int64) bool {
+// It reports whether there were any. It leaves to r a row of the wrong width, or that may not be data.
+func (p *plainRows) take(r *records, d *Dialect, end int64) bool {
 	const fewBytes, longPause = 256, 32
 	if p.pause > 0 || r.Anywhere {
 		p.pause--
 		return false
 	}
 	text := r.Text[r.at:min(r.at+min(plainBytes, maxRecord), len(r.Text))]
+	if d.EndUnseen && r.EOF {
+		text = text[:max(min(len(text), len(r.Text)-r.at-lastBytes), 0)]
+	}
+	if i, _ := slices.BinarySearch(d.Totals.Skip, r.position()); i < len(d.Totals.Skip) {
+		text = text[:min(int64(len(text)), d.Totals.Skip[i]-r.position())]
+	}
 	if quote := strings.IndexByte(text, '"'); quote >= 0 && !r.NoQuotes {
 		if text = text[:quote]; quote < fewBytes {
 			p.pause = longPause
@@ -85,7 +93,7 @@ func stopBits(group *[64]byte, delimiter byte) (found uint64) {
 }
 
 // findRows groups the stops into rows that start no later than last, and returns the length of their text.
-func (p *plainRows) findRows(text string, d Dialect, last int) (used int) {
+func (p *plainRows) findRows(text string, d *Dialect, last int) (used int) {
 	rows, first := p.rows[:0], 0
 	for i := 1; i < len(p.stops) && used <= last; i++ {
 		end := int(p.stops[i])
@@ -96,12 +104,29 @@ func (p *plainRows) findRows(text string, d Dialect, last int) (used int) {
 			if cells > d.Width && !isBlank(text[p.stops[first+d.Width]+1:end], d.Delimiter) || cells < d.Width && d.RowNames {
 				break
 			}
-			rows = append(rows, plainRow{int16(first), int16(cells)})
+			row := plainRow{int16(first), int16(cells)}
+			if mayStartHeader(d.Header, text[used:p.stops[first+1]]) && p.repeatsHeader(text, row, d.Header) {
+				break
+			}
+			rows = append(rows, row)
 		}
 		first, used = i, end+1
 	}
 	p.rows = rows
 	return used
+}
+
+// mayStartHeader is a quick look at a row's first cell.
+func mayStartHeader(h format.Header, cell string) bool {
+	if h == nil || len(cell) <= len(h[0]) {
+		return h != nil && len(cell) == len(h[0]) && (cell == "" || cell[0]|0x20 == h[0][0]|0x20 || cell[0] >= utf8.RuneSelf)
+	}
+	return cell[0] == ' ' || cell[0] == format.BOM[0] || cell[len(cell)-1] == ' '
+}
+
+func (p *plainRows) repeatsHeader(text string, row plainRow, h format.Header) bool {
+	stops := p.stops[row.first:]
+	return h.IsRepeatedBy(int(row.cells), func(i int) string { return trim(text[stops[i]+1 : stops[i+1]]) })
 }
 
 func isBlank(text string, delimiter byte) bool {
@@ -145,7 +170,7 @@ func (c *Reader) storeColumn(buf *format.Buffer, first int, r *records, p *plain
 		}
 		cell := p.cell(row, at)
 		text := r.Text[cell.from:cell.to]
-		if texts && len(text) > format.LongestNull && text[0] != ' ' && text[len(text)-1] != ' ' {
+		if texts && len(text) > format.LongestNull && text[0] != ' ' && text[0] != '\'' && text[len(text)-1] != ' ' {
 			buf.Texts[first+k] = text
 			continue
 		}

@@ -1,30 +1,33 @@
 package csv
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
-
-	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
 // Reader reads delimited text.
 type Reader struct {
 	format.Columns
+	Paths    string // for a job's notes, which are the same for each file so that they are given once
 	Files    []format.File
 	Dialects []Dialect // one for each file
 	Splits   []format.Split
 	Nulls    []string // the user's words for missing
-	// TextNulls are the usual words for missing that mean it in text columns too.
-	TextNulls format.NullWords
 	// QuotesAll is set when numbers are quoted too, so that "" is no different from an empty cell.
 	QuotesAll bool
-	KeepSpace bool
+	// NotedRepeats is set if opening has said that the header is repeated.
+	NotedRepeats bool
+	KeepSpace    bool
+	KeepMarks    bool // the ' in front of a formula is data
 }
 
 // Partitions returns the number of splits.
@@ -40,12 +43,20 @@ func (c *Reader) Bytes() int64 { return format.TextSize(c.Files) }
 func (c *Reader) Read(ctx context.Context, partition int, need []bool, emit batch.Sink) error {
 	split := c.Splits[partition]
 	file, dialect := c.Files[split.File].In(ctx), c.Dialects[split.File]
-	if err := file.Unchanged(); err != nil {
+	if err := cmp.Or(file.Unchanged(), c.Check(need)); err != nil {
 		return err
 	}
 	out := format.NewBuilder(c.Columns, need, file.Place, emit)
 	err := dialect.eachRow(file, split, int64(maxRecord), func(r *records) error {
-		if r.blank() {
+		if r.repeats && !c.NotedRepeats {
+			host.From(ctx).Warn("%s: rows that repeat the header are skipped.", c.Paths)
+		}
+		if dialect.EndUnseen && r.isLastAndMayBeTotal() {
+			if err := c.findLateTotal(ctx, file, &dialect, r.start, need); err != nil {
+				return err
+			}
+		}
+		if r.blank() || r.repeats || dialect.Totals.Skips(r.start) {
 			return nil
 		}
 		row := out.AddRow(r.start)
@@ -70,19 +81,22 @@ func (c *Reader) Read(ctx context.Context, partition int, need []bool, emit batc
 func (c *Reader) store(buf *format.Buffer, row int, r *records, at cell) bool {
 	text := r.raw(at)
 	value := trim(text)
+	if isMarked(text) && !c.KeepMarks {
+		text, value = text[1:], strings.TrimRight(text[1:], " ")
+	}
 	switch {
 	case len(c.Nulls) > 0 && slices.Contains(c.Nulls, value):
 	case buf.Kind != format.String:
 		if buf.Parse(row, value) {
 			return true
 		}
-		if value != "" && format.NullWord(value) == 0 {
+		if value != "" && format.NullWord(value) == 0 && !format.IsDash(value) {
 			return false
 		}
 	case at.quoted && !c.QuotesAll:
 		buf.Texts[row] = text
 		return true
-	case value != "" && (format.NullWord(value)&c.TextNulls == 0 || at.escaped):
+	case value != "" && (format.NullWord(value)&buf.Nulls == 0 || at.escaped):
 		buf.Texts[row] = value
 		if at.quoted || c.KeepSpace {
 			buf.Texts[row] = text
@@ -120,7 +134,7 @@ func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, vi
 	r.strict = true
 	var plain plainRows
 	for r.position() <= split.End {
-		if visitPlain != nil && plain.take(r, d, split.End) {
+		if visitPlain != nil && plain.take(r, &d, split.End) {
 			if err := visitPlain(r, &plain); err != nil {
 				return err
 			}
@@ -132,7 +146,8 @@ func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, vi
 		if len(r.cells) > d.Width && !r.emptyFrom(d.Width) {
 			return tooWide(r, d)
 		}
-		if d.RowNames && len(r.cells) < d.Width && !r.blank() {
+		r.repeats = d.Header.IsRepeatedBy(len(r.cells), func(i int) string { return r.value(r.cells[i]) })
+		if d.RowNames && len(r.cells) < d.Width && !r.blank() && !r.repeats {
 			return r.wrongWidth(", but the rows above it have one more than the header, as if the first were the row's name")
 		}
 		if err := visit(r); err != nil {

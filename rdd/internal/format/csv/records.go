@@ -14,6 +14,9 @@ import (
 // It is a variable for tests.
 var maxRecord = 16 << 20
 
+// lastBytes is the end of a file that is read together with the news that it is the end.
+const lastBytes = 4 << 10
+
 // records cuts CSV text into rows of cells without copying them. It is ours,
 // not encoding/csv, which copies every row and cannot say what was quoted.
 //
@@ -22,12 +25,13 @@ var maxRecord = 16 << 20
 type records struct {
 	*format.Blocks
 	Syntax
-	file   format.File
-	stops  [256]bool // the bytes that end a bare cell
-	at     int       // in text: where the next row starts
-	start  int64     // in the file: where the current row starts
-	cells  []cell
-	strict bool // refuse text that is not UTF-8
+	file    format.File
+	stops   [256]bool // the bytes that end a bare cell
+	at      int       // in text: where the next row starts
+	start   int64     // in the file: where the current row starts
+	cells   []cell
+	strict  bool // refuse text that is not UTF-8
+	repeats bool // the current row is the header again
 }
 
 // cell is a range of the current text.
@@ -40,7 +44,7 @@ func openRecords(f format.File, offset int64, syntax Syntax) (*records, error) {
 	b, err := format.OpenBlocks(f, offset, maxRecord)
 	r := &records{Blocks: b, Syntax: syntax, file: f}
 	r.stops[r.Delimiter], r.stops['\r'], r.stops['\n'] = true, true, true
-	b.Trim, b.TrimSize = syntax.trimEnd, 32
+	b.Trim, b.TrimSize = syntax.trimEnd, lastBytes
 	return r, err
 }
 

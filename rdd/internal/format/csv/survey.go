@@ -1,6 +1,8 @@
 package csv
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,7 +13,7 @@ import (
 type evidence struct {
 	format.Evidence
 	spellings spellings
-	words     format.NullWords
+	gaps      format.Gaps
 	quoted    bool // a plain number or the like was in quotes that it did not need
 	bare      bool // a cell with a value was not in quotes
 }
@@ -21,35 +23,50 @@ type findings struct {
 	columns            []evidence
 	rows, short, blank int // all rows; those that lack cells; those of bare delimiters
 	// Empty lines: those that a row follows, and those since the last row.
-	gaps, lastGaps    int
-	firstShort, total format.Example
-	headerAgain       format.Example
-	joined            format.Example // the first row between tabs with a line's end in quotes
+	gaps, lastGaps          int
+	firstShort, headerAgain format.Example
+	// lastLabels holds, by file, how the last row that was seen starts, footnotes aside.
+	lastLabels map[int]string
+	joined     format.Example // the first row between tabs with a line's end in quotes
 }
 
 // survey reads the files' headers, and all or a sample of their rows, under one Quoting.
 func survey(in *format.Input, files []format.File, quoting Quoting, trial bool) (*opener, error) {
-	o := &opener{Reader: &Reader{Nulls: in.Nulls, KeepSpace: in.AsText}, in: in, quoting: quoting, trial: trial}
+	o := &opener{Reader: &Reader{Paths: in.Paths, Nulls: in.Nulls, KeepSpace: in.AsText, KeepMarks: in.Verbatim}, in: in, quoting: quoting, trial: trial}
 	if err := o.addFiles(files); err != nil {
 		return nil, err
 	}
+	return o, o.surveyRows()
+}
+
+func (o *opener) surveyRows() error {
 	var parts []format.Split
+	in := o.in
 	parts, o.complete = format.Sample(o.Files, in.Cores, 1)
+	o.found = findings{}
+	for i := range o.Dialects {
+		o.Dialects[i].EndUnseen = true
+	}
+	for _, part := range parts {
+		if f := o.Files[part.File]; part.End == format.ToEnd || f.Splittable() && part.End >= f.Size {
+			o.Dialects[part.File].EndUnseen = false
+		}
+	}
 	// In turns, so that only so many findings are held at once.
 	for turn := range slices.Chunk(parts, 8*in.AtOnce()) {
 		all, err := format.ScanAll(turn, in.AtOnce(), o.surveyPart)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, later := range all {
 			o.found.merge(later)
 		}
 	}
-	return o, nil
+	return nil
 }
 
 func (o *opener) surveyPart(part format.Split) (findings, error) {
-	s := findings{columns: make([]evidence, len(o.names))}
+	s := findings{columns: make([]evidence, len(o.names)), lastLabels: map[int]string{}}
 	for i := range s.columns {
 		s.columns[i].spellings = spellings{madeNumber: o.in.MakesNumber(o.names[i]), room: spellingsRoom(len(o.names))}
 	}
@@ -59,7 +76,7 @@ func (o *opener) surveyPart(part format.Split) (findings, error) {
 	}
 	file, dialect := &o.Files[part.File], o.Dialects[part.File]
 	label := format.Example{File: file} // the first cell of the latest row
-	var last format.Example             // that of the latest row that is no footnote
+	var last string                     // the label of the latest row that is no footnote
 	afterCR := dialect.CRLF
 	err := dialect.eachRow(*file, part, horizon, func(r *records) error {
 		halfOfCRLF := afterCR && r.position() == r.start+1 && !r.endsInCR()
@@ -69,25 +86,19 @@ func (o *opener) surveyPart(part format.Split) (findings, error) {
 			return nil
 		}
 		label.Offset, label.Text = r.start, r.value(r.cells[0])
-		if dialect.Width == 1 || !isFootnote(r) {
-			last = label
+		if r.repeats {
+			s.headerAgain.KeepFirst(label)
 		}
+		if r.repeats || dialect.Totals.Skips(r.start) {
+			return nil
+		}
+		last = cmp.Or(r.label(), last)
 		return o.addRow(&s, r, &dialect, label)
 	}, nil)
-	if part.End >= file.Size && format.IsTotal(last.Text) {
-		s.total = last
+	if last != "" {
+		s.lastLabels[part.File] = strings.Clone(last)
 	}
 	return s, err
-}
-
-// isFootnote reports whether a row has nothing after its first cell.
-func isFootnote(r *records) bool {
-	return !slices.ContainsFunc(r.cells[1:], func(c cell) bool { return r.raw(c) != "" })
-}
-
-// repeatsHeader reports whether a row is the header again, as where files were put end to end.
-func (o *opener) repeatsHeader(r *records) bool {
-	return slices.EqualFunc(r.cells, o.header, func(c cell, name string) bool { return r.value(c) == name })
 }
 
 func (s *findings) addBlank(cells int, halfOfCRLF bool) {
@@ -107,9 +118,6 @@ func (o *opener) addRow(s *findings, r *records, d *Dialect, label format.Exampl
 		}
 		s.short++
 		s.firstShort.KeepFirst(label)
-	}
-	if o.repeatsHeader(r) {
-		s.headerAgain.KeepFirst(label)
 	}
 	cell := label
 	for i, at := range d.Cells {
@@ -133,9 +141,11 @@ func (o *opener) observe(e *evidence, quoted bool, cell format.Example) {
 		return
 	}
 	e.bare = e.bare || !quoted
-	switch word := format.NullWord(cell.Text); {
-	case word != 0:
-		e.words |= word
+	if e.spellings.madeNumber && !o.KeepMarks {
+		cell.Text = unmarked(cell.Text)
+	}
+	switch {
+	case e.gaps.Add(cell.Text):
 	case !e.IsText() && (!o.in.AsText || e.spellings.madeNumber):
 		e.quoted = e.quoted || quoted
 		e.AddText(cell, o.in.DateLayout, e.spellings.madeNumber)
@@ -154,14 +164,15 @@ func (s *findings) merge(later findings) {
 		c, e := &s.columns[i], &later.columns[i]
 		c.Merge(e.Evidence)
 		c.spellings.merge(e.spellings)
-		c.words, c.quoted, c.bare = c.words|e.words, c.quoted || e.quoted, c.bare || e.bare
+		c.gaps.Merge(e.gaps)
+		c.quoted, c.bare = c.quoted || e.quoted, c.bare || e.bare
 	}
 	if later.rows > 0 {
 		s.gaps, s.lastGaps = s.gaps+s.lastGaps+later.gaps, 0
 	}
 	s.rows, s.short, s.blank, s.lastGaps = s.rows+later.rows, s.short+later.short, s.blank+later.blank, s.lastGaps+later.lastGaps
 	s.firstShort.KeepFirst(later.firstShort)
-	s.total.KeepFirst(later.total)
+	maps.Copy(s.lastLabels, later.lastLabels)
 	s.headerAgain.KeepFirst(later.headerAgain)
 	s.joined.KeepFirst(later.joined)
 }

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"cmp"
 	"io"
 	"reflect"
 	"strconv"
@@ -61,16 +62,17 @@ type encoder struct {
 	quote   [256]bool // the bytes that call for quotes
 	values  json.Values
 	guarded int
+	fault   error
 }
 
 func (e *encoder) Write(b *batch.Batch) (err error) {
 	e.buffer, err = format.WriteLines(e.to, e.buffer, b.N, func(out []byte, row int) []byte { return e.appendRow(out, b, row) })
-	return err
+	return cmp.Or(err, e.fault)
 }
 
 func (e *encoder) Close() (format.Summary, error) {
-	const note = "put a ' in front of %s that a spreadsheet would run as a formula. rdd.Verbatim writes text as it is."
-	return format.Changed(format.Change{N: e.guarded, Noun: "cell", Note: note}, format.Repaired(e.values.Repaired)), nil
+	const note = "put a ' in front of %s that a spreadsheet would run as a formula. sc.CSV takes it off again; rdd.Verbatim writes text as it is."
+	return format.Changed(format.Change{N: e.guarded, Noun: "cell", Note: note}), nil
 }
 
 func (e *encoder) appendRow(out []byte, b *batch.Batch, row int) []byte {
@@ -90,7 +92,10 @@ func (e *encoder) appendRow(out []byte, b *batch.Batch, row int) []byte {
 		case t == batch.Time:
 			out = format.AppendTime(out, *(*time.Time)(p))
 		default:
-			out = e.appendText(out, json.Text(e.values.AppendCell(nil, col, row, nil)))
+			text := json.Text(e.values.AppendCell(nil, col, row, nil))
+			if out = e.appendText(out, text); e.values.Repaired > 0 && e.fault == nil {
+				e.fault = format.NotWritable(text)
+			}
 		}
 	}
 	if len(out)-start == len(b.Cols)-1 { // see records.allMissing
@@ -100,7 +105,7 @@ func (e *encoder) appendRow(out []byte, b *batch.Batch, row int) []byte {
 }
 
 func (e *encoder) appendText(out []byte, s string) []byte {
-	if !e.Verbatim && isFormula(s) {
+	if !e.Verbatim && needsMark(s) {
 		s = "'" + s
 		e.guarded++
 	}
@@ -112,6 +117,24 @@ func (e *encoder) appendText(out []byte, s string) []byte {
 		return append(out, s...)
 	}
 	return append(append(append(out, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
+}
+
+// needsMark holds for a formula, and for text that would read as a marked one.
+func needsMark(s string) bool {
+	for s != "" && s[0] == '\'' {
+		s = s[1:]
+	}
+	return isFormula(s)
+}
+
+// isMarked reports whether the writer put the ' in front of a cell.
+func isMarked(s string) bool { return strings.HasPrefix(s, "'") && needsMark(s) }
+
+func unmarked(s string) string {
+	if isMarked(s) {
+		return s[1:]
+	}
+	return s
 }
 
 // isFormula reports whether a spreadsheet might run a cell of text.

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
+	"strconv"
 	"unsafe"
 )
 
@@ -26,6 +28,22 @@ const (
 	uncomputed    // a formula that has no stored value
 	cellKindCount // how many there are
 )
+
+// noValue is the text of an uncomputed cell, by which rdd.Nulls can name it.
+const noValue = "="
+
+// The size of a sheet, and of a cell's text in units of UTF-16.
+const maxRows, maxColumns, maxText = 1 << 20, 1 << 14, 1<<15 - 1
+
+// appendCellName appends a name such as B7.
+func appendCellName(out []byte, column, row int) []byte {
+	start := len(out)
+	for column++; column > 0; column = (column - 1) / 26 {
+		out = append(out, byte('A'+(column-1)%26))
+	}
+	slices.Reverse(out[start:])
+	return strconv.AppendInt(out, int64(row), 10)
+}
 
 // cell is a cell that is not empty. Its text is spelt as format.Buffer parses it.
 type cell struct {

@@ -1,5 +1,5 @@
 // Package excel reads and writes Excel workbooks (.xlsx). Opening one copies the
-// wanted sheet into records (workbook.go, scan.go, sheet.go), and finds its table
+// wanted sheet into records (workbook.go, scan.go, rows.go, sheet.go), and finds its table
 // and its columns' types there (open.go).
 package excel
 
@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
@@ -54,28 +52,39 @@ type opener struct {
 	header, names []string // the first sheet's: as written, and made distinct
 	columns       []evidence
 	rows          int
-	last          format.Example // the first cell of the last row, footnotes of one cell aside
-	lost          [cellKindCount]struct {
-		count int
-		first string // its place
-	}
+	headerAgain   format.Example
+	errors        int // the cells that hold one
+	firstError    string
 }
 
 // evidence is what a column's cells have shown.
 type evidence struct {
 	format.Evidence // of the text cells
 	counts          [cellKindCount]int
-	words           format.NullWords
+	gaps            format.Gaps
+	uneven          bool           // the texts differ in length
 	text            format.Example // the first text that is not a word for missing
 }
 
 // add finds a sheet's table, and matches its columns to those of the first sheet.
 func (o *opener) add(c *copied) error {
-	first := c.head[o.firstRow(c)]
+	rows := c.headRows()
+	titles, err := o.countTitles(c, rows)
+	if err != nil {
+		return err
+	}
+	first := c.head[titles]
 	header := first.texts(c.last)
 	c.Start = first.end
 	if o.in.NoHeader {
 		c.Start, header = first.start, make([]string, c.last+1)
+	} else if format.Repeatable(rows[titles:]) != nil {
+		c.Header = header
+	}
+	if c.labelled {
+		if err := c.findTotals(); err != nil {
+			return err
+		}
 	}
 	found := make([]evidence, c.last+1)
 	if err := c.eachRecord(c.Start, c.Records.Size, func(r *record) error { return o.observe(c, r, found) }); err != nil {
@@ -111,37 +120,42 @@ func (o *opener) add(c *copied) error {
 	return nil
 }
 
-// firstRow returns the index in the head of the table's first row, and notes any titles above it.
-func (o *opener) firstRow(c *copied) int {
-	top := c.head[0].record
-	plainlyTitle := len(top.cells) == 1 && top.cells[0].kind == textCell
-	if o.in.FirstLine > 0 || o.in.NoHeader && !plainlyTitle {
-		return 0
+// countTitles returns the index in the head of the table's first row, and notes any titles above it.
+func (o *opener) countTitles(c *copied, rows []format.HeadRow) (int, error) {
+	titles, sure := format.FindHeader(rows)
+	number := c.head[titles].number
+	switch {
+	case o.in.FirstLine > 0, o.in.NoHeader && !format.PlainlyTitles(rows, titles):
+		return 0, nil
+	case !sure && !o.in.NoHeader:
+		return 0, format.UnsureHeader(c.Place(int64(number)), number, titles)
+	case titles > 0 && o.Sheets == nil:
+		o.in.Notes = append(o.in.Notes, format.TitleNote(c.Place(int64(number)), titles, c.head[0].cells[0].text))
 	}
-	titles := c.findHeader()
-	if titles > 0 && o.Sheets == nil {
-		o.in.Notes = append(o.in.Notes, format.TitleNote(c.Place(int64(c.head[titles].number)), titles, top.cells[0].text))
-	}
-	return titles
+	return titles, nil
 }
 
 func (o *opener) observe(c *copied, r *record, found []evidence) error {
-	o.rows++
-	if len(r.cells) > 1 || o.last.File == nil {
-		o.last = format.Example{File: &c.sheet, Offset: int64(r.number), Text: r.cells[0].text}
+	if c.repeatsHeader(r) {
+		o.headerAgain.KeepFirst(format.Example{File: &c.sheet, Offset: int64(r.number)})
+		return nil
 	}
+	if c.Totals.Skips(int64(r.number)) {
+		return nil
+	}
+	o.rows++
 	for _, cell := range r.cells {
 		e, example := &found[cell.column], format.Example{File: &c.sheet, Offset: int64(r.number), Text: strings.TrimSpace(cell.text)}
-		switch word := format.NullWord(example.Text); {
-		case cell.kind == errorCell || cell.kind == uncomputed:
-			e.counts[cell.kind]++
-			o.countLost(c, r, cell)
+		switch {
+		case cell.kind == errorCell:
+			e.counts[errorCell]++
+			o.countError(c, r, cell)
 		case slices.Contains(o.Nulls, example.Text), example.Text == "":
-		case word != 0:
-			e.words |= word
+		case e.gaps.Add(example.Text):
 		case cell.kind == textCell:
 			e.counts[textCell]++
 			e.text.KeepFirst(example)
+			e.uneven = e.uneven || len(example.Text) != len(e.text.Text)
 			if !e.IsText() {
 				e.AddText(example, o.in.DateLayout, true)
 			}
@@ -152,19 +166,17 @@ func (o *opener) observe(c *copied, r *record, found []evidence) error {
 	return o.in.Context.Err()
 }
 
-func (o *opener) countLost(c *copied, r *record, cell cell) {
-	lost := &o.lost[cell.kind]
-	if lost.count == 0 {
-		name, _ := excelize.CoordinatesToCellName(cell.column+1, r.number) // for a row out of range it is empty
-		lost.first = strings.TrimSpace(fmt.Sprintf("%s in %s of %s", cell.text, name, c.Source.Name))
+func (o *opener) countError(c *copied, r *record, cell cell) {
+	if o.errors++; o.errors == 1 {
+		o.firstError = fmt.Sprintf("%s in %s of %s", cell.text, appendCellName(nil, cell.column, r.number), c.Source.Name)
 	}
-	lost.count++
 }
 
 func (e *evidence) merge(later evidence) {
 	e.Merge(later.Evidence)
 	e.text.KeepFirst(later.text)
-	e.words |= later.words
+	e.gaps.Merge(later.gaps)
+	e.uneven = e.uneven || later.uneven || later.text.File != nil && len(later.text.Text) != len(e.text.Text)
 	for kind, n := range later.counts {
 		e.counts[kind] += n
 	}
@@ -200,38 +212,52 @@ func (e *evidence) kind() (format.Kind, bool) {
 func (o *opener) decide() error {
 	in := o.in
 	for i := range o.columns {
-		e := &o.columns[i]
-		c, _ := e.Decide(o.names[i], '.', in.Options) // how to read its text, should the user ask
-		kind, uniform := e.kind()
-		if in.DateLayout != "" && c.Kind == format.Time && e.values() == e.counts[textCell]+e.counts[timeCell] {
-			kind, uniform = format.Time, true
-		}
-		switch _, forced := in.KindFor(c.Name); {
-		case in.MakesNumber(c.Name) && e.OnlyMark() == 0 && e.TwoNumbers.File != nil:
-			in.Notef("column %s: the text %s is read with a point as the decimal mark.", core.Quoted(c.Name), e.TwoNumbers)
-		case forced || in.AsText:
-		case !uniform:
-			in.Notes = append(in.Notes, e.whyText(c.Name))
-		case kind == format.String && (c.Kind != format.String || e.Fits(format.AnyDate)):
-			in.Notef("column %s stays text, as the workbook has it, though its cells are like %s. rdd.ColumnType converts them.", core.Quoted(c.Name), e.text)
-		}
-		c.Kind, c.Forced = kind, true // no cell is a code that only looks like a number
-		if in.AsText {
-			c.Kind = format.String
-		}
-		o.Columns = append(o.Columns, c)
+		o.Columns = append(o.Columns, o.column(o.names[i], &o.columns[i]))
 	}
 	if err := in.Force(o.Columns); err != nil {
 		return err
 	}
 	for i := range o.Columns {
-		o.Columns[i].Nullable = o.columns[i].values() < o.rows
-		if o.Columns[i].Kind != format.String {
-			o.TextNulls |= o.columns[i].words
+		c, e := &o.Columns[i], &o.columns[i]
+		if c.WhyText != "" {
+			in.Notes = append(in.Notes, c.WhyText)
+		}
+		if in.MakesNumber(c.Name) && in.Mark == 0 && e.NeedsMark() {
+			e.WithoutMark(c, true)
+		}
+		_, forced := in.KindFor(c.Name)
+		for _, s := range o.Sheets {
+			s.Totals.Doubt(c, slices.Index(s.Columns, i), forced)
 		}
 	}
+	o.SettleNulls(func(i int) format.Gaps { return o.columns[i].gaps })
 	o.noteRows()
 	return nil
+}
+
+// column gives a column the type of its cells.
+func (o *opener) column(name string, e *evidence) format.Column {
+	c, _ := e.Decide(name, '.', o.in.Options) // how to read its text, should the user ask
+	kind, uniform := e.kind()
+	if o.in.DateLayout != "" && c.Kind == format.Time && e.values() == e.counts[textCell]+e.counts[timeCell] {
+		kind, uniform = format.Time, true
+	}
+	switch {
+	case o.in.AsText:
+		kind = format.String
+	case !uniform && 2*e.counts[textCell] > e.values() && c.Kind == format.String: // a few numbers among words
+	case !uniform:
+		c.WhyText = e.whyText(name)
+	case kind == format.String && c.Kind != format.String && c.Kind != format.Bool && !e.sortsAsText():
+		c.WhyText = fmt.Sprintf("column %s stays text, as the workbook has it, though its cells are like %s. rdd.ColumnType converts them.", core.Quoted(name), e.text)
+	}
+	c.Kind, c.Nullable, c.Forced = kind, e.values() < o.rows, true // no cell is a code that only looks like a number
+	return c
+}
+
+// sortsAsText reports whether the texts are whole numbers, or dates with the year first, all of one length.
+func (e *evidence) sortsAsText() bool {
+	return !e.uneven && (e.Fits(format.AnyDate) && format.CountDigits(e.text.Text) == 4 || e.Fits(format.PointInt) && e.text.Text[0] != '-')
 }
 
 func (e *evidence) whyText(name string) string {
@@ -244,15 +270,14 @@ func (e *evidence) whyText(name string) string {
 }
 
 func (o *opener) noteRows() {
-	if lost := o.lost[errorCell]; lost.count > 0 {
-		o.in.Notef("%s with an error read as missing; the first is %s.", core.Count(lost.count, "cell"), lost.first)
+	if o.errors > 0 {
+		o.in.Notef("%s with an error read as missing; the first is %s.", core.Count(o.errors, "cell"), o.firstError)
 	}
-	if lost := o.lost[uncomputed]; lost.count > 0 {
-		o.in.Notef("%s with no stored value read as missing; the first is %s. Open the workbook in a spreadsheet and save it to compute them.",
-			core.Count(lost.count, "formula"), lost.first)
+	if o.headerAgain.File != nil {
+		o.in.Notes = append(o.in.Notes, format.RepeatNote(o.headerAgain))
 	}
-	if format.IsTotal(o.last.Text) {
-		o.in.Notes = append(o.in.Notes, format.TotalNote(o.last))
+	if i := slices.IndexFunc(o.Sheets, func(s sheet) bool { return s.Totals.Note() != "" }); i >= 0 {
+		o.in.Notes = append(o.in.Notes, o.Sheets[i].Totals.Note())
 	}
 	if !o.in.NoHeader && format.CouldBeData(o.header, o.Columns, o.rows) {
 		o.in.Notes = append(o.in.Notes, format.HeaderNote(o.Sheets[0].Source.Name))

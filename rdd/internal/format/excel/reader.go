@@ -2,6 +2,7 @@ package excel
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,8 +17,6 @@ type Reader struct {
 	Sheets []sheet
 	Splits []format.Split // of the records; each ends where the next starts
 	Nulls  []string       // the user's words for missing
-	// TextNulls are the usual words for missing that mean it in text columns too.
-	TextNulls format.NullWords
 }
 
 // Partitions returns the number of splits.
@@ -36,11 +35,17 @@ func (x *Reader) Bytes() (total int64) {
 
 // Read emits the rows of one split.
 func (x *Reader) Read(_ context.Context, partition int, need []bool, emit batch.Sink) error {
+	if err := x.Check(need); err != nil {
+		return err
+	}
 	split := x.Splits[partition]
 	s := &x.Sheets[split.File]
 	out := format.NewBuilder(x.Columns, need, s.Place, emit)
 	cells, weight := make([]cell, len(x.Columns)), 0
 	err := s.eachRecord(split.Start, split.End, func(r *record) error {
+		if s.repeatsHeader(r) || s.Totals.Skips(int64(r.number)) {
+			return nil
+		}
 		if weight > format.BatchBytes {
 			out.Flush()
 			weight = 0
@@ -54,7 +59,12 @@ func (x *Reader) Read(_ context.Context, partition int, need []bool, emit batch.
 		row := out.AddRow(int64(r.number))
 		for i := range out.Buffers {
 			buf := &out.Buffers[i]
-			if c := cells[buf.Index]; !x.store(buf, row, c) {
+			switch c := cells[buf.Index]; {
+			case x.store(buf, row, c):
+			case c.kind == uncomputed:
+				return fmt.Errorf("%s: the formula in %s has no stored value. Open the workbook in a spreadsheet and save it, or pass rdd.Nulls(%q) to read such cells as missing",
+					s.Source.Name, appendCellName(nil, c.column, r.number), noValue)
+			default:
 				return format.Misfit(s.Place(int64(r.number)), buf.Column, c.text)
 			}
 		}
@@ -72,9 +82,11 @@ func (x *Reader) store(buf *format.Buffer, row int, c cell) bool {
 	word := format.NullWord(text)
 	switch {
 	case text == "", c.kind == errorCell, slices.Contains(x.Nulls, text):
-	case buf.Kind == format.String && word&x.TextNulls == 0:
+	case c.kind == uncomputed:
+		return false
+	case buf.Kind == format.String && word&buf.Nulls == 0:
 		return buf.Parse(row, c.text)
-	case word != 0:
+	case word != 0, format.IsDash(text):
 	case c.kind == floatCell && buf.Mark == ',': // the mark is that of the column's text
 		return buf.Parse(row, strings.Replace(text, ".", ",", 1))
 	default:

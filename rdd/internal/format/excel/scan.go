@@ -8,18 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
-	"unicode/utf16"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
-	"github.com/gospark-shell/gospark/rdd/internal/format"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -32,8 +24,9 @@ type elements struct {
 	in    io.Reader
 	since int // bytes read since the last row or shared text began
 
-	text             []byte
-	wanted, phonetic bool // inside a value; inside a hint on how to say one
+	stored, text []byte  // what is in <v>, and in <t>
+	into         *[]byte // the one of them that it is inside, if any
+	phonetic     bool    // it is inside a hint on how to say a text
 }
 
 func (e *elements) Read(p []byte) (int, error) {
@@ -50,31 +43,28 @@ func (e *elements) Read(p []byte) (int, error) {
 
 // walk calls start and end for each element of a part.
 func (e *elements) walk(part *zip.File, start func(*xml.StartElement) error, end func(name string) error) error {
-	if err := checkSize(part, maxUnpacked); err != nil {
-		return err
-	}
-	in, err := part.Open()
+	in, err := openPart(part, maxUnpacked)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
 	e.in = in
-	d, depth := xml.NewDecoder(bufio.NewReaderSize(e, 64<<10)), 0
+	d, depth := newDecoder(e), 0
 	var element xml.StartElement
 	for err == nil {
 		var token xml.Token
 		token, err = d.RawToken()
 		switch t := token.(type) {
 		case xml.StartElement:
-			e.wanted, e.phonetic = t.Name.Local == "v" || t.Name.Local == "t", e.phonetic || t.Name.Local == "rPh"
+			e.enter(t.Name.Local)
 			element, depth = t, depth+1
 			err = start(&element)
 		case xml.EndElement:
-			e.wanted, e.phonetic, depth = false, e.phonetic && t.Name.Local != "rPh", depth-1
+			e.into, e.phonetic, depth = nil, e.phonetic && t.Name.Local != "rPh", depth-1
 			err = end(t.Name.Local)
 		case xml.CharData:
-			if e.wanted && !e.phonetic {
-				e.text = append(e.text, t...)
+			if e.into != nil && !e.phonetic {
+				*e.into = append(*e.into, t...)
 			}
 		}
 	}
@@ -87,6 +77,17 @@ func (e *elements) walk(part *zip.File, start func(*xml.StartElement) error, end
 	return err
 }
 
+func (e *elements) enter(name string) {
+	switch e.into = nil; name {
+	case "v":
+		e.into = &e.stored
+	case "t":
+		e.into = &e.text
+	case "rPh":
+		e.phonetic = true
+	}
+}
+
 func attribute(e *xml.StartElement, name string) string {
 	for _, a := range e.Attr {
 		if a.Name.Local == name {
@@ -94,23 +95,6 @@ func attribute(e *xml.StartElement, name string) string {
 		}
 	}
 	return ""
-}
-
-// escapes are how a workbook holds the characters that XML cannot.
-var escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`) })
-
-func unescape(text string) string {
-	if !strings.Contains(text, "_x") {
-		return text
-	}
-	return escapes().ReplaceAllStringFunc(text, func(run string) string {
-		var units []uint16
-		for ; run != ""; run = run[len("_x0000_"):] {
-			unit, _ := strconv.ParseUint(run[2:6], 16, 16) // the pattern has checked it
-			units = append(units, uint16(unit))
-		}
-		return string(utf16.Decode(units))
-	})
 }
 
 // sharedTexts is the texts that a workbook's cells refer to by number. Past a few MiB they are on disk.
@@ -121,12 +105,11 @@ type sharedTexts struct {
 
 func (w *workbook) readSharedTexts(ctx context.Context, spool *filesys.Spool) (*sharedTexts, error) {
 	s := &sharedTexts{spool: spool, ends: []int64{0}}
-	part := w.part(func(l link) bool { return strings.HasSuffix(l.Type, "/sharedStrings") })
-	if part == nil {
+	if w.texts == nil {
 		return s, nil
 	}
 	e, out := &elements{ctx: ctx}, bufio.NewWriter(spool)
-	err := e.walk(part, func(*xml.StartElement) error { return nil }, func(name string) error {
+	err := e.walk(w.texts, func(*xml.StartElement) error { return nil }, func(name string) error {
 		if name != "si" {
 			return nil
 		}
@@ -149,46 +132,52 @@ func (s *sharedTexts) text(number string) (string, error) {
 	return string(text), err
 }
 
-// scanner turns a sheet's XML into records.
+// scanner turns a sheet's XML into cells.
 type scanner struct {
 	elements
 	book   *workbook
 	shared *sharedTexts
-	visit  func(*record) error
+	visit  func(placedCell) error
 
-	row record
+	row int // the number of the present <row>
 	// Of the present cell:
-	column, style int
-	typeCode      string
-	formula       bool
+	at       placedCell
+	style    int
+	typeCode string
 }
 
-// scan visits the rows of a sheet that are not empty.
-func (w *workbook) scan(ctx context.Context, sheet *zip.File, shared *sharedTexts, visit func(*record) error) error {
+// placedCell is a cell with the number of its row.
+type placedCell struct {
+	cell
+	row     int
+	formula bool
+	zero    bool // it stores the number 0
+}
+
+// scan visits the cells of a sheet that are not empty, in the order in which they are stored.
+func (w *workbook) scan(ctx context.Context, sheet *zip.File, shared *sharedTexts, visit func(placedCell) error) error {
 	s := &scanner{elements: elements{ctx: ctx}, book: w, shared: shared, visit: visit}
+	s.at.column = -1
 	return s.walk(sheet, s.start, s.end)
 }
 
 func (s *scanner) start(e *xml.StartElement) (err error) {
 	switch e.Name.Local {
 	case "row":
-		s.row.number, s.row.cells, s.column, s.since = s.row.number+1, s.row.cells[:0], -1, 0
-		if number := attribute(e, "r"); number != "" {
-			s.row.number, err = strconv.Atoi(number)
+		number := s.row + 1
+		if given := attribute(e, "r"); given != "" {
+			number, err = strconv.Atoi(given)
 		}
+		if number != s.row { // a row may come as several elements
+			s.at.column = -1
+		}
+		s.row, s.at.row, s.since = number, number, 0
 	case "c":
-		s.text, s.typeCode, s.formula = s.text[:0], attribute(e, "t"), false
+		s.stored, s.text, s.typeCode, s.at.formula = s.stored[:0], s.text[:0], attribute(e, "t"), false
 		s.style, _ = strconv.Atoi(attribute(e, "s")) // a cell that names none has the first
-		s.column++
-		if letters := strings.TrimRight(attribute(e, "r"), "0123456789"); letters != "" {
-			s.column, err = excelize.ColumnNameToNumber(letters)
-			s.column--
-		}
-		if s.column >= excelize.MaxColumns {
-			err = excelize.ErrColumnNumber
-		}
+		err = s.at.moveTo(attribute(e, "r"))
 	case "f":
-		s.formula = true
+		s.at.formula = true
 	}
 	if err != nil {
 		return damaged(err)
@@ -196,82 +185,65 @@ func (s *scanner) start(e *xml.StartElement) (err error) {
 	return nil
 }
 
-func (s *scanner) end(name string) error {
-	switch {
-	case name == "row" && len(s.row.cells) > 0:
-		return s.visit(&s.row)
-	case name != "c":
+// moveTo goes to a cell such as B7 or, for no name, to the next in the row.
+func (c *placedCell) moveTo(name string) (err error) {
+	column, i := 0, 0
+	for ; i < len(name) && name[i]|0x20-'a' < 26 && column <= maxColumns; i++ {
+		column = 26*column + int(name[i]|0x20-'a') + 1
+	}
+	if i == 0 {
+		column = c.column + 2
+	}
+	if c.column = column - 1; i < len(name) {
+		c.row, err = strconv.Atoi(name[i:])
+	}
+	if err != nil || column > maxColumns {
+		return fmt.Errorf("row %d has a cell %s, which no sheet can have", c.row, core.Quoted(name))
+	}
+	return nil
+}
+
+func (s *scanner) end(name string) (err error) {
+	if name != "c" {
 		return nil
 	}
-	kind, text, err := s.value(string(s.text))
-	if text != "" || kind == uncomputed {
-		s.row.cells = append(s.row.cells, cell{s.column, kind, text})
+	s.at.kind, s.at.text, err = s.value()
+	s.at.zero = string(s.stored) == "0" && s.typeCode == ""
+	if err != nil || s.at.text == "" {
+		return err
 	}
-	return err
+	return s.visit(s.at)
 }
 
 // value reads what a cell stores.
-func (s *scanner) value(stored string) (kind cellKind, text string, err error) {
+func (s *scanner) value() (kind cellKind, text string, err error) {
+	stored, typeCode, as := string(s.stored), s.typeCode, s.book.style(s.style)
+	if len(s.text) > 0 && (typeCode == "inlineStr" || stored == "") {
+		stored, typeCode = string(s.text), "inlineStr"
+	}
 	switch {
-	case stored == "" && s.formula && s.typeCode != "str":
-		return uncomputed, "", nil
+	case stored == "" && s.at.formula && typeCode != "str":
+		return uncomputed, noValue, nil
 	case stored == "":
 		return textCell, "", nil
 	}
-	switch s.typeCode {
+	switch typeCode {
 	case "s":
 		text, err = s.shared.text(stored)
-		return textCell, text, err
 	case "str", "inlineStr":
-		return textCell, unescape(stored), nil
+		text = unescape(stored)
 	case "b":
 		return boolCell, strconv.FormatBool(stored == "1" || stored == "true"), nil
 	case "e":
 		return errorCell, stored, nil
 	case "d":
-		if (format.Column{Kind: format.Time}).Fits(stored) {
-			return timeCell, stored, nil
-		}
-		return textCell, stored, nil
+		text, as = stored, asSpelt
+	default:
+		kind, text = s.book.number(strings.TrimSpace(stored), as)
+		return kind, text, nil
 	}
-	kind, text = s.book.number(strings.TrimSpace(stored), s.book.style(s.style))
-	return kind, text, nil
-}
-
-const millisInDay = 24 * 60 * 60 * 1000
-
-// number reads a stored number, which its style may make a date or a length of time, counted in days.
-func (w *workbook) number(stored string, as style) (cellKind, string) {
-	const lastDay, longestDuration = 2958465, 100_000 // 31 December 9999; what a time.Duration holds
-	x, err := strconv.ParseFloat(stored, 64)
-	millis := int64(math.Round(x * millisInDay))
-	switch {
-	case err != nil:
-		return textCell, stored
-	case as == asElapsed && math.Abs(x) < longestDuration:
-		return durationCell, (time.Duration(millis) * time.Millisecond).String()
-	case as == asClock && x >= 0 && millis < millisInDay:
-		return textCell, time.UnixMilli(millis).UTC().Format("15:04:05.999")
-	case as != asNumber && x >= 0 && x < lastDay+1:
-		return timeCell, string(format.AppendTime(nil, time.UnixMilli(epoch(x, w.from1904).UnixMilli()+millis)))
+	if as == asSpelt {
+		kind = speltKind(text)
 	}
-	if n, err := strconv.Atoi(stored); err == nil {
-		return intCell, strconv.Itoa(n)
-	}
-	if x == math.Trunc(x) && math.Abs(x) <= 1<<53 {
-		return intCell, strconv.FormatInt(int64(x), 10)
-	}
-	return floatCell, string(format.AppendFloat(nil, x, 64))
-}
-
-// epoch returns the day from which a number of days counts. Excel has a 29 February
-// 1900, its day 60, so earlier days count from a day later.
-func epoch(days float64, from1904 bool) time.Time {
-	switch {
-	case from1904:
-		return time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
-	case days < 60:
-		return time.Date(1899, time.December, 31, 0, 0, 0, 0, time.UTC)
-	}
-	return time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+	return kind, text, err
 }

@@ -25,6 +25,31 @@ type sheet struct {
 	Start   int64 // of the first record of data
 	// Columns gives, for each column of the sheet, that of the table or -1.
 	Columns []int
+	// Header, which has a name for each column of the sheet, is nil if no row is to be skipped for repeating it.
+	Header format.Header
+	Totals format.Totals // by the numbers of the rows
+}
+
+// repeatsHeader reports whether a row is the header again.
+func (s *sheet) repeatsHeader(r *record) bool {
+	if first := r.cells[0]; s.Header == nil || !strings.EqualFold(strings.TrimSpace(first.text), s.Header[first.column]) {
+		return false
+	}
+	texts := r.texts(len(s.Header) - 1)
+	return s.Header.IsRepeatedBy(len(texts), func(i int) string { return texts[i] })
+}
+
+// findTotals adds up the rows of data.
+func (c *copied) findTotals() error {
+	adder, possible := format.NewAdder(&c.sheet, c.last+1), true
+	err := c.eachRecord(c.Start, c.Records.Size, func(r *record) error {
+		possible = possible && (c.repeatsHeader(r) || adder.Add(int64(r.number), r.texts(c.last)))
+		return nil
+	})
+	if possible {
+		c.Totals = adder.Totals()
+	}
+	return err
 }
 
 // Place implements format.Placer for the number of a row.
@@ -42,10 +67,12 @@ func (s *sheet) eachRecord(from, to int64, visit func(*record) error) error {
 // copied is a sheet with what copying it has shown.
 type copied struct {
 	sheet
-	others []string // the workbook's other sheets
-	marks  []int64  // offsets at which a record starts
-	head   []headRecord
-	last   int // the last column that has a cell
+	others   []string // the workbook's other sheets
+	marks    []int64  // offsets at which a record starts
+	head     []headRecord
+	last     int  // the last column that has a cell
+	titles   int  // the rows of one cell at the top
+	labelled bool // some row starts as a total does
 }
 
 type headRecord struct {
@@ -67,7 +94,6 @@ func copySheet(ctx context.Context, in *format.Input, f filesys.File) (*copied, 
 	if err != nil {
 		return nil, filesys.Named(f.Name, err)
 	}
-	defer book.outline.Close()
 	c := &copied{sheet: sheet{Source: f}}
 	return c, filesys.Named(f.Name, c.copy(ctx, in, book))
 }
@@ -90,16 +116,31 @@ func (c *copied) copy(ctx context.Context, in *format.Input, book *workbook) err
 	if err != nil {
 		return err
 	}
-	c.Name, c.others = chosen.name, others
 	shared, err := book.readSharedTexts(ctx, in.Set.NewPrivateSpool())
 	if err != nil {
 		return err
 	}
+	var stored formulas
+	cells := cellSource(func(visit func(placedCell) error) error { return book.scan(ctx, chosen.part, shared, visit) }).watched(&stored)
+	if err = c.write(in, cells); errors.Is(err, errUnordered) {
+		cells = cells.sorted()
+		err = c.write(in, cells)
+	}
+	if err == nil && book.recomputes && stored.zeros && !stored.others {
+		err = c.write(in, cells.withoutResults()) // XlsxWriter stores 0 for a formula that it has not computed
+	}
+	c.Name, c.others = chosen.name, others
+	return err
+}
+
+// write makes the records afresh.
+func (c *copied) write(in *format.Input, cells cellSource) error {
+	*c = copied{sheet: sheet{Source: c.Source}}
 	spool := in.Set.NewSpool()
 	out := bufio.NewWriterSize(spool, 64<<10)
 	var encoded []byte
 	var size int64
-	err = book.scan(ctx, chosen.part, shared, func(r *record) error {
+	err := cells.eachRow(func(r *record) error {
 		if r.number < in.FirstLine || !slices.ContainsFunc(r.cells, cell.isFilled) {
 			return nil
 		}
@@ -123,7 +164,11 @@ func (c *copied) add(r *record, start, end int64) {
 	if len(c.marks) == 0 || start-c.marks[len(c.marks)-1] >= markEvery {
 		c.marks = append(c.marks, start)
 	}
-	if len(c.head) < format.HeadRows && (start < format.HeadBytes || len(c.head) < 2) {
+	if len(r.cells) == 1 && r.cells[0].kind == textCell && c.titles == len(c.head) && c.titles < format.MaxTitles {
+		c.titles++
+	}
+	c.labelled = c.labelled || slices.ContainsFunc(r.cells[:min(len(r.cells), 3)], func(c cell) bool { return c.kind == textCell && format.NamesTotal(c.text) })
+	if len(c.head) < c.titles+format.HeadRows && (start < format.HeadBytes || len(c.head) < 2) {
 		c.head = append(c.head, headRecord{record{r.number, slices.Clone(r.cells)}, start, end})
 	}
 	for _, cell := range r.cells {
@@ -131,10 +176,9 @@ func (c *copied) add(r *record, start, end int64) {
 	}
 }
 
-// findHeader returns the index in head of the table's first row. It looks at the
-// rows as CSV would have them, but only in the columns that several rows use, since
-// a title may stand to the left of its table and a remark to the right.
-func (c *copied) findHeader() int {
+// headRows returns the head as CSV would have it, but only in the columns that several
+// rows use, since a title may stand to the left of its table and a remark to the right.
+func (c *copied) headRows() []format.HeadRow {
 	counts := make([]int, c.last+1)
 	for _, r := range c.head {
 		for _, cell := range r.cells {
@@ -150,14 +194,16 @@ func (c *copied) findHeader() int {
 			}
 		}
 	}
-	return format.FindHeader(rows)
+	return rows
 }
 
 // texts returns the text in each column up to the last.
 func (r *record) texts(last int) []string {
 	texts := make([]string, last+1)
 	for _, cell := range r.cells {
-		texts[cell.column] = strings.TrimSpace(cell.text)
+		if cell.kind != uncomputed {
+			texts[cell.column] = strings.TrimSpace(cell.text)
+		}
 	}
 	return texts
 }

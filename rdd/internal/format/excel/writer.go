@@ -2,18 +2,17 @@ package excel
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"io"
-	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
@@ -30,46 +29,82 @@ func (Writer) Suffix() string { return ".xlsx" }
 
 // Check refuses what cannot be a sheet, whatever its rows.
 func (w Writer) Check(schema batch.Schema) error {
-	if len(schema) > excelize.MaxColumns {
-		return fmt.Errorf("a sheet holds %s, and there are %s", core.Count(excelize.MaxColumns, "column"), core.Digits(len(schema)))
+	const longestName, signs = 31, `:\/?*[]`
+	switch name := w.Sheet; {
+	case len(schema) > maxColumns:
+		return fmt.Errorf("a sheet holds %s, and there are %s", core.Count(maxColumns, "column"), core.Digits(len(schema)))
+	case units(name) > longestName, strings.ContainsAny(name, signs), strings.Trim(name, "'") != name,
+		strings.ContainsFunc(name, unicode.IsControl), !utf8.ValidString(name):
+		return fmt.Errorf("a sheet cannot be called %s: its name has up to %d characters, none of %s, and no ' at an end", core.Quoted(name), longestName, signs)
 	}
-	book, err := w.newBook()
-	if err != nil {
-		return err
-	}
-	return book.Close()
-}
-
-func (w Writer) newBook() (*excelize.File, error) {
-	book := excelize.NewFile()
-	if w.Sheet == "" {
-		return book, nil
-	}
-	if err := book.SetSheetName(book.GetSheetName(0), w.Sheet); err != nil {
-		book.Close()
-		return nil, fmt.Errorf("a sheet cannot be called %s: %w", core.Quoted(w.Sheet), err)
-	}
-	return book, nil
-}
-
-func checkRows(rows int) error {
-	if rows+1 > excelize.TotalRows {
-		return fmt.Errorf("a sheet holds %s with its header, and there are more: save them as CSV or Parquet", core.Count(excelize.TotalRows, "row"))
+	for _, field := range schema {
+		if err := checkText(field.Name); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
+// CheckReplaces refuses to replace a workbook that has, or may have, another sheet than the one to be written.
+func (w Writer) CheckReplaces(old filesys.File) error {
+	h, err := old.Open()
+	if err != nil {
+		return filesys.Named(old.Name, err)
+	}
+	defer h.Close()
+	const advice = "save under another name, or remove the file first"
+	book, err := openWorkbook(old.ReadAhead(h), old.Size)
+	if errors.Is(err, errNotWorkbook) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("%s may have other sheets, which rdd.Overwrite would lose: %s. They cannot be listed, as %w", old.Name, advice, err)
+	}
+	var names []string
+	for _, t := range book.tabs {
+		if !t.isNamed(w.Sheet) {
+			names = append(names, t.name)
+		}
+	}
+	if len(names) == 0 || w.Sheet == "" && len(names) == 1 {
+		return nil
+	}
+	return fmt.Errorf("%s would lose %s, since rdd.Overwrite replaces the whole workbook: %s", old.Name, format.ListNames(names), advice)
+}
+
+func checkRows(rows int) error {
+	if rows+1 > maxRows {
+		return fmt.Errorf("a sheet holds %s with its header, and there are more: save them as CSV or Parquet", core.Count(maxRows, "row"))
+	}
+	return nil
+}
+
+func checkText(s string) error {
+	switch {
+	case !utf8.ValidString(s):
+		return format.NotWritable(s)
+	case len(s) > maxText && units(s) > maxText:
+		return fmt.Errorf("a cell holds %s, and %s has more", core.Count(maxText, "character"), core.Quoted(s))
+	}
+	return nil
+}
+
+// units is the length of text as Excel counts it.
+func units(s string) int { return len(utf16.Encode([]rune(s))) }
+
 // NewEncoder implements format.Writer.
-func (Writer) NewEncoder(_ batch.Schema, to io.Writer) format.Encoder { return &encoder{to: to} }
+func (Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
+	return &encoder{to: to, inexact: make([]int, len(schema))}
+}
 
-// encoder writes a part as records, with times in milliseconds and durations in nanoseconds.
+// encoder writes a part as records.
 type encoder struct {
-	to     io.Writer
-	row    record
-	buffer []byte
-	values json.Values
-
-	rows, inexact, asText, rounded int
+	to      io.Writer
+	row     record
+	rows    int
+	buffer  []byte
+	values  json.Values
+	inexact []int // for each column, the values that Excel cannot hold
 }
 
 func (e *encoder) Write(b *batch.Batch) error {
@@ -81,8 +116,17 @@ func (e *encoder) Write(b *batch.Batch) error {
 	for row := range b.N {
 		e.row.cells = e.row.cells[:0]
 		for c, col := range b.Cols {
-			if !col.IsMissing(row) {
-				kind, text := e.cell(col, row)
+			kind, text, exact := e.cell(col, row)
+			if e.values.Repaired > 0 {
+				return format.NotWritable(text)
+			}
+			if err := checkText(text); err != nil {
+				return err
+			}
+			if !exact {
+				e.inexact[c]++
+			}
+			if kind != errorCell {
 				e.row.cells = append(e.row.cells, cell{c, kind, text})
 			}
 		}
@@ -92,158 +136,55 @@ func (e *encoder) Write(b *batch.Batch) error {
 	return err
 }
 
-func (e *encoder) cell(col batch.Vector, row int) (cellKind, string) {
-	switch t, p := col.Resolve(row); {
-	case t == nil:
-		return errorCell, "" // a pointer to nothing
-	case t.Kind() == reflect.String:
-		return textCell, e.text(*(*string)(p))
-	case t == batch.Time:
-		return e.time(*(*time.Time)(p))
-	case t == batch.For[time.Duration]():
-		return durationCell, strconv.FormatInt(*(*int64)(p), 10)
-	}
-	value := e.values.AppendCell(nil, col, row, nil)
-	switch text := json.Text(value); {
-	case value[0] == 't' || value[0] == 'f':
-		return boolCell, text
-	case value[0] != '-' && (value[0] < '0' || value[0] > '9'):
-		return textCell, e.text(text) // NaN and the infinities too
-	case strings.ContainsAny(text, ".e"):
-		return floatCell, text
-	default:
-		const excelDigits = 15
-		if len(strings.Trim(text, "-0")) > excelDigits {
-			e.inexact++
-		}
-		return intCell, text
-	}
-}
-
-func (e *encoder) text(s string) string {
-	if !utf8.ValidString(s) {
-		e.values.Repaired++
-		s = string([]rune(s))
-	}
-	if len(s) > excelize.TotalCellChars && len(utf16.Encode([]rune(s))) > excelize.TotalCellChars {
-		core.Failf("a cell holds %s, and %s has more", core.Count(excelize.TotalCellChars, "character"), core.Quoted(s))
-	}
-	return s
-}
-
-func (e *encoder) time(t time.Time) (cellKind, string) {
-	t = t.UTC()
-	if t.Year() < 1900 || t.Year() > 9999 {
-		e.asText++
-		return textCell, string(format.AppendTime(nil, t))
-	}
-	if t.Nanosecond()%1e6 != 0 {
-		e.rounded++
-	}
-	return timeCell, strconv.FormatInt(t.UnixMilli(), 10)
-}
-
-func (e *encoder) Close() (format.Summary, error) {
-	return format.Changed(
-		format.Change{N: e.inexact, Noun: "integer", Note: "%s will lose digits in Excel, which keeps 15. To keep them all, make them text first."},
-		format.Change{N: e.asText, Noun: "time", Note: "wrote as text %s outside the years 1900 to 9999, which are all that Excel has."},
-		format.Change{N: e.rounded, Noun: "time", Note: "%s lost the digits past the millisecond."},
-		format.Repaired(e.values.Repaired),
-	), nil
-}
-
-// Join implements format.Joiner.
-func (w Writer) Join(ctx context.Context, schema batch.Schema, parts []filesys.File, all format.Summary, to io.Writer) (format.Summary, error) {
-	if err := checkRows(all.Rows); err != nil {
-		return format.Summary{}, err
-	}
-	book, err := w.newBook()
-	if err != nil {
-		return format.Summary{}, err
-	}
-	defer book.Close()
-	s, err := newSheetWriter(book, schema.Names())
-	for i := 0; i < len(parts) && err == nil; i++ {
-		err = (&sheet{Records: parts[i]}).eachRecord(0, math.MaxInt64, func(r *record) error { return cmp.Or(ctx.Err(), s.add(r.cells)) })
-	}
-	if err == nil {
-		err = s.stream.Flush()
-	}
-	if err == nil {
-		err = book.Write(to)
-	}
-	return format.Summary{}, err
-}
-
-// sheetWriter gives rows to excelize, which keeps them on disk until the workbook is written.
-type sheetWriter struct {
-	stream               *excelize.StreamWriter
-	rows                 int
-	values               []any
-	date, moment, length int // styles
-}
-
-func newSheetWriter(book *excelize.File, names []string) (s *sheetWriter, err error) {
-	s = &sheetWriter{values: make([]any, len(names))}
-	for _, style := range []struct {
-		id   *int
-		code string
-	}{{&s.date, "yyyy-mm-dd"}, {&s.moment, "yyyy-mm-dd hh:mm:ss"}, {&s.length, "[h]:mm:ss"}} {
-		*style.id, err = book.NewStyle(&excelize.Style{CustomNumFmt: &style.code})
-		if err != nil {
-			return nil, err
-		}
-	}
-	s.stream, err = book.NewStreamWriter(book.GetSheetName(0))
-	if err != nil {
-		return nil, err
-	}
-	const wideEnoughForATime = 19
-	if err := s.stream.SetColWidth(1, len(names), wideEnoughForATime); err != nil {
-		return nil, err
-	}
-	header := make([]cell, len(names))
-	for i, name := range names {
-		header[i] = cell{i, textCell, name}
-	}
-	return s, s.add(header)
-}
-
-func (s *sheetWriter) add(cells []cell) error {
-	clear(s.values)
-	for _, c := range cells {
-		s.values[c.column] = s.value(c)
-	}
-	s.rows++
-	return s.stream.SetRow("A"+strconv.Itoa(s.rows), s.values)
-}
-
-// value converts a cell that the encoder wrote, so nothing can fail to parse.
-func (s *sheetWriter) value(c cell) any {
-	switch c.kind {
-	case textCell:
-		return c.text
-	case boolCell:
-		return c.text == "true"
-	case errorCell:
-		return nil
-	}
-	n, err := strconv.ParseInt(c.text, 10, 64)
+// cell spells a value, and reports whether Excel has a type that holds it exactly.
+func (e *encoder) cell(col batch.Vector, row int) (kind cellKind, text string, exact bool) {
+	t, p := col.Resolve(row)
 	switch {
-	case err != nil:
-		x, _ := strconv.ParseFloat(c.text, 64)
-		return x
-	case c.kind == durationCell:
-		return excelize.Cell{StyleID: s.length, Value: time.Duration(n).Hours() / 24}
-	case c.kind == timeCell:
-		days := float64(n-epoch(61, false).UnixMilli()) / millisInDay
-		if days < 61 {
-			days-- // see epoch
-		}
-		if n%millisInDay == 0 {
-			return excelize.Cell{StyleID: s.date, Value: days}
-		}
-		return excelize.Cell{StyleID: s.moment, Value: days}
+	case t == nil:
+		return errorCell, "", true // missing, or a pointer to nothing
+	case t.Kind() == reflect.String:
+		return textCell, *(*string)(p), true
+	case t == batch.Time:
+		at := (*time.Time)(p).UTC()
+		return timeCell, string(format.AppendTime(nil, at)), at.Year() >= 1900 && at.Year() <= 9999 && at.Nanosecond()%1e6 == 0
+	case t == batch.For[time.Duration]():
+		d := *(*time.Duration)(p)
+		return durationCell, d.String(), d%time.Millisecond == 0 && d.Abs() < longestElapsed*24*time.Hour
 	}
-	return n
+	const excelDigits = 15
+	value := e.values.AppendCell(nil, col, row, nil)
+	switch text = json.Text(value); {
+	case value[0] == 't' || value[0] == 'f':
+		return boolCell, text, true
+	case t == batch.Float:
+		return floatCell, text, true
+	case value[0] != '-' && (value[0] < '0' || value[0] > '9'):
+		return textCell, text, true
+	case strings.ContainsAny(text, ".e"):
+		return floatCell, text, true
+	}
+	return intCell, text, len(strings.Trim(text, "-0")) <= excelDigits
 }
+
+// Close tells Join which columns to write as text. A column with cells of both
+// sorts would add up and sort wrongly in Excel.
+func (e *encoder) Close() (all format.Summary, err error) {
+	const note = "%s would change in Excel, which keeps 15 digits, milliseconds and the years 1900 to 9999, so the columns that have them are written as text."
+	for c, n := range e.inexact {
+		if n > 0 {
+			all.Add(format.Summary{Changes: []format.Change{{N: n, Noun: "value", Note: note}}, Shapes: []string{strconv.Itoa(c)}})
+		}
+	}
+	return all, nil
+}
+
+// speltColumns reads what the encoders' Close has told.
+func speltColumns(all format.Summary, width int) []bool {
+	spelt := make([]bool, width)
+	for c := range spelt {
+		spelt[c] = slices.Contains(all.Shapes, strconv.Itoa(c))
+	}
+	return spelt
+}
+
+func (w Writer) sheetName() string { return cmp.Or(w.Sheet, "Sheet1") }
