@@ -29,7 +29,7 @@ func readerOf(f datafile.Format) fileReader {
 	case datafile.Parquet:
 		return fileReader{format.WithFolders(parquet.Open), []string{"AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.Excel:
-		return fileReader{format.WithFolders(excel.Open), []string{"Sheet", "Decimal", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
+		return fileReader{format.WithFolders(excel.Open), []string{"Sheet", "Verbatim", "Decimal", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
 	}
 	return fileReader{text.OpenLines, []string{"Encoding"}}
 }
@@ -139,7 +139,7 @@ func (sc *Context) Parquet(path string) *RDD {
 // Excel makes an RDD of the table on the first sheet of a workbook (.xlsx), or on the
 // one that rdd.Sheet names. Cells keep their own types, and a formula gives its stored
 // value. The other options are rdd.FirstLine, rdd.NoHeader, rdd.AsText, rdd.Nulls,
-// rdd.Decimal, rdd.DateLayout and rdd.ColumnType.
+// rdd.Verbatim, rdd.Decimal, rdd.DateLayout and rdd.ColumnType.
 //
 //	sc.Excel(path, n?, options...) *RDD
 //

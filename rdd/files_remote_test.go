@@ -172,6 +172,8 @@ func s3Formats(t *testing.T, _ loopback.S3, _ *loopback.Proxy) {
 	for _, name := range []string{"a b+ü.csv.gz", "a.json", "*.parquet", "a.{xlsx,xls}"} {
 		wantRows(t, sc.Read("s3://data/formats/"+name), "[(a,1) (b,null)]")
 	}
+	wantFailure(t, `would lose "Sheet1"`, func() { table.SaveAsExcel("s3://data/formats/a.xlsx", rdd.Overwrite, rdd.Sheet("2024")) })
+	table.SaveAsExcel("s3://data/formats/a.xlsx", rdd.Overwrite)
 	wantFailure(t, "pass rdd.Overwrite", func() { table.SaveAsJSON("s3://data/formats/a.json") })
 	sc.JSON("s3://data/formats/a.json").DropNulls().SaveAsJSON("s3://data/formats/a.json", rdd.Overwrite)
 	wantRows(t, sc.JSON("s3://data/formats/a.json"), "[(a,1)]")

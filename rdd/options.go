@@ -47,7 +47,7 @@ const (
 	// Overwrite lets a writer replace a file, or a folder of key=value folders.
 	Overwrite Flag = "Overwrite"
 	// Verbatim writes text to CSV as it is, even if a spreadsheet would run it as a formula.
-	// In reading CSV, it keeps a ' in front of such text.
+	// A reader then keeps the ' in front of such text, and rows of totals or repeated headers.
 	Verbatim Flag = "Verbatim"
 )
 

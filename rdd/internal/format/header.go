@@ -59,20 +59,29 @@ func FindHeader(rows []HeadRow) (header int, sure bool) {
 // belowPadded is FindHeader for rows that have the table's width. A spreadsheet pads
 // titles to that, and details may happen to have it.
 func belowPadded(rows []HeadRow, width int) (header int, sure bool) {
-	titles := slices.IndexFunc(rows, func(r HeadRow) bool { return !r.IsTitle() })
-	for i := 1; i < min(len(rows)-1, max(titles, 0)+fewTitles); i++ {
+	titles := countTitles(rows)
+	for i := 1; i < min(len(rows)-1, titles+fewTitles); i++ {
 		if rows[i].isHeader(width, rows[:i], rows[i+1:]) {
 			return i, true
 		}
 	}
-	if titles < 1 || titles == len(rows)-1 || rows[titles].Filled() < max(2, width-1) {
+	if titles == 0 || titles == len(rows)-1 || rows[titles].Filled() < width-1 {
 		return 0, true
 	}
-	// One name over unnamed columns may be a header, but a phrase hardly is.
+	// One name over unnamed columns is a header, but several such rows, or a phrase, may be titles.
 	if top := rows[0].Cells[0]; titles > 1 || strings.Count(top, " ") > 1 || strings.HasPrefix(top, "//") {
-		return titles, rows[titles].AllWords() && titles > 2
+		return titles, false
 	}
 	return 0, true
+}
+
+// countTitles counts the rows at the top that look like titles, unless most of the others do too.
+func countTitles(rows []HeadRow) int {
+	n := max(slices.IndexFunc(rows, func(r HeadRow) bool { return !r.IsTitle() }), 0)
+	if full := slices.DeleteFunc(slices.Clone(rows[n:]), HeadRow.IsTitle); 2*len(full) <= len(rows)-n {
+		return 0
+	}
+	return n
 }
 
 // IsTitle reports whether r is a comment, or has but one cell filled.

@@ -126,12 +126,14 @@ func (in *Input) keyColumn(level int) Column {
 		}
 	}
 	c, note := e.Decide(name, '.', in.Options)
+	if (c.Kind == Int || c.Kind == Float) && !areWrittenNumbers(given) {
+		note = fmt.Sprintf("column %q stays text: its folders are not all numbers as a program writes them. rdd.ColumnType(%[1]q, 0.0) reads them as numbers.", name)
+		c.Kind, c.WhyText = String, note
+	}
 	if kind, forced := in.KindFor(name); forced {
 		c.Kind, c.Forced, c.WhyText = kind, true, ""
 	} else if note != "" {
 		in.Notes = append(in.Notes, note)
-	} else if (c.Kind == Int || c.Kind == Float) && !areWrittenNumbers(given) {
-		c.Kind = String
 	}
 	return c
 }

@@ -33,6 +33,9 @@ const (
 
 // ReadingsOf returns every way in which a cell that is not empty can be read.
 func ReadingsOf(s, layout string) Readings {
+	if _, places, ok := parseDecimal(s, '.'); ok && places != len("000") && layout == "" {
+		return PointFloat
+	}
 	k := dateReadings(s, layout)
 	if _, ok := ParseDigits(s); ok {
 		return k | AnyNumber

@@ -145,7 +145,7 @@ type Totals struct {
 	Skip []int64
 	// Doubtful are the cells in which a row holds its columns' sums, though not all its numbers are.
 	Doubtful []int
-	row      Example // the label of the first or last row, if it may be a total
+	row      Example `wire:"-"` // the label of the first or last row, if it may be a total
 }
 
 // Adder finds the totals of one table, whose rows it is given in order. The table has
@@ -247,19 +247,15 @@ func (t *Totals) Note() string {
 	case t.Skip == nil:
 		return fmt.Sprintf("the row %s is read as data, since not all its numbers are the sums of their columns.", t.row)
 	case len(t.Skip) > 1:
-		return fmt.Sprintf("skipped the row %s, which adds up other rows, and %s of totals or footnotes.", t.row, core.Count(len(t.Skip)-1, "more row"))
+		return fmt.Sprintf("skipped the row %s, which adds up other rows, and %s of totals or footnotes. rdd.Verbatim keeps them.", t.row, core.Count(len(t.Skip)-1, "more row"))
 	}
-	return fmt.Sprintf("skipped the row %s, which adds up the others.", t.row)
+	return fmt.Sprintf("skipped the row %s, which adds up the others. rdd.Verbatim keeps it.", t.row)
 }
 
 // Doubt refuses the jobs that use a column, if the table's cell of the given index is doubtful.
-func (t *Totals) Doubt(c *Column, cell int, forced bool) {
-	if !forced && c.Doubt == "" && slices.Contains(t.Doubtful, cell) {
-		zero := "0.0"
-		if c.Kind == Int {
-			zero = "0"
-		}
-		c.Doubt = fmt.Sprintf("the row %s holds the sum of column %s, but not of every column, so it may be a total or data. Pass rdd.ColumnType(%q, %s) to read it as data, and Filter it out if it is not",
-			t.row, core.Quoted(c.Name), c.Name, zero)
+func (t *Totals) Doubt(c *Column, cell int) {
+	if c.Doubt == "" && slices.Contains(t.Doubtful, cell) {
+		c.Doubt = fmt.Sprintf("the row %s holds the sum of column %s, but not of every column, so it may be a total or data: pass rdd.Verbatim to read it, and Filter it out if it is a total",
+			t.row, core.Quoted(c.Name))
 	}
 }

@@ -103,7 +103,9 @@ func (h head) shape(o format.Options) shape {
 		s.Header, data = format.Repeatable(data), data[1:]
 	}
 	s.topTotal = len(data) > 0 && format.MayBeTotal(data[0].Cells)
-	if !o.Verbatim {
+	if o.Verbatim {
+		s.Header = nil
+	} else {
 		s.header = slices.Clone(s.header)
 		for i, name := range s.header {
 			s.header[i] = unmarked(name)
@@ -182,7 +184,7 @@ func (o *opener) decide() error {
 			c.WhyText = fmt.Sprintf("column %s is text only since the sample of this large input has no value of it. rdd.ColumnType gives it a type.", core.Quoted(c.Name))
 		}
 		for _, d := range o.Dialects {
-			d.Totals.Doubt(c, d.Cells[i], c.Forced)
+			d.Totals.Doubt(c, d.Cells[i])
 		}
 		if note := o.doubtNumbers(c, &columns[i], mark); note != "" {
 			o.notes = append(o.notes, note)

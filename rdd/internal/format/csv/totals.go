@@ -15,7 +15,9 @@ import (
 func (o *opener) findTotals() error {
 	var labelled []int
 	for i := range o.Files {
-		if o.topTotals[i] || format.NamesTotal(o.found.lastLabels[i]) {
+		if o.in.Verbatim {
+			o.Dialects[i].EndUnseen = false
+		} else if o.topTotals[i] || format.NamesTotal(o.found.lastLabels[i]) {
 			labelled = append(labelled, i)
 		}
 	}
@@ -96,14 +98,14 @@ func (c *Reader) findLateTotal(ctx context.Context, file format.File, d *Dialect
 		return err
 	}
 	if skip := d.Totals.Skip; skip != nil && skip[0] < row {
-		return fmt.Errorf("%s is a subtotal, but the input is large, so that was not seen in time to skip it: read the file by itself, and unpacked", file.Place(skip[0]))
+		return fmt.Errorf("%s is a subtotal, but the input is large, so that was not seen in time to skip it: pass rdd.Verbatim and Filter such rows out", file.Place(skip[0]))
 	}
 	if d.Totals.Skip != nil {
 		host.From(ctx).Warn("%s: a last row such as Total, which adds up the others of its file, is skipped.", c.Paths)
 	}
 	columns := slices.Clone(c.Columns)
 	for i := range columns {
-		d.Totals.Doubt(&columns[i], d.Cells[i], columns[i].Forced)
+		d.Totals.Doubt(&columns[i], d.Cells[i])
 	}
 	return columns.Check(need)
 }

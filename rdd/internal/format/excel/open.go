@@ -4,6 +4,7 @@
 package excel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -78,10 +79,10 @@ func (o *opener) add(c *copied) error {
 	c.Start = first.end
 	if o.in.NoHeader {
 		c.Start, header = first.start, make([]string, c.last+1)
-	} else if format.Repeatable(rows[titles:]) != nil {
+	} else if !o.in.Verbatim && format.Repeatable(rows[titles:]) != nil {
 		c.Header = header
 	}
-	if c.labelled {
+	if c.labelled && !o.in.Verbatim {
 		if err := c.findTotals(); err != nil {
 			return err
 		}
@@ -219,15 +220,11 @@ func (o *opener) decide() error {
 	}
 	for i := range o.Columns {
 		c, e := &o.Columns[i], &o.columns[i]
-		if c.WhyText != "" {
-			in.Notes = append(in.Notes, c.WhyText)
-		}
 		if in.MakesNumber(c.Name) && in.Mark == 0 && e.NeedsMark() {
 			e.WithoutMark(c, true)
 		}
-		_, forced := in.KindFor(c.Name)
 		for _, s := range o.Sheets {
-			s.Totals.Doubt(c, slices.Index(s.Columns, i), forced)
+			s.Totals.Doubt(c, slices.Index(s.Columns, i))
 		}
 	}
 	o.SettleNulls(func(i int) format.Gaps { return o.columns[i].gaps })
@@ -239,6 +236,7 @@ func (o *opener) decide() error {
 func (o *opener) column(name string, e *evidence) format.Column {
 	c, _ := e.Decide(name, '.', o.in.Options) // how to read its text, should the user ask
 	kind, uniform := e.kind()
+	note := ""
 	if o.in.DateLayout != "" && c.Kind == format.Time && e.values() == e.counts[textCell]+e.counts[timeCell] {
 		kind, uniform = format.Time, true
 	}
@@ -248,8 +246,14 @@ func (o *opener) column(name string, e *evidence) format.Column {
 	case !uniform && 2*e.counts[textCell] > e.values() && c.Kind == format.String: // a few numbers among words
 	case !uniform:
 		c.WhyText = e.whyText(name)
-	case kind == format.String && c.Kind != format.String && c.Kind != format.Bool && !e.sortsAsText():
-		c.WhyText = fmt.Sprintf("column %s stays text, as the workbook has it, though its cells are like %s. rdd.ColumnType converts them.", core.Quoted(name), e.text)
+	case kind == format.String && c.Kind != format.String:
+		note = fmt.Sprintf("column %s stays text, as the workbook has it, though its cells are like %s. rdd.ColumnType converts them.", core.Quoted(name), e.text)
+		if c.Kind != format.Bool && !e.sortsAsText() {
+			c.WhyText = note
+		}
+	}
+	if _, forced := o.in.KindFor(name); !forced && cmp.Or(note, c.WhyText) != "" {
+		o.in.Notes = append(o.in.Notes, cmp.Or(note, c.WhyText))
 	}
 	c.Kind, c.Nullable, c.Forced = kind, e.values() < o.rows, true // no cell is a code that only looks like a number
 	return c
