@@ -110,3 +110,33 @@ func TestRowsThatAreNotData(t *testing.T) {
 		}
 	}
 }
+
+// FuzzOpen checks that any text gives an error, or the same rows in one partition as in many.
+func FuzzOpen(f *testing.F) {
+	random := rand.New(rand.NewSource(5))
+	pieces := []string{"a", "a", "Total", "1", "2", "2024", "1.5", "-", "# ", "'=", ",", ",", ",", ";", "\n", "\n", "\r\n", `"`, " "}
+	for range 300 {
+		var text strings.Builder
+		for range random.Intn(40) {
+			text.WriteString(pieces[random.Intn(len(pieces))])
+		}
+		f.Add(text.String(), random.Intn(4) == 0)
+	}
+	path := f.TempDir() + "/a.csv"
+	f.Fuzz(func(t *testing.T, text string, noHeader bool) {
+		formattest.Write(t, path, text)
+		read := func(partitions int) (rows []string) {
+			r, _, err := formattest.Open(open, path, format.Options{Partitions: partitions, NoHeader: noHeader})
+			if err == nil {
+				rows, err = formattest.ReadAll(r)
+			}
+			if err != nil {
+				return []string{"an error"}
+			}
+			return rows
+		}
+		if one, many := read(1), read(7); !slices.Equal(one, many) {
+			t.Fatalf("%q gives %q, and %q", text, one, many)
+		}
+	})
+}
