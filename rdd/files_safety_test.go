@@ -108,6 +108,11 @@ func TestDatesAreWrittenAsDates(t *testing.T) {
 	if got := fileText(t, "a.json"); got != want {
 		t.Error(got)
 	}
+	sc.Read("a.csv").SaveAsExcel("a.xlsx")
+	sc.Read("a.xlsx").Select("day").Limit(1).SaveAsJSON("c.json")
+	if got := fileText(t, "c.json"); got != `{"day":"1969-03-05"}`+"\n" {
+		t.Error(got)
+	}
 	filled := sc.Read("a.csv").FillNulls(time.Date(2024, 1, 1, 12, 0, 0, 0, time.UTC))
 	filled.SaveAsParquet("b.parquet")
 	filled.SaveAsJSON("b.json")
@@ -116,4 +121,18 @@ func TestDatesAreWrittenAsDates(t *testing.T) {
 			t.Errorf("%s: %v", path, got)
 		}
 	}
+}
+
+func TestNumbersThatAFloatWouldMoveStayApart(t *testing.T) {
+	t.Chdir(t.TempDir())
+	putFile(t, "a.csv", "id,x\n12345678901234567.25,0.1234567890123456789\n12345678901234567.75,1234567890123456.8\n")
+	putFile(t, "a.jsonl", `{"o": {"id": 12345678901234567.25}}`+"\n"+`{"o": {"id": 12345678901234567.75}}`)
+	wantRows(t, sc.Read("a.csv"), "[(12345678901234567.25,0.12345678901234568) (12345678901234567.75,1.2345678901234568e+15)]")
+	wantRows(t, sc.Read("a.jsonl").Select("o.id"), "[12345678901234567.25 12345678901234567.75]")
+	ids := sc.Parallelize([]int{1<<53 + 1}).Named("id")
+	wantFailure(t, "would become another number", func() { ids.Join(sc.Parallelize([]float64{1 << 53}).Named("id"), rdd.On("id")).Count() })
+}
+
+func TestJSONRefusesBytesThatItWouldLose(t *testing.T) {
+	wantFailure(t, "not UTF-8", func() { sc.Parallelize([]string{"caf\xe9"}).SaveAsJSON(t.TempDir() + "/a.json") })
 }

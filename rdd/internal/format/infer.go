@@ -110,6 +110,7 @@ type Evidence struct {
 	// Cells that have a value, and those that are a number, a date or a truth value.
 	Values, typed int
 	Missing       bool
+	Clocks        bool // some date has a time of day
 	first         Example
 	untyped       Example // the first that is only text
 	TwoNumbers    Example // the first like 1,234, which each decimal mark reads its own way
@@ -154,6 +155,7 @@ func (e *Evidence) AddNumber(cell Example) { e.add(ReadingsOf(cell.Text, "")&poi
 func (e *Evidence) add(k Readings, cell Example) {
 	e.ruledOut |= ^k
 	e.Values++
+	e.Clocks = e.Clocks || k&AnyDate != 0 && strings.Contains(cell.Text, ":")
 	e.first.KeepFirst(cell)
 	switch {
 	case k == 0:
@@ -171,7 +173,7 @@ func (e *Evidence) add(k Readings, cell Example) {
 
 // Merge takes in the evidence of a later part of the input.
 func (e *Evidence) Merge(later Evidence) {
-	e.ruledOut |= later.ruledOut
+	e.ruledOut, e.Clocks = e.ruledOut|later.ruledOut, e.Clocks || later.Clocks
 	e.Values, e.typed, e.Missing = e.Values+later.Values, e.typed+later.typed, e.Missing || later.Missing
 	e.first.KeepFirst(later.first)
 	e.untyped.KeepFirst(later.untyped)
@@ -198,7 +200,7 @@ func (e *Evidence) OnlyMark() byte {
 // Decide picks a column's type. Mark is the decimal mark to use if the column
 // allows both. The note, if any, says why a column that looks typed is text.
 func (e *Evidence) Decide(name string, mark byte, o Options) (c Column, note string) {
-	c = Column{Name: name, Nullable: e.Missing, Unit: e.unit, Mark: cmp.Or(o.Mark, e.OnlyMark(), mark), Dates: Dates{Layout: o.DateLayout}}
+	c = Column{Name: name, Nullable: e.Missing, Unit: e.unit, Mark: cmp.Or(o.Mark, e.OnlyMark(), mark), Dates: Dates{Layout: o.DateLayout}, Days: !e.Clocks}
 	ints, floats := PointInt, PointFloat
 	if c.Mark == ',' {
 		ints, floats = CommaInt, CommaFloat
@@ -271,6 +273,8 @@ func (e *Evidence) whyText(name string) string {
 		return ""
 	case odd == 0:
 		return column + "its cells are numbers or dates, but no one type or spelling fits them all. rdd.ColumnType names the first that does not fit."
+	case !isCode(e.untyped.Text) && MovesAsFloat(e.untyped.Text):
+		return column + fmt.Sprintf("as a float64, %s would be another number. rdd.ColumnType(%q, 0.0) rounds it.", e.untyped, name)
 	case isCode(e.untyped.Text):
 		return column + fmt.Sprintf("as a number, %s would lose digits. rdd.ColumnType(%q, 0) reads it as one.", e.untyped, name)
 	case strings.ContainsAny(e.untyped.Text, "123456789"):

@@ -52,7 +52,7 @@ func parseDecimal(s string, mark byte) (x float64, places int, ok bool) {
 
 // classifyNumber says what s is when mark is the decimal mark. Codes that
 // would lose something as numbers are not numbers: 04101, +4722334455, and
-// whole numbers that are too long for an int.
+// numbers that are too long for an int or a float64.
 func classifyNumber(s string, mark byte) numberKind {
 	plain, ok := plainNumber(s, mark)
 	if !ok {
@@ -64,7 +64,7 @@ func classifyNumber(s string, mark byte) numberKind {
 	case n > 1 && digits[0] == '0':
 		return notNumber
 	case n < len(digits):
-		if _, err := strconv.ParseFloat(plain, 64); err != nil {
+		if _, err := strconv.ParseFloat(plain, 64); err != nil || MovesAsFloat(plain) {
 			return notNumber
 		}
 		return fraction

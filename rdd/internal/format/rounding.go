@@ -20,6 +20,9 @@ func MovesAsFloat(number string) bool {
 		return math.IsInf(x, 0)
 	}
 	exact, ok := new(big.Rat).SetString(number)
-	printed, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'f', -1, 64))
-	return ok && exact.Abs(exact.Sub(exact, printed)).Cmp(big.NewRat(1, 200)) >= 0
+	isFar := func(digits int) bool {
+		printed, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'f', digits, 64))
+		return printed.Abs(printed.Sub(printed, exact)).Cmp(big.NewRat(1, 200)) >= 0
+	}
+	return ok && isFar(-1) && isFar(6) // as programs print a float64: in the fewest digits, or with %f
 }

@@ -56,11 +56,6 @@ type Change struct {
 
 func (c Change) String() string { return fmt.Sprintf(c.Note, core.Count(c.N, c.Noun)) }
 
-// Repaired counts the texts that were not UTF-8.
-func Repaired(n int) Change {
-	return Change{n, "value", "in %s, bytes that are not UTF-8 were written as \uFFFD."}
-}
-
 // NotWritable refuses text that is not UTF-8, for a format that can hold no other.
 func NotWritable(text string) error {
 	return fmt.Errorf("%s has bytes that are not UTF-8, which would be lost: read its source with rdd.Encoding, or mend it with strings.ToValidUTF8", core.Quoted(text))

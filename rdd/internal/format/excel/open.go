@@ -162,6 +162,7 @@ func (o *opener) observe(c *copied, r *record, found []evidence) error {
 			}
 		default:
 			e.counts[cell.kind]++
+			e.Clocks = e.Clocks || cell.kind == timeCell && strings.Contains(cell.text, ":")
 		}
 	}
 	return o.in.Context.Err()

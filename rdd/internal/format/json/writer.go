@@ -6,6 +6,7 @@ import (
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
 // Writer writes an object on each line.
@@ -58,9 +59,11 @@ func (e *encoder) appendCell(out []byte, c int, col batch.Vector, row int) []byt
 			return append(format.AppendTime(append(out, '"'), t), '"')
 		}
 	}
-	return e.values.AppendCell(out, col, row, nil)
+	start := len(out)
+	if out = e.values.AppendCell(out, col, row, nil); e.values.Repaired > 0 {
+		core.Fail(format.NotWritable(Text(out[start:])))
+	}
+	return out
 }
 
-func (e *encoder) Close() (format.Summary, error) {
-	return format.Changed(format.Repaired(e.values.Repaired)), nil
-}
+func (e *encoder) Close() (format.Summary, error) { return format.Summary{}, nil }

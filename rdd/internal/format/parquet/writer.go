@@ -196,7 +196,7 @@ func (e *encoder) addTimes(b *batch.Batch, i int, at place) {
 }
 
 func (e *encoder) Close() (format.Summary, error) {
-	summary := format.Changed(format.Repaired(e.values.Repaired))
+	summary := format.Changed(format.Change{N: e.values.Repaired, Noun: "value", Note: "in %s, bytes that are not UTF-8 were written as \uFFFD."})
 	if (e.open || e.refined) && !e.staged {
 		forms, err := stdjson.Marshal(e.forms)
 		if err != nil {
