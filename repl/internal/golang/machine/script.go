@@ -3,6 +3,7 @@ package machine
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
@@ -16,9 +17,8 @@ type scriptWriter struct {
 	kinds  []reflect.Kind // of the variables v0, v1…
 	labels map[*Block]int
 
-	open     bool            // the last step is not in the text yet, and can take more instrs
-	inRun    map[uintptr]int // the variable of each register that the lines since that step use
-	assigned []copied        // by those lines
+	open     bool     // the last step is not in the text yet, and can take more instrs
+	assigned []copied // by the lines since that step
 }
 
 // toEnd stands for return. yaegi loops for ever on a bare return that can be reached in two ways.
@@ -93,11 +93,11 @@ func (w *scriptWriter) block(b *Block) {
 func (w *scriptWriter) condition(e End) string {
 	switch e.Ending {
 	case IfTrue:
-		return w.operand(e.X)
+		return w.expression("%s", e.X)
 	case IfLess:
-		return w.operand(e.X) + " < " + w.operand(e.Y)
+		return w.expression("%s < %s", e.X, e.Y)
 	case IfEqual:
-		return w.operand(e.X) + " == " + w.operand(e.Y)
+		return w.expression("%s == %s", e.X, e.Y)
 	}
 	return ""
 }
@@ -106,7 +106,7 @@ func (w *scriptWriter) condition(e End) string {
 func (w *scriptWriter) step() *step {
 	if !w.open {
 		w.steps = append(w.steps, &step{save: w.assigned})
-		w.open, w.assigned, w.inRun = true, nil, map[uintptr]int{}
+		w.open, w.assigned = true, nil
 	}
 	return w.steps[len(w.steps)-1]
 }
@@ -130,30 +130,54 @@ func (w *scriptWriter) close() {
 }
 
 func (w *scriptWriter) assign(line *Line) {
+	value, to := w.expression(line.Format, line.From...), w.variable(line.To)
 	w.close()
-	var operands []any
-	for _, r := range line.From {
-		operands = append(operands, w.operand(r))
-	}
-	to := w.variable(line.To)
 	w.assigned = append(w.assigned, to)
-	fmt.Fprintf(&w.body, "v%d = %s\n", to.variable, fmt.Sprintf(line.Format, operands...))
+	fmt.Fprintf(&w.body, "v%d = %s\n", to.variable, value)
+}
+
+// expression fills a format with the variables of some registers.
+func (w *scriptWriter) expression(format string, operands ...Reg) string {
+	if len(w.assigned) == longestRun || slices.ContainsFunc(operands, w.isStale) {
+		w.step()
+	}
+	var names []any
+	for _, r := range operands {
+		names = append(names, fmt.Sprint("v", w.operand(r)))
+	}
+	return fmt.Sprintf(format, names...)
+}
+
+// longestRun is the most lines between two steps. Each line searches those before it.
+const longestRun = 64
+
+// isStale reports whether a line has changed r without giving it a variable, as
+// s = a + b does to len(s). Then r can be had only from the frame, after a step.
+func (w *scriptWriter) isStale(r Reg) bool {
+	return slices.ContainsFunc(w.assigned, func(c copied) bool { return c.Overlaps(r) && !c.holds(r) })
 }
 
 // operand returns the variable of a register, which the last step fetches if it has to.
-func (w *scriptWriter) operand(r Reg) string {
-	if _, there := w.inRun[r.Offset]; !there {
-		last := w.steps[len(w.steps)-1]
-		last.fetch = append(last.fetch, w.variable(r))
+func (w *scriptWriter) operand(r Reg) int {
+	last := w.steps[len(w.steps)-1]
+	for _, c := range slices.Backward(slices.Concat(last.fetch, w.assigned)) {
+		if c.holds(r) {
+			return c.variable
+		}
 	}
-	return fmt.Sprint("v", w.inRun[r.Offset])
+	c := w.variable(r)
+	last.fetch = append(last.fetch, c)
+	return c.variable
+}
+
+func (c copied) holds(r Reg) bool {
+	return c.Offset == r.Offset && c.Type.Reflect().Kind() == r.Type.Reflect().Kind()
 }
 
 func (w *scriptWriter) variable(r Reg) copied {
 	if BasicType(r.Type.Reflect().Kind()) == nil { // a pointer that is only compared
 		r.Type = goruntime.Of(reflect.TypeFor[uintptr]())
 	}
-	w.inRun[r.Offset] = len(w.kinds)
 	w.kinds = append(w.kinds, r.Type.Reflect().Kind())
 	return copied{r, len(w.kinds) - 1}
 }
