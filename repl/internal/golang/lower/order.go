@@ -123,7 +123,7 @@ func (o *orderer) place(instr ssa.Instruction) {
 	case *ssa.Call:
 		o.enter(o.statementAt[v.Pos()])
 	case *ssa.Slice:
-		o.hold(v, o.fills[v.X] != nil)
+		o.hold(v, o.fills[wholeOf(v.X)] != nil)
 		return
 	case *ssa.Alloc, *ssa.Extract, *ssa.TypeAssert, *ssa.MakeClosure, *ssa.MakeMap, *ssa.MakeSlice, *ssa.MakeChan:
 	default:
@@ -155,18 +155,24 @@ func (o *orderer) enter(statement ast.Node) bool {
 // literal returns the composite literal, or the arguments of a variadic call,
 // that the statement is filling in at address.
 func (o *orderer) literal(address ssa.Value) ssa.Value {
-	switch v := address.(type) {
-	case *ssa.FieldAddr:
-		return o.literal(v.X)
-	case *ssa.IndexAddr:
-		return o.literal(v.X)
-	case *ssa.Alloc:
+	if v, ok := wholeOf(address).(*ssa.Alloc); ok {
 		written := v.Comment == "complit" || v.Comment == "slicelit"
 		if v.Comment == "varargs" || written && o.statement != nil && o.statementAt[v.Pos()] == o.statement {
 			return v
 		}
 	}
 	return nil
+}
+
+// wholeOf returns the p of &p.a[i].b and the like, and any other value as it is.
+func wholeOf(v ssa.Value) ssa.Value {
+	switch v := v.(type) {
+	case *ssa.FieldAddr:
+		return wholeOf(v.X)
+	case *ssa.IndexAddr:
+		return wholeOf(v.X)
+	}
+	return v
 }
 
 func (o *orderer) isHeldValue(operand *ssa.Value) bool {
@@ -199,13 +205,24 @@ func (o *orderer) emit(instr ssa.Instruction) {
 		if needed, ok := (*operand).(ssa.Instruction); ok {
 			o.release(needed)
 		}
-		if _, address := instr.(*ssa.IndexAddr); !address {
-			fills := o.fills[*operand]
-			delete(o.fills, *operand)
+		if literal := wholeOf(*operand); mayRead(instr, operand) {
+			fills := o.fills[literal]
+			delete(o.fills, literal)
 			for _, store := range fills {
 				o.release(store)
 			}
 		}
 	}
 	o.out = append(o.out, instr)
+}
+
+// mayRead reports whether instr may read, or let others read, what an operand points to.
+func mayRead(instr ssa.Instruction, operand *ssa.Value) bool {
+	switch instr := instr.(type) {
+	case *ssa.FieldAddr, *ssa.IndexAddr:
+		return false
+	case *ssa.Store:
+		return operand != &instr.Addr
+	}
+	return true
 }
