@@ -140,6 +140,7 @@ func (u *Unit) build() {
 		create(p.Info)
 	}
 	create(u.Info)
+	countArrays(u.File, u.Info)
 	u.pkg = program.CreatePackage(u.Package, []*ast.File{u.File}, u.Info, false)
 	u.pkg.SetDebugMode(true)
 	u.pkg.Build()
