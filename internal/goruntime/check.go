@@ -30,6 +30,7 @@ func checks() []check {
 		{"type descriptors", descriptorsMatch},
 		{"reflect values", valuesMatch},
 		{"method tables", tablesMatch},
+		{"assertion errors", assertionErrorsMatch},
 		{"stacks", stacksMatch},
 		{"memory functions", memoryWorks},
 		{"func values", forwardingWorks},

@@ -64,6 +64,9 @@ func (f *function) slice(v *ssa.Slice) {
 		return
 	}
 	to, x := f.reg(v), f.reg(v.X)
+	if capacity, ok := UncheckedMake(v); ok {
+		f.op(machine.CheckLength(f.index(v.High), capacity))
+	}
 	if kind(x) == reflect.Pointer {
 		f.op(machine.SliceOfArray(to, x))
 		if v.Low == nil && v.High == nil {
@@ -76,6 +79,18 @@ func (f *function) slice(v *ssa.Slice) {
 		limit = new(f.index(v.Max))
 	}
 	f.op(machine.Slice(to, x, f.bound(v.Low, f.zero(intType)), f.bound(v.High, machine.LenOf(x)), limit))
+}
+
+// UncheckedMake reports whether v is a make whose length may not fit its constant capacity.
+// Package ssa writes that as a slice of a new array, which would fail in other words.
+func UncheckedMake(v *ssa.Slice) (capacity int, ok bool) {
+	array, _ := v.X.(*ssa.Alloc)
+	if array == nil || array.Comment != "makeslice" {
+		return 0, false
+	}
+	n := pointee(array).(*types.Array).Len()
+	length, known := v.High.(*ssa.Const)
+	return int(n), !known || length.Int64() < 0 || length.Int64() > n
 }
 
 // element lowers x[i] for a string, or for an array that is not a variable.

@@ -106,19 +106,24 @@ func (t *tables) of(dynamic goruntime.Type) unsafe.Pointer {
 }
 
 func assertionError(from reflect.Type, held reflect.Value, want reflect.Type) error {
-	switch {
-	case !held.IsValid() && want.Kind() == reflect.Interface:
-		return errorf("interface conversion: interface is nil, not %s", want)
-	case !held.IsValid():
-		return errorf("interface conversion: %s is nil, not %s", from, want)
-	case want.Kind() == reflect.Interface:
-		for m := range want.Methods() {
-			if _, has := held.Type().MethodByName(m.Name); !has {
-				return errorf("interface conversion: %s is not %s: missing method %s", held.Type(), want, m.Name)
-			}
-		}
-	case held.Type().String() == want.String():
-		return errorf("interface conversion: %s is %s, not %s (types from different scopes)", from, held.Type(), want)
+	if want.Kind() == reflect.Interface {
+		from = nil // the runtime does not name it then
 	}
-	return errorf("interface conversion: %s is %s, not %s", from, held.Type(), want)
+	if !held.IsValid() {
+		return goruntime.AssertionError(from, nil, want, "")
+	}
+	return goruntime.AssertionError(from, held.Type(), want, missingMethod(held.Type(), want))
+}
+
+// missingMethod returns the first method of want that t lacks, or "" if want is no interface.
+func missingMethod(t, want reflect.Type) string {
+	if want.Kind() != reflect.Interface {
+		return ""
+	}
+	for m := range want.Methods() {
+		if _, has := t.MethodByName(m.Name); !has {
+			return m.Name
+		}
+	}
+	return want.Method(0).Name // one has another signature
 }

@@ -43,7 +43,7 @@ type Address struct {
 }
 
 func (a Address) element() *element {
-	e := &element{slice: a.Base.Offset, index: a.Index.Offset, size: 1, offset: a.Offset, indirect: a.Indirect}
+	e := &element{slice: a.Base.Offset, index: a.Index.Offset, size: 1, offset: a.Offset, indirect: a.Indirect, unsigned: isUnsigned(*a.Index)}
 	t := a.Base.Type.Reflect()
 	if a.Indirect {
 		t = t.Elem()

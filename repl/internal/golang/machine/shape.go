@@ -69,7 +69,7 @@ func shapeOf(t goruntime.Type) shape {
 // the compiler would copy a value of this size at each call.
 type element struct {
 	slice, index, size, offset uintptr
-	indirect                   bool
+	indirect, unsigned         bool
 }
 
 func (e *element) address(f *Frame) unsafe.Pointer {
@@ -78,7 +78,7 @@ func (e *element) address(f *Frame) unsafe.Pointer {
 		s = (*sequence)(s.data)
 	}
 	if uint(i) >= uint(s.len) {
-		panic(outOfRange{i, s.len})
+		panic(outOfRange{i, s.len, e.unsigned})
 	}
 	return unsafe.Add(s.data, uintptr(i)*e.size+e.offset)
 }
@@ -204,6 +204,9 @@ func (t described) extend(f *Frame, list goruntime.Type, to, s uintptr, n int) i
 	*grown = *at[slice](f, s)
 	old := grown.len
 	if grown.cap-old < n {
+		if old+n < 0 { // for which Grow has words of its own
+			panic(RuntimeError("runtime error: growslice: len out of range"))
+		}
 		reserve(old+n, t.Size())
 		list.At(f.address(to)).Grow(n)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/goruntime"
 )
 
-// Indexes, bounds and sizes are registers that hold an int.
+// Indexes, bounds and sizes are registers that hold a whole word.
 
 // slice is the layout of a slice.
 type slice struct {
@@ -31,15 +31,20 @@ func CapOf(x Reg) Reg { return x.Part(unsafe.Offsetof(slice{}.cap), reflect.Type
 
 // outOfRange is the runtime.Error of an index. It is made without a call, so that
 // the code that checks indexes can be inlined.
-type outOfRange struct{ index, length int }
+type outOfRange struct {
+	index, length int
+	unsigned      bool
+}
+
+func isUnsigned(r Reg) bool { return r.Type.Reflect().Kind() > reflect.Int64 }
 
 func (outOfRange) RuntimeError() {}
 
 func (e outOfRange) Error() string {
-	if e.index < 0 {
+	if e.index < 0 && !e.unsigned {
 		return fmt.Sprintf("runtime error: index out of range [%d]", e.index)
 	}
-	return fmt.Sprintf("runtime error: index out of range [%d] with length %d", e.index, e.length)
+	return fmt.Sprintf("runtime error: index out of range [%d] with length %d", uint(e.index), e.length)
 }
 
 // mustFit panics as make would, or if the slice would not fit in memory.
@@ -50,16 +55,22 @@ func mustFit(length, capacity int, size uintptr) {
 	reserve(capacity, size)
 }
 
+// CheckLength panics as make([]T, length, capacity) would.
+func CheckLength(length Reg, capacity int) Op {
+	return func(f *Frame) { mustFit(*at[int](f, length.Offset), capacity, 0) }
+}
+
 // ArrayElement is to = &p[i], where p points to an array.
 //
 //go:noinline
 func ArrayElement(to, p, index Reg) Op {
 	array := p.Type.Reflect().Elem()
 	n, size, r, base, i := array.Len(), array.Elem().Size(), to.Offset, p.Offset, index.Offset
+	unsigned := isUnsigned(index)
 	return func(f *Frame) {
 		first, k := f.follow(base), *at[int](f, i)
 		if uint(k) >= uint(n) {
-			panic(outOfRange{k, n})
+			panic(outOfRange{k, n, unsigned})
 		}
 		*at[unsafe.Pointer](f, r) = unsafe.Add(first, uintptr(k)*size)
 	}
@@ -75,18 +86,26 @@ func SliceOfArray(to, p Reg) Op {
 
 // Slice is to = x[low:high:limit] for a slice or a string. The limit may be nil.
 func Slice(to, x, low, high Reg, limit *Reg) Op {
+	if isUnsigned(low) || isUnsigned(high) || limit != nil && isUnsigned(*limit) {
+		return sliceBy[uint](to, x, low, high, limit)
+	}
+	return sliceBy[int](to, x, low, high, limit)
+}
+
+//go:noinline
+func sliceBy[Bound int | uint](to, x, low, high Reg, limit *Reg) Op {
 	r, s, from, end := to.Offset, x.Offset, low.Offset, high.Offset
 	if x.Type.Reflect().Kind() == reflect.String {
-		return func(f *Frame) { *at[string](f, r) = (*at[string](f, s))[*at[int](f, from):*at[int](f, end)] }
+		return func(f *Frame) { *at[string](f, r) = (*at[string](f, s))[*at[Bound](f, from):*at[Bound](f, end)] }
 	}
 	size := x.Type.Reflect().Elem().Size()
 	return func(f *Frame) {
 		// With elements of no size, Go itself checks the bounds and words the error.
-		part, start := *at[[]struct{}](f, s), *at[int](f, from)
+		part, start := *at[[]struct{}](f, s), *at[Bound](f, from)
 		if limit == nil {
-			part = part[start:*at[int](f, end)]
+			part = part[start:*at[Bound](f, end)]
 		} else {
-			part = part[start:*at[int](f, end):*at[int](f, limit.Offset)]
+			part = part[start:*at[Bound](f, end):*at[Bound](f, limit.Offset)]
 		}
 		data := at[slice](f, s).data
 		if cap(part) > 0 { // else it would point past the array

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 )
 
 // The address of a local variable, or of a part of one, is not computed but kept
@@ -97,6 +98,9 @@ func (f *function) elementAddress(v *ssa.IndexAddr) {
 func (f *function) slice(v *ssa.Slice) {
 	if appended(v) != nil {
 		return
+	}
+	if capacity, ok := lower.UncheckedMake(v); ok {
+		f.line("_ = make([]struct{}, %s, %d)", f.operand(v.High), capacity)
 	}
 	bounds := f.bound(v.Low) + ":" + f.bound(v.High)
 	if v.Max != nil {
