@@ -52,6 +52,7 @@ type Decl struct {
 	Preloaded bool
 
 	serial int
+	beside []string // the older variables that the := which declared it assigned
 	// To bring it into another unit, either restate is checked again there, or
 	// provide makes its object.
 	restate ast.Decl

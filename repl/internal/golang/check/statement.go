@@ -77,36 +77,6 @@ func (u *Unit) noteAssigned(target ast.Expr) {
 	}
 }
 
-func (u *Unit) checkAssignment(f *ast.FuncDecl, stmt *ast.AssignStmt) error {
-	var variables []*ast.Ident
-	anyNew := false
-	for _, target := range stmt.Lhs {
-		if id, ok := target.(*ast.Ident); ok && stmt.Tok == token.DEFINE && id.Name != "_" {
-			variables = append(variables, id)
-			old := u.scope.names[Plain(id.Name)]
-			anyNew = anyNew || old == nil || old.Kind != Var
-		}
-	}
-	setBody(f, stmt, variables)
-	if err := u.explain(u.check()); err != nil {
-		return err
-	}
-	for _, target := range stmt.Lhs {
-		u.noteAssigned(target)
-	}
-	for _, id := range variables {
-		v := u.Info.Defs[id]
-		if old := u.Package.Scope().Lookup(id.Name); anyNew && KindOf(old) == Var && u.decls[old] != nil && types.Identical(old.Type(), v.Type()) {
-			u.Assigned = append(u.Assigned, u.decls[old])
-			u.Keep = append(u.Keep, u.decls[old])
-			u.decls[v] = u.decls[old]
-		} else {
-			u.keepAs(v)
-		}
-	}
-	return nil
-}
-
 func (u *Unit) keepAs(v types.Object) {
 	d := u.declare(v)
 	u.scope.restateValue(d, u)

@@ -65,6 +65,7 @@ func TestSavedProgramPrintsTheSame(t *testing.T) {
 			`switch v := any(1).(type) { case int: fmt.Println("int") }`,
 			`defer fmt.Println("last"); n := 1; fmt.Println("first")`, `n + 1`, `fmt.Println(res19)`, `strconv.Atoi("5")`,
 			`import "math/rand/v2"`, `fmt.Println(rand.N(1))`, `import "math/rand"`, `fmt.Println(rand.Intn(1))`,
+			`price := 1.5; price, count := 3, 4; fmt.Println(price/2, count)`, `price, count := 5, 6; fmt.Println(price/2, count)`,
 			`first := rdd.First().(Row); func width() int { return len(first) }`,
 			`type Sale int; func main() { fmt.Printf("%T %d\n", Sale(1), width()) }`)
 	})
