@@ -56,7 +56,7 @@ func resultName(number int) string { return "res" + strconv.Itoa(number) }
 
 // typed returns the next numbered cell.
 func (s *Shell) typed(source string, v voice) *entry {
-	cell := session.Cell{Name: fmt.Sprintf("In [%d]", s.next), Line: 1, Source: source, Keep: resultName(s.next)}
+	cell := session.Cell{Name: fmt.Sprintf("In [%d]", s.next), Line: 1, Source: source, Keep: resultName(s.next), Typed: v != piped}
 	return &entry{Cell: cell, number: s.next, voice: v}
 }
 

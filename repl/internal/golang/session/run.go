@@ -58,6 +58,11 @@ func (s *Session) prepare(c Cell) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.Typed {
+		if err := s.refuseLastDefer(parsed.Items); err != nil {
+			return nil, err
+		}
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.scope.Cell = len(s.records)
@@ -75,6 +80,21 @@ func (s *Session) prepare(c Cell) (*record, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// refuseLastDefer refuses a defer that ends a cell. After defer w.Flush(), what later
+// cells write would be lost.
+func (s *Session) refuseLastDefer(items []syntax.Item) error {
+	if len(items) == 0 {
+		return nil
+	}
+	last, deferred := items[len(items)-1].Stmt.(*ast.DeferStmt)
+	if !deferred {
+		return nil
+	}
+	err := s.files.Errorf(last.Pos(), "a deferred call runs when its cell ends, so this one would run at once")
+	err.Hint = "Make the call without defer when you are done, or put the rest of the work in this cell."
+	return err
 }
 
 func (r *record) link(linker *lower.Linker, checked []*check.Unit) error {

@@ -40,10 +40,29 @@ func TestCells(t *testing.T) {
 		`sc := 1 | Row := 2 | sc + Row`:                                                                                                  "3",
 		`名前 := "x" | type 点 struct{ 横 int } | fmt.Sprintf("%s %#v", 名前, 点{1})`:                                                           "x main.点{横:1}",
 		`var x any | x`: "<nil>",
+
+		`x, z := 1, 1 | f := func() int { return x + z } | x, z, y := "s", 2, 3 | fmt.Sprint(x, f())`: "s3",
+		`x, z := 1, 1 | f := func() int { return x + z } | x, z := 2, 2 | f()`:                        "2",
+		`x := 1 | x, y := "s", 2 | f := func() string { return x } | x := "t" | f()`:                  "s",
+		`type T [max(1, 2)]int | max := 1.5 | max, y := 2, T{} | max / 4`:                             "0.5",
 	} {
 		s := newShell(t)
 		if got := fmt.Sprint(s.run(strings.Split(cells, " | ")...)); got != want {
 			t.Errorf("%s\ngot %s, want %s", cells, got, want)
+		}
+	}
+}
+
+func TestRefusesWhatWouldSilentlyDoOtherwise(t *testing.T) {
+	s := newShell(t)
+	s.run("w := bufio.NewWriter(io.Discard)", "defer w.Flush()", "text := `\n//go:embed a`")
+	for source, want := range map[string]string{
+		"w.WriteString(`a`)\ndefer w.Flush()":      "In:2:1: a deferred call runs when its cell ends",
+		"var (\n\t//go:embed a.txt\n\ta string\n)": "In:2:2: the shell does not have //go:embed",
+		"//go:debug panicnil=1\npackage main":      "In:1:1: the shell does not have //go:debug",
+	} {
+		if _, err := s.Run(t.Context(), Cell{Name: "In", Source: source, Typed: true}); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s\ngave %v, want %s", source, err, want)
 		}
 	}
 }

@@ -43,6 +43,9 @@ func (f *Files) Parse(source Source) (*Cell, error) {
 		source.Text = "//" + source.Text[2:]
 	}
 	p := cellParser{files: f, source: &source, text: joinChains(source.Text), line: source.Line}
+	if err := refuseDirectives(source); err != nil {
+		return nil, err
+	}
 	cell := &Cell{}
 	l := newLexer(p.text)
 	for l.ahead.tok != token.EOF {
