@@ -55,7 +55,7 @@ func (p program) String() string {
 
 // compiledOutputs builds the programs together, and returns what each shows.
 func compiledOutputs(t *testing.T, programs []program) []string {
-	const separator = "\f\n\f"
+	const separator = "the end of a program\n"
 	files, calls := map[string]string{"go.mod": "module main\ngo 1.26\n", "prelude.go": prelude + plainJobs}, ""
 	for _, p := range programs {
 		jobs := fmt.Sprint("jobs_", p.seed)

@@ -142,8 +142,8 @@ func (g *generator) rangeLoop() string {
 		return ""
 	}
 	t := g.typeThat(isAny)
-	if g.oneIn(2) {
-		t = g.typeThat(is(text, slice, array))
+	if sequence := g.typeThat(is(text, slice, array)); sequence != nil && g.oneIn(2) {
+		t = sequence
 	}
 	return g.loop(turns, func() string {
 		over, elem := "each($t, $tc, $tc)", t

@@ -119,7 +119,7 @@ func (g *generator) expression(t *typ) string {
 		return g.oneOf(g.formOf(t, arithmetic[t.kind]), g.formOf(t, arithmetic[t.kind]), func() string { return g.callFor(t) })
 	}
 	own := g.formOf(t, slices.Concat(arithmetic[t.kind], general[t.kind]))
-	if g.oneIn(3) || !isScalar(t) {
+	if g.oneIn(3) && !g.tangled || !isScalar(t) {
 		return g.oneOf(own,
 			g.formOf(t, ofEveryKind),
 			func() string { return g.simple(t) },

@@ -98,6 +98,7 @@ func (g *generator) resultList(types []*typ) (list, start string) {
 	recovers := !g.arithmetic && g.oneIn(3)
 	named := g.oneIn(3) || recovers && slices.ContainsFunc(types, func(t *typ) bool { return !isPlain(t) })
 	var results []string
+	var late string // changes a result after it has been returned
 	for _, t := range types {
 		if !named {
 			results = append(results, t.name)
@@ -106,9 +107,12 @@ func (g *generator) resultList(types []*typ) (list, start string) {
 		value, name := g.operand(t), g.name("r")
 		start += g.declare(name, t) + " = " + value + "\n"
 		results = append(results, name+" "+t.name)
+		if recovers && g.oneIn(2) {
+			late = name + " = " + g.expression(t) + "\n"
+		}
 	}
 	if recovers {
-		start += "defer func() {\nshow(recover())\n" + g.deferredBody() + "\n}()\n"
+		start += "defer func() {\nshow(recover())\n" + late + g.deferredBody() + "\n}()\n"
 		g.recovers = true
 	}
 	return strings.Join(results, ", "), start
@@ -169,7 +173,7 @@ func (g *generator) callOfValue(t *typ) string {
 
 // calledLiteral puts statements inside an expression.
 func (g *generator) calledLiteral(t *typ) string {
-	if g.room <= 0 {
+	if g.room <= 0 || g.tangled {
 		return ""
 	}
 	c := &callee{params: g.someTypes(0, 1), results: []*typ{t}, pure: true}

@@ -25,7 +25,6 @@ type generator struct {
 	*rand.Rand
 	program
 	scope
-	types      []*typ
 	names      int
 	depth      int  // of the expression that is being written
 	room       int  // for more statements
@@ -35,6 +34,7 @@ type generator struct {
 
 // scope is what the code that is being written may use and do.
 type scope struct {
+	types     []*typ
 	variables []variable
 	functions []*callee
 	growing   []variable // slices that nothing shares, so that append may reuse them
@@ -47,6 +47,7 @@ type scope struct {
 	pure       bool // it is part of an expression, so it writes only its own variables
 	leaf       bool // it can be called through a value, so to end for sure it calls nothing
 	arithmetic bool // it keeps to what runs on whole columns, and shows nothing
+	tangled    bool // it passes a few variables to and fro; see tangle
 }
 
 type variable struct {
@@ -72,11 +73,14 @@ func generate(seed int) program {
 			g.statements = append(g.statements, g.define([]*typ{t}, g.operand(t)))
 		}
 	}
-	g.room = 20
+	g.room = 14
 	for g.room > 0 {
 		g.statements = append(g.statements, g.statement())
 	}
-	g.statements = append(g.statements, g.show(g.variables))
+	for _, c := range filter(g.functions, g.canCall) {
+		g.statements = append(g.statements, g.define(c.results, g.call(c)))
+	}
+	g.statements = append(g.statements, g.tangle(), g.show(g.variables))
 	return g.program
 }
 

@@ -67,8 +67,13 @@ func (g *generator) statement() string {
 	if g.arithmetic {
 		return g.oneOf(g.definition, assign, assign, g.ifElse, g.switchCases, g.earlyReturn)
 	}
+	if g.tangled {
+		g.depth = maxDepth - g.IntN(2)
+		return g.oneOf(assign, g.statementOf(generalAssignments), g.rotation, g.rotation, g.lag, g.lag, g.fresh, g.growth,
+			g.ifElse, g.branch, g.countedLoop, g.rangeLoop)
+	}
 	if g.oneIn(2) {
-		return g.oneOf(g.ifElse, g.switchCases, g.typeSwitch, g.commaOK, g.countedLoop, g.countedLoop, g.rangeLoop, g.rangeLoop,
+		return g.oneOf(g.tangle, g.ifElse, g.switchCases, g.typeSwitch, g.commaOK, g.countedLoop, g.countedLoop, g.rangeLoop, g.rangeLoop,
 			g.mapLoop, g.gotos, g.closure, g.recursion, g.deferral, g.communication)
 	}
 	return g.oneOf(g.definition, assign, assign, assign, g.statementOf(generalAssignments), g.change, g.rotation, g.growth,
@@ -95,7 +100,11 @@ func (g *generator) statementsThen(last func() string) string {
 	defer g.enter()()
 	known := len(g.variables)
 	var lines []string
-	for n := 1 + g.IntN(3); n > 0 && g.room > 0; n-- {
+	n := 1 + g.IntN(3)
+	if g.tangled {
+		n += 2
+	}
+	for ; n > 0 && g.room > 0; n-- {
 		lines = append(lines, g.statement())
 	}
 	lines = append(lines, g.use(g.variables[known:]))

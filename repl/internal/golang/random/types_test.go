@@ -90,7 +90,7 @@ func (g *generator) newType() *typ {
 	case 0, 1:
 		return sliceOf(elem)
 	case 2:
-		return &typ{name: fmt.Sprintf("[%d]%s", arrayLength, elem.name), kind: array, elem: elem}
+		return arrayOf(elem)
 	case 3:
 		key := g.typeThat(isKey)
 		return &typ{name: fmt.Sprintf("map[%s]%s", key.name, elem.name), kind: mapping, key: key, elem: elem}
@@ -106,6 +106,10 @@ func (g *generator) newType() *typ {
 		}
 	}
 	return g.newStruct()
+}
+
+func arrayOf(elem *typ) *typ {
+	return &typ{name: fmt.Sprintf("[%d]%s", arrayLength, elem.name), kind: array, elem: elem}
 }
 
 func sliceOf(elem *typ) *typ { return &typ{name: "[]" + elem.name, kind: slice, elem: elem} }
