@@ -63,6 +63,7 @@ func (r *runner) run(call *host.Call) error {
 		if err := r.rows(call); err != nil {
 			return err
 		}
+		r.program.start() // those rows may have changed a variable
 	}
 	return nil
 }
@@ -78,6 +79,7 @@ type program struct {
 	spoilt   bool // a uniform step has failed
 }
 
+// start reads the variables that the function uses.
 func (p *program) start() {
 	p.failed = false
 	for _, step := range p.uniforms {
