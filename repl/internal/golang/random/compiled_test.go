@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -53,7 +55,10 @@ func (p program) String() string {
 	return source
 }
 
-// compiledOutputs builds the programs together, and returns what each shows.
+var compilerCrash = regexp.MustCompile(`seed(\d+)\.go:.*internal compiler error.*`)
+
+// compiledOutputs builds the programs together, and returns what each shows. It empties
+// the rare one on which the compiler crashes.
 func compiledOutputs(t *testing.T, programs []program) []string {
 	const separator = "the end of a program\n"
 	files, calls := map[string]string{"go.mod": "module main\ngo 1.26\n", "prelude.go": prelude + plainJobs}, ""
@@ -69,9 +74,15 @@ func compiledOutputs(t *testing.T, programs []program) []string {
 			t.Fatal(err)
 		}
 	}
-	// Unoptimised, it builds in half the time.
+	// Unoptimised, it builds sooner.
 	out, err := exec.Command("go", "run", "-C", dir, "-gcflags=-N -l", ".").CombinedOutput()
 	outputs := strings.Split(string(out), separator)
+	if crash := compilerCrash.FindSubmatch(out); crash != nil {
+		t.Logf("left out, since the compiler fails on it: %s", crash[0])
+		i := slices.IndexFunc(programs, func(p program) bool { return fmt.Sprint(p.seed) == string(crash[1]) })
+		programs[i] = program{seed: programs[i].seed}
+		return compiledOutputs(t, programs)
+	}
 	if err != nil {
 		t.Fatalf("go run: %v\n%.3000s", err, outputs[len(outputs)-1])
 	}

@@ -163,7 +163,10 @@ func isPlain(t *typ) bool {
 	return madeOf(t, integer, float, boolean, text, complexNumber, array, structure)
 }
 
-func isComparable(t *typ) bool { return isPlain(t) || t.kind == pointer || t.kind == anything }
+// isComparable leaves out an array with a twin, on which the compiler of Go 1.26 can fail.
+func isComparable(t *typ) bool {
+	return isPlain(t) && t.twin == nil || t.kind == pointer || t.kind == anything
+}
 
 // isPrintable reports whether fmt prints t without an address.
 func isPrintable(t *typ) bool {
