@@ -134,8 +134,12 @@ func (g *generator) define(types []*typ, values string) string {
 		return values
 	}
 	var names []string
+	name := g.globalName // at the top level, a := would assign the variable of an earlier program
+	if g.inFunction {
+		name = g.name
+	}
 	for _, t := range types {
-		names = append(names, g.declare(g.name("v"), t))
+		names = append(names, g.declare(name("v"), t))
 	}
 	return strings.Join(names, ", ") + " := " + values
 }
