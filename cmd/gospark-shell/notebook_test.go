@@ -173,3 +173,12 @@ func TestWhateverWasRunSavesAsANotebookThatChecks(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoredCellMayEndWithDefer(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "a.md"), "```go\ndefer fmt.Println(1)\n```\n")
+	if got := shell(t, dir, "", "a.md"); got.status != 0 || got.stdout != "1\n" {
+		t.Error(got)
+	}
+}

@@ -56,7 +56,7 @@ func resultName(number int) string { return "res" + strconv.Itoa(number) }
 
 // typed returns the next numbered cell.
 func (s *Shell) typed(source string, v voice) *entry {
-	cell := session.Cell{Name: fmt.Sprintf("In [%d]", s.next), Line: 1, Source: source, Keep: resultName(s.next), Typed: v != piped}
+	cell := session.Cell{Name: fmt.Sprintf("In [%d]", s.next), Line: 1, Source: source, Keep: resultName(s.next)}
 	return &entry{Cell: cell, number: s.next, voice: v}
 }
 
@@ -97,7 +97,9 @@ func (s *Shell) RunCell(source string, numbered bool) error {
 		_, err := s.runUnnumbered(source)
 		return err
 	}
-	_, err := s.NewReplay().Run(notebook.Cell{Number: s.next, Source: source}, false)
+	r := s.NewReplay()
+	r.typed = true
+	_, err := r.Run(notebook.Cell{Number: s.next, Source: source}, false)
 	return err
 }
 
@@ -125,7 +127,9 @@ func (s *Shell) Pipe(source string) error { return s.exec(s.typed(source, piped)
 
 func (s *Shell) submit(source string, v voice) error {
 	for _, piece := range commandsApart(source) {
-		if err := s.exec(s.typed(piece, v)); err != nil {
+		e := s.typed(piece, v)
+		e.Typed = v != piped
+		if err := s.exec(e); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ type Replay struct {
 	shell   *Shell
 	renamed map[string]string
 	exact   bool // cells keep their numbers even if those are out of order, as in Jupyter
+	typed   bool // its cells come from a user, and not from a file
 }
 
 // NewReplay starts a replay.
@@ -52,7 +53,7 @@ func (r *Replay) Run(c notebook.Cell, echo bool) (results []event.Event, err err
 		s.Tell(event.Warning, "note: "+doubt)
 	}
 	first := len(s.entries)
-	err = s.runPieces(c, number)
+	err = r.runPieces(c, number)
 	if (directions.Fails || c.MayFail && err != nil) && len(s.entries) > first {
 		err = s.expectFailure(s.entries[len(s.entries)-1], err)
 	}
@@ -68,7 +69,8 @@ func (r *Replay) Run(c notebook.Cell, echo bool) (results []event.Event, err err
 }
 
 // runPieces runs a notebook's cell, which has one number even if commands divide it.
-func (s *Shell) runPieces(c notebook.Cell, number int) error {
+func (r *Replay) runPieces(c notebook.Cell, number int) error {
+	s := r.shell
 	for i, piece := range commandsApart(c.Source) {
 		s.next = number
 		e := s.typed(piece, spoken)
@@ -78,7 +80,7 @@ func (s *Shell) runPieces(c notebook.Cell, number int) error {
 		if c.Number > 0 {
 			e.number, e.Keep = number, resultName(number)
 		}
-		e.language = c.Language
+		e.language, e.Typed = c.Language, r.typed
 		if i == 0 {
 			e.prose, e.mark, e.kept = c.Prose, c.Mark, c.Kept
 		}

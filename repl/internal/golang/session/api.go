@@ -15,7 +15,7 @@ type Cell struct {
 	Source string
 	Keep   string         // if not empty, the name to bind a last bare value to
 	Origin *syntax.Origin // nil unless Source is a translation
-	Typed  bool           // at a prompt or in a notebook, and so not as a part of a script
+	Typed  bool           // just now, at a prompt or in Jupyter, so more cells may be meant to follow
 }
 
 // Result is what a cell left to show.
