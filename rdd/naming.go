@@ -18,11 +18,10 @@ func (op operation) ref(n *plan.Node, name string) column.Ref {
 	if column.IsUnknown(err) && (n.Operator == "GroupBy" || n.Operator == "GroupByKey") {
 		op.Failf("%w\n  %s gives each key and a slice of its rows. To summarise by name, leave it out: r.Agg(\"key\", Sum(\"x\"))", err, n.Operator)
 	}
-	op.Must(err)
-	// Loose matching would drop the sign, and with it what the user meant.
-	if plain, signed := strings.CutPrefix(name, "-"); signed && !strings.HasPrefix(ref.Path, "-") {
+	if plain, signed := strings.CutPrefix(name, "-"); signed && column.IsUnknown(err) {
 		op.Failf("there is no column %q. To sort downwards, write OrderBy(%q, Desc); to leave a column out, Drop(%[2]q)", name, plain)
 	}
+	op.Must(err)
 	return ref
 }
 

@@ -71,7 +71,7 @@ func TestCalls(t *testing.T) {
 
 		{"-e|r := sc.CSV(`-`); r.Count() + r.Count()", "a,b\n1,2\n", 0, "2\n", ""},
 		{"", "sc.CSV(`-`)\n2\n", 1, "2\n", "carries the cells"},
-		{"-e|sc.Range(0, 1, 1).SaveAsCSV(`a.xlsx`)", "", 0, "", "a.xlsx is written as CSV"},
+		{"-e|sc.Range(0, 1, 1).SaveAsCSV(`a.xlsx`)", "", 1, "", "a.xlsx would be written as CSV"},
 
 		{"--help", "", 0, "*--worker-binary", ""},
 		{"--version", "", 0, "*gospark-shell ", ""},
