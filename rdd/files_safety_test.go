@@ -129,8 +129,8 @@ func TestNumbersThatAFloatWouldMoveStayApart(t *testing.T) {
 	putFile(t, "a.jsonl", `{"o": {"id": 12345678901234567.25}}`+"\n"+`{"o": {"id": 12345678901234567.75}}`)
 	wantRows(t, sc.Read("a.csv"), "[(12345678901234567.25,0.12345678901234568) (12345678901234567.75,1.2345678901234568e+15)]")
 	wantRows(t, sc.Read("a.jsonl").Select("o.id"), "[12345678901234567.25 12345678901234567.75]")
-	ids := sc.Parallelize([]int{1<<53 + 1}).Named("id")
-	wantFailure(t, "would become another number", func() { ids.Join(sc.Parallelize([]float64{1 << 53}).Named("id"), rdd.On("id")).Count() })
+	putFile(t, "b.jsonl", `{"ids": [9007199254740993, 0.5]}`)
+	wantFailure(t, "would become another number", func() { sc.Read("b.jsonl").Explode("ids").Collect() })
 }
 
 func TestJSONRefusesBytesThatItWouldLose(t *testing.T) {

@@ -262,7 +262,7 @@ func (s Step) narrow(from batch.Vector, out *batch.Vector) {
 	case from.Type == batch.Int && s.Type == batch.Float:
 		floats := batch.Values[float64](*out)
 		for i, n := range batch.Values[int](from) {
-			floats[i] = s.float(n)
+			floats[i] = float64(n) // for a join, as in SQL
 		}
 		out.Missing = from.Missing
 	case from.Type != batch.Any:
@@ -322,7 +322,7 @@ func (s Step) set(out *batch.Vector, i int, value any) {
 // float converts an int that stands among floats. Rounding it could make two ids one.
 func (s Step) float(n int) float64 {
 	if !batch.FitsFloat(n) {
-		core.Failf(`%s holds %d, which as a float64 would become another number: give the numbers one type with WithColumn, or read the column as text with rdd.ColumnType`, s.Key, n)
+		core.Failf(`%s holds %d, which as a float64 would become another number: take its column as it is, or read that as text with rdd.ColumnType`, s.Key, n)
 	}
 	return float64(n)
 }
