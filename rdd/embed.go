@@ -8,7 +8,6 @@ import (
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/cluster"
 	"github.com/gospark-shell/gospark/rdd/internal/explain"
-	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 )
 
@@ -41,7 +40,7 @@ func (e *Embedding) jobContext() context.Context {
 	if e.host.Context != nil {
 		ctx = e.host.Context()
 	}
-	return filesys.Watch(host.With(ctx, e.host))
+	return host.With(ctx, e.host)
 }
 
 // Work does one task of a cluster, with Spark on standard input and output.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/keyed"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
@@ -32,7 +33,7 @@ func (op operation) run(job plan.Job) {
 func (op operation) execute(job plan.Job) error {
 	ended, succeeded := op.watch(&job), false
 	defer func() { ended(succeeded) }() // also if the rows' consumer panics
-	err := op.executorFor(job).Run(op.context(), job)
+	err := op.executorFor(job).Run(filesys.Watch(op.context()), job)
 	succeeded = err == nil
 	return err
 }

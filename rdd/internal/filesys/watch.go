@@ -42,38 +42,42 @@ type steadyFile struct {
 	stamp stamp
 }
 
+// expected returns the stamp that a file must have: as the job first found it, or else as it was listed.
+func expected(ctx context.Context, f File) (stamp, error) {
+	found, inJob := ctx.Value(watchKey{}).(*sync.Map)
+	if !inJob {
+		return stamp{f.Size, f.Version}, nil
+	}
+	first, seen := found.Load(f.Path)
+	if !seen {
+		info, err := os.Stat(f.Path)
+		if err != nil {
+			return stamp{}, err
+		}
+		first, _ = found.LoadOrStore(f.Path, stampOf(info))
+	}
+	return first.(stamp), nil
+}
+
 func openSteady(ctx context.Context, f File) (*steadyFile, error) {
+	want, err := expected(ctx, f)
+	if err != nil {
+		return nil, err
+	}
 	file, err := os.Open(f.Path)
-	if err != nil {
-		return nil, err
-	}
-	info, err := file.Stat()
-	if err != nil {
-		file.Close()
-		return nil, err
-	}
-	s := &steadyFile{file, stamp{f.Size, f.Version}}
-	if found, ok := ctx.Value(watchKey{}).(*sync.Map); ok {
-		first, _ := found.LoadOrStore(f.Path, stampOf(info))
-		s.stamp = first.(stamp)
-	}
-	return s, nil
+	return &steadyFile{file, want}, err
 }
 
 func (s *steadyFile) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := s.file.ReadAt(p, offset)
-	if changed := s.check(); changed != nil {
-		return 0, changed
+	info, failure := s.file.Stat()
+	if failure == nil && stampOf(info) != s.stamp {
+		failure = errChanging
+	}
+	if failure != nil {
+		return 0, failure
 	}
 	return n, err
-}
-
-func (s *steadyFile) check() error {
-	info, err := s.file.Stat()
-	if err == nil && stampOf(info) != s.stamp {
-		return errChanging
-	}
-	return err
 }
 
 func (s *steadyFile) Close() error { return s.file.Close() }
@@ -83,12 +87,11 @@ func (f File) Unchanged() error {
 	if _, local := f.System.(Local); !local {
 		return nil // a spool cannot change, and each read of a remote file checks its version
 	}
-	s, err := openSteady(f.ctx, f)
+	found, err := expected(f.ctx, f)
 	if err != nil {
 		return Named(f.Name, err)
 	}
-	defer s.Close()
-	if s.stamp != (stamp{f.Size, f.Version}) || s.check() != nil {
+	if found != (stamp{f.Size, f.Version}) {
 		return fmt.Errorf("%s has changed since its columns were read: open it again", f.Name)
 	}
 	return nil

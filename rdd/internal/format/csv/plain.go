@@ -81,15 +81,18 @@ func (p *plainRows) findStops(text string, delimiter byte) {
 
 // stopBits has a bit for each byte that ends a cell.
 func stopBits(group *[64]byte, delimiter byte) (found uint64) {
-	const ones, sevenBits, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	differs := func(x uint64) uint64 { return x&sevenBits + sevenBits | x } // in the top bit of each byte
-	delimiters := uint64(delimiter) * ones
+	const gather = 0x0002040810204081
 	for i := 0; i < len(group); i += 8 {
-		word := binary.LittleEndian.Uint64(group[i:])
-		tops := ^(differs(word^delimiters)&differs(word^'\n'*ones)&differs(word^'\r'*ones) | sevenBits)
-		found = found>>8 | tops*gather&(0xff<<56)
+		found = found>>8 | stopsIn(binary.LittleEndian.Uint64(group[i:]), delimiter)*gather&(0xff<<56)
 	}
 	return found
+}
+
+// stopsIn sets the top bit of each of eight bytes that ends a cell, and no other bit.
+func stopsIn(word uint64, delimiter byte) uint64 {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	a, b, c := word^uint64(delimiter)*ones, word^'\n'*ones, word^'\r'*ones
+	return ^((a&low+low|a)&(b&low+low|b)&(c&low+low|c) | low)
 }
 
 // findRows groups the stops into rows that start no later than last, and returns the length of their text.

@@ -146,7 +146,8 @@ func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, vi
 		if len(r.cells) > d.Width && !r.emptyFrom(d.Width) {
 			return tooWide(r, d)
 		}
-		r.repeats = d.Header.IsRepeatedBy(len(r.cells), func(i int) string { return r.value(r.cells[i]) })
+		r.repeats = mayStartHeader(d.Header, r.raw(r.cells[0])) &&
+			d.Header.IsRepeatedBy(len(r.cells), func(i int) string { return r.value(r.cells[i]) })
 		if d.RowNames && len(r.cells) < d.Width && !r.blank() && !r.repeats {
 			return r.wrongWidth(", but the rows above it have one more than the header, as if the first were the row's name")
 		}

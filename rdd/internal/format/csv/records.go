@@ -2,9 +2,12 @@ package csv
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 	"strings"
+	"unsafe"
 
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 )
@@ -138,9 +141,7 @@ func (r *records) scan() (whole bool, err error) {
 			}
 			i, cells = int(c.to), append(cells, c)
 		default:
-			for i < len(text) && !r.stops[text[i]] {
-				i++
-			}
+			i = r.endOfBareCell(text, i)
 			cells = append(cells, cell{from: int32(from), to: int32(i)})
 		}
 		if i == len(text) || text[i] != r.Delimiter {
@@ -153,6 +154,19 @@ func (r *records) scan() (whole bool, err error) {
 	}
 	r.cells, r.at = cells, min(i+1, len(text))
 	return true, nil
+}
+
+// endOfBareCell looks at eight bytes at a time, since the processor guesses the length of a cell badly.
+func (r *records) endOfBareCell(text string, i int) int {
+	for bytes := unsafe.Slice(unsafe.StringData(text), len(text)); i+8 <= len(bytes); i += 8 {
+		if stops := stopsIn(binary.LittleEndian.Uint64(bytes[i:]), r.Delimiter); stops != 0 {
+			return i + bits.TrailingZeros64(stops)/8
+		}
+	}
+	for i < len(text) && !r.stops[text[i]] {
+		i++
+	}
+	return i
 }
 
 // quotedCell finds the cell whose opening quote is at the given index.

@@ -100,7 +100,7 @@ func (t table) hasLog(in *format.Input) (bool, error) {
 		return isDelta, err
 	}
 	other := "a Hudi"
-	found, err := t.Has(in.Context, ".hoodie*")
+	found, err := t.Has(in.Context, ".hoodie{,_partition_metadata}")
 	// Iceberg keeps its files in a folder named data, so a table is met there or when that folder is refused.
 	if above, isData := strings.CutSuffix(t.Path, "/data"); !found && err == nil && (t.files == nil || isData && !strings.HasSuffix(above, ":/")) {
 		if t.files != nil {

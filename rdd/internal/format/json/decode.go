@@ -23,6 +23,18 @@ func unquoted(value jsontext.Value) []byte {
 	return text
 }
 
+// keyInto copies the text of a key, which as a rule is too short to be worth a search for escapes.
+func keyInto(buffer []byte, key jsontext.Value) []byte {
+	out := buffer[:0]
+	for _, c := range key[1 : len(key)-1] {
+		if c == '\\' {
+			return append(out[:0], unquoted(key)...)
+		}
+		out = append(out, c)
+	}
+	return out
+}
+
 // Text returns a string's text, or any other value as it is written.
 func Text(value jsontext.Value) string {
 	if value[0] == '"' {

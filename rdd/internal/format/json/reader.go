@@ -223,7 +223,7 @@ func (l Layout) eachRow(file format.File, split format.Split, begin func(offset 
 		for d.PeekKind() != '}' {
 			value, err := d.ReadValue()
 			if err == nil {
-				key = append(key[:0], unquoted(value)...)
+				key = keyInto(key, value)
 				value, err = d.ReadValue()
 			}
 			if err != nil {
