@@ -64,15 +64,21 @@ func (sc *Context) Read(path string, options ...any) *RDD {
 
 // formatOf returns the format that the names of an input's files show.
 func (op operation) formatOf(in *format.Input) datafile.Format {
-	files := in.Filled()
-	if len(files) == 0 {
-		return datafile.FormatOf(in.Paths)
+	files, first := in.Filled(), datafile.FormatOf(in.Paths)
+	if len(files) > 0 {
+		first = datafile.FormatOf(files[0].Name)
 	}
-	first := datafile.FormatOf(files[0].Name)
-	for _, f := range files {
-		if other := datafile.FormatOf(f.Name); other != first {
-			op.Failf("%s is %s, but %s is %s: choose some of the files with a glob, or call a reader such as sc.CSV", files[0].Name, first, f.Name, other)
-		}
+	other := slices.IndexFunc(files, func(f filesys.File) bool { return datafile.FormatOf(f.Name) != first })
+	if len(files) > 0 && other < 0 {
+		return first
+	}
+	isTable, err := delta.IsTable(in) // its log says which files count, and there may be none
+	switch op.Must(err); {
+	case isTable:
+		return datafile.Parquet
+	case other >= 0:
+		op.Failf("%s is %s, but %s is %s: choose some of the files with a glob, or call a reader such as sc.CSV",
+			files[0].Name, first, files[other].Name, datafile.FormatOf(files[other].Name))
 	}
 	return first
 }

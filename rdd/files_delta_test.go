@@ -102,6 +102,9 @@ func TestTablesThatAreNotUnderstoodAreRefused(t *testing.T) {
 		t.Chdir(t.TempDir())
 		sc.Range(0, 1, 1).Named("id").SaveAsParquet(c.data)
 		putFile(t, c.log, c.text)
+		if c.log == log {
+			putFile(t, "t/deletion_vector_1.bin", "\x01")
+		}
 		wantFailure(t, c.want, func() { sc.Read(c.path) })
 	}
 }

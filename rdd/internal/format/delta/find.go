@@ -29,6 +29,12 @@ func (t table) failure(err error) error {
 	return fmt.Errorf("%s is a Delta Lake table, but %w", t.name, err)
 }
 
+// IsTable reports whether an input's files are a Delta table's.
+func IsTable(in *format.Input) (bool, error) {
+	tables, err := findTables(in)
+	return tables != nil, err
+}
+
 // findTables returns the Delta tables that an input's files are in. It is all or none of them.
 // A file that the user has named is read as it is.
 func findTables(in *format.Input) ([]table, error) {
