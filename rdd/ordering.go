@@ -164,16 +164,22 @@ func (r *RDD) Offset(n int) *RDD {
 	return op.result(op.inPlace(r.node.Schema, &routine.Skip{N: op.rowCount(n)}, r.node))
 }
 
-// dropped returns how many of an RDD's first n rows each of its first partitions has.
+// dropped returns how many of an RDD's first n rows each of its first partitions has. The
+// list ends with the partition in which they end or, if the RDD is too short, one past its last.
 func (op operation) dropped(rows *plan.Node, n int) []int {
 	counts := []int{}
 	for from, to := 0, 1; n > 0 && from < rows.Partitions(); from, to = to, 5*to {
 		sizes := op.narrow(batch.Schema{{Name: "rows", Type: batch.Int}}, routine.Count{}, op.narrow(rows.Schema, routine.Limit{K: n}, rows))
 		op.run(plan.Job{Root: sizes, Partitions: upTo(from, min(to, rows.Partitions())), Aside: true, Few: true,
 			Deliver: always(func(b *batch.Batch) {
-				count := min(n, batch.Values[int](b.Cols[0])[0])
-				counts, n = append(counts, count), n-count
+				if n > 0 {
+					count := min(n, batch.Values[int](b.Cols[0])[0])
+					counts, n = append(counts, count), n-count
+				}
 			})})
+	}
+	if n > 0 {
+		counts = append(counts, 0)
 	}
 	return counts
 }

@@ -103,6 +103,11 @@ func (op operation) inOrderOf(columns batch.Schema, n *plan.Node) *plan.Node {
 	if order == nil {
 		return n
 	}
+	return op.reordered(n, order)
+}
+
+// reordered returns the columns of n in another order.
+func (op operation) reordered(n *plan.Node, order []int) *plan.Node {
 	schema := make(batch.Schema, len(order))
 	for i, c := range order {
 		schema[i] = n.Schema[c]

@@ -17,7 +17,6 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/format/text"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
-	"github.com/gospark-shell/gospark/rdd/internal/routine"
 )
 
 // SaveAsTextFile makes a folder with a file for each partition, and a line for each
@@ -98,9 +97,6 @@ func (r *RDD) SaveAsExcel(path string, options ...Option) {
 	o := op.writeOptions(options, "Overwrite", "Sheet")
 	table, writer := op.table(r.node), excel.Writer{Sheet: o.Sheet}
 	op.Must(writer.Check(table.Schema))
-	if o.overwrite && path != filesys.Standard {
-		op.Must(op.sc.files.CheckExisting(op.context(), path, writer.CheckReplaces))
-	}
 	op.saveTable(table, path, writer, o)
 }
 
@@ -137,7 +133,11 @@ func (op operation) saveTable(n *plan.Node, path string, writer format.Writer, o
 		width := len(n.Schema) - len(o.keys)
 		to.Schema, to.Keys, to.Suffix = n.Schema[:width], n.Schema[width:], writer.Suffix()+packed
 	}
-	op.saveTo(n, to, filesys.Target{Name: path, Folder: o.keys != nil, Overwrite: o.overwrite, CanOverwrite: true})
+	target := filesys.Target{Name: path, Folder: o.keys != nil, Overwrite: o.overwrite, CanOverwrite: true}
+	if workbook, ok := writer.(excel.Writer); ok {
+		target.CheckReplaces = workbook.CheckReplaces
+	}
+	op.saveTo(n, to, target)
 }
 
 // keysLast moves the named columns to the end.
@@ -158,12 +158,7 @@ func (op operation) keysLast(n *plan.Node, keys []string) *plan.Node {
 	if len(order) == 0 {
 		op.Failf("PartitionedBy names every column, which leaves none for the files")
 	}
-	order = append(order, last...)
-	schema := make(batch.Schema, len(order))
-	for i, c := range order {
-		schema[i] = n.Schema[c]
-	}
-	return op.narrow(schema, routine.Project{Columns: order}, n)
+	return op.reordered(n, append(order, last...))
 }
 
 // saveTo writes a node's rows, and notes the values that it had to change.

@@ -56,6 +56,8 @@ type Target struct {
 	Overwrite bool // a file, or a folder of key=value folders, may be replaced
 	// CanOverwrite is whether the writer has such an option, for a message to name.
 	CanOverwrite bool
+	// CheckReplaces, if not nil, may refuse to overwrite a file for what it holds.
+	CheckReplaces func(old File) error `wire:"-"`
 }
 
 // Draft is a save in progress. Tasks write the result at Result, and their parts
@@ -175,10 +177,12 @@ func (d *Draft) check(ctx context.Context) error {
 		return fmt.Errorf("%s already exists: remove it, or choose another folder", name)
 	case !d.target.Overwrite:
 		return fmt.Errorf("%s already exists: pass rdd.Overwrite to replace it", name)
-	case !f.Folder:
-		return nil
+	case f.Folder:
+		return d.checkReplaceable(ctx)
+	case d.target.CheckReplaces != nil:
+		return d.target.CheckReplaces(f.In(ctx))
 	}
-	return d.checkReplaceable(ctx)
+	return nil
 }
 
 // WillHold says that a file of the given name is about to be written in the result's folder.

@@ -181,22 +181,18 @@ func (k Explode) Run(step plan.Step, out batch.Sink) {
 type Skip struct {
 	N int
 	// Dropped has how many rows each of the first partitions loses, once an earlier
-	// job has counted them.
+	// job has counted them. All but the last of those lose every row.
 	Dropped []int
 }
 
 // Run implements plan.Routine. The rows are right if each partition still has those that were
 // counted, and the ones that must lose all their rows have no more.
 func (k *Skip) Run(step plan.Step, out batch.Sink) {
-	left, all := 0, 0
-	for _, n := range k.Dropped {
-		all += n
-	}
-	partition := step.Partition()
+	left, partition := 0, step.Partition()
 	if partition < len(k.Dropped) {
 		left = k.Dropped[partition]
 	}
-	losesAll := all < k.N || slices.ContainsFunc(k.Dropped[min(partition+1, len(k.Dropped)):], func(n int) bool { return n > 0 })
+	losesAll := partition+1 < len(k.Dropped)
 	changed := func() {
 		core.Failf("the rows are not those that were counted a moment ago: Cache the RDD first, or call Offset again")
 	}
