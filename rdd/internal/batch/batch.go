@@ -20,6 +20,8 @@ type Batch struct {
 	// Origin, if not nil, gives the file and line of a row, such as
 	// "ages.txt:412". It is called only to word a failure, so it may be slow.
 	Origin func(row int) string
+	// Sifted is true if a reader has put the rows through the sieves of its scan.
+	Sifted bool
 }
 
 // Sink receives the batches of a partition in order. A batch is valid only

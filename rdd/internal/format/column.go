@@ -77,6 +77,9 @@ func (cs Columns) Schema() batch.Schema {
 	return schema
 }
 
+// Extent implements Table, for files that have no statistics.
+func (cs Columns) Extent(int) batch.Extent { return batch.Extent{} }
+
 // Check refuses a job that needs a doubtful column.
 func (cs Columns) Check(need []bool) error {
 	for i, c := range cs {

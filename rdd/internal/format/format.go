@@ -27,14 +27,16 @@ type Reader interface {
 	Partitions() int
 	// Bytes estimates how much memory all the rows would take.
 	Bytes() int64
-	// Read passes a partition's rows to emit, with at least the needed columns.
-	Read(ctx context.Context, partition int, need []bool, emit batch.Sink) error
+	// Read passes a partition's rows to emit, in their order.
+	Read(ctx context.Context, partition int, scan Scan, emit batch.Sink) error
 }
 
 // Table is a Reader of named columns, each of whose partitions comes from one file.
 type Table interface {
 	Reader
 	FileOf(partition int) filesys.File
+	// Extent returns what is known of a column in all the files.
+	Extent(column int) batch.Extent
 }
 
 // Opener looks at the files of an input, and returns their Reader.
@@ -45,7 +47,7 @@ type Read struct{ Reader Reader }
 
 // Run implements plan.Routine.
 func (k Read) Run(step plan.Step, out batch.Sink) {
-	core.Must(k.Reader.Read(step.Context(), step.Partition(), step.Need(), out))
+	core.Must(k.Reader.Read(step.Context(), step.Partition(), Scan{Need: step.Need()}, out))
 }
 
 // Bytes estimates how much memory all the rows would take.

@@ -171,7 +171,10 @@ type keyedTable struct {
 
 func (t *keyedTable) Schema() batch.Schema { return append(t.Table.Schema(), t.Keys.Schema()...) }
 
-func (t *keyedTable) Read(ctx context.Context, partition int, need []bool, emit batch.Sink) error {
+func (t *keyedTable) Extent(int) batch.Extent { return batch.Extent{} }
+
+func (t *keyedTable) Read(ctx context.Context, partition int, scan Scan, emit batch.Sink) error {
+	need := scan.Need
 	f := t.FileOf(partition)
 	_, values := folderCells(f)
 	cells := make([]batch.Vector, len(t.Keys))
@@ -196,7 +199,7 @@ func (t *keyedTable) Read(ctx context.Context, partition int, need []bool, emit 
 	}
 	repeated, rows := make([]batch.Vector, len(cells)), 0
 	var out batch.Batch
-	return t.Table.Read(ctx, partition, need, func(b *batch.Batch) {
+	return t.Table.Read(ctx, partition, Scan{Need: need}, func(b *batch.Batch) {
 		out.N, out.Origin, out.Cols = b.N, b.Origin, append(out.Cols[:0], b.Cols...)
 		for i, cell := range cells {
 			if cell.Type == nil {

@@ -48,7 +48,7 @@ func Set[T any](t testing.TB, limit *T, value T) {
 func ReadAll(r format.Reader) (rows []string, err error) {
 	job := filesys.Watch(context.Background())
 	for p := 0; p < r.Partitions() && err == nil; p++ {
-		err = r.Read(job, p, nil, func(b *batch.Batch) {
+		err = r.Read(job, p, format.Scan{}, func(b *batch.Batch) {
 			for i := range b.N {
 				rows = append(rows, strings.ReplaceAll(core.Text(b.Row(i)), " +0000 UTC", ""))
 			}

@@ -246,7 +246,7 @@ func BenchmarkCSV(b *testing.B) {
 	for b.Loop() {
 		r, _, err := formattest.Open(open, path, format.Options{Cores: 2, NoHeader: true})
 		for p := 0; err == nil && p < r.Partitions(); p++ {
-			err = r.Read(context.Background(), p, []bool{false, true, false, true, false}, func(*batch.Batch) {})
+			err = r.Read(context.Background(), p, format.Scan{Need: []bool{false, true, false, true, false}}, func(*batch.Batch) {})
 		}
 		if err != nil {
 			b.Fatal(err)

@@ -40,7 +40,8 @@ func (c *Reader) FileOf(partition int) filesys.File { return c.Files[c.Splits[pa
 func (c *Reader) Bytes() int64 { return format.TextSize(c.Files) }
 
 // Read emits the rows of one split.
-func (c *Reader) Read(ctx context.Context, partition int, need []bool, emit batch.Sink) error {
+func (c *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit batch.Sink) error {
+	need := scan.Need
 	split := c.Splits[partition]
 	file, dialect := c.Files[split.File].In(ctx), c.Dialects[split.File]
 	if err := cmp.Or(file.Unchanged(), c.Check(need)); err != nil {

@@ -209,7 +209,7 @@ func readCheckpoint(in *format.Input, f filesys.File) (actions []action, err err
 	}
 	var found []map[string]any
 	for p := 0; p < rows.Partitions() && err == nil; p++ {
-		err = rows.Read(in.Context, p, need, func(b *batch.Batch) {
+		err = rows.Read(in.Context, p, format.Scan{Need: need}, func(b *batch.Batch) {
 			for c, col := range b.Cols {
 				for i := 0; need[c] && i < b.N; i++ {
 					if fields, ok := col.Value(i).(map[string]any); ok {

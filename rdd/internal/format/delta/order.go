@@ -38,10 +38,11 @@ func picked[S ~[]T, T any](all S, from []int) S {
 
 func (r *reordered) Schema() batch.Schema { return picked(r.Reader.Schema(), r.From) }
 
-func (r *reordered) Read(ctx context.Context, partition int, need []bool, emit batch.Sink) error {
+func (r *reordered) Read(ctx context.Context, partition int, scan format.Scan, emit batch.Sink) error {
+	need := scan.Need
 	theirs := slices.Clone(need)
 	for i, needed := range need {
 		theirs[r.From[i]] = needed
 	}
-	return r.Reader.Read(ctx, partition, theirs, func(b *batch.Batch) { emit(b.With(picked(b.Cols, r.From)...)) })
+	return r.Reader.Read(ctx, partition, format.Scan{Need: theirs}, func(b *batch.Batch) { emit(b.With(picked(b.Cols, r.From)...)) })
 }

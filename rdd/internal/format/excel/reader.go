@@ -34,7 +34,8 @@ func (x *Reader) Bytes() (total int64) {
 }
 
 // Read emits the rows of one split.
-func (x *Reader) Read(_ context.Context, partition int, need []bool, emit batch.Sink) error {
+func (x *Reader) Read(_ context.Context, partition int, scan format.Scan, emit batch.Sink) error {
+	need := scan.Need
 	if err := x.Check(need); err != nil {
 		return err
 	}

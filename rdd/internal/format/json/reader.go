@@ -45,7 +45,8 @@ func (j *Reader) FileOf(partition int) filesys.File { return j.Files[j.Splits[pa
 func (j *Reader) Bytes() int64 { return format.TextSize(j.Files) }
 
 // Read emits the rows of one split.
-func (j *Reader) Read(ctx context.Context, partition int, need []bool, emit batch.Sink) error {
+func (j *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit batch.Sink) error {
+	need := scan.Need
 	split := j.Splits[partition]
 	file := j.Files[split.File].In(ctx)
 	if err := file.Unchanged(); err != nil {

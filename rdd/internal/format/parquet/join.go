@@ -48,7 +48,7 @@ func shredParts(ctx context.Context, l layout, parts []filesys.File, shapes []st
 	for _, part := range parts {
 		rows, err := Open(&format.Input{Listing: filesys.Listing{Files: []filesys.File{part}}})
 		for i := 0; err == nil && i < rows.Partitions(); i++ {
-			err = rows.Read(ctx, i, nil, func(b *batch.Batch) { core.Must(e.Write(b)) })
+			err = rows.Read(ctx, i, format.Scan{}, func(b *batch.Batch) { core.Must(e.Write(b)) })
 		}
 		if err != nil {
 			return format.Summary{}, err

@@ -52,7 +52,8 @@ func (p *Reader) FileOf(partition int) filesys.File { return p.Files[p.Groups[pa
 func (p *Reader) Bytes() int64 { return p.Size }
 
 // Read emits the rows of one row group.
-func (p *Reader) Read(ctx context.Context, partition int, need []bool, emit batch.Sink) error {
+func (p *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit batch.Sink) error {
+	need := scan.Need
 	g := p.Groups[partition]
 	f := p.Files[g.File]
 	f.File = f.In(ctx)

@@ -70,7 +70,7 @@ func (t *Lines) Schema() batch.Schema { return batch.Schema{{Name: "value", Type
 func (t *Lines) Partitions() int { return len(t.Splits) }
 
 // Read emits the lines of one split.
-func (t *Lines) Read(ctx context.Context, partition int, _ []bool, emit batch.Sink) error {
+func (t *Lines) Read(ctx context.Context, partition int, _ format.Scan, emit batch.Sink) error {
 	split := t.Splits[partition]
 	file := t.Files[split.File].In(ctx)
 	if !file.Splittable() {
@@ -186,7 +186,8 @@ func (w *WholeFiles) Bytes() int64 { return format.TextSize(slices.Concat(w.Grou
 func (w *WholeFiles) Partitions() int { return len(w.Groups) }
 
 // Read emits the files of one group.
-func (w *WholeFiles) Read(ctx context.Context, partition int, need []bool, emit batch.Sink) error {
+func (w *WholeFiles) Read(ctx context.Context, partition int, scan format.Scan, emit batch.Sink) error {
+	need := scan.Need
 	for _, f := range w.Groups[partition] {
 		b := batch.New(batch.Of([]string{secret.Hide(f.Path)}), batch.Vector{})
 		b.Origin = func(int) string { return f.Name }

@@ -95,7 +95,7 @@ func TestTextEncodings(t *testing.T) {
 	var warnings strings.Builder
 	ctx := host.With(context.Background(), &host.Host{Adviser: advice.Adviser{Tell: func(r advice.Remark) { warnings.WriteString(r.Text) }}})
 	r, _ := openLines("a.txt", 1, "")
-	if err := r.Read(ctx, 0, nil, func(*batch.Batch) {}); err != nil || !formattest.Holds(warnings.String(), "a.txt…rdd.Encoding") {
+	if err := r.Read(ctx, 0, format.Scan{}, func(*batch.Batch) {}); err != nil || !formattest.Holds(warnings.String(), "a.txt…rdd.Encoding") {
 		t.Errorf("the warnings are %q, and the error %v", warnings.String(), err)
 	}
 	_, err := openLines("a.txt", 2, "klingon")
@@ -119,7 +119,7 @@ func TestTextOriginIsTheLineInTheFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	r, _ := openLines(formattest.Write(t, "a.txt", "1\r\n2\r3\n4\r\n5\n6"), 3, "")
 	for p := range r.Partitions() {
-		err := r.Read(context.Background(), p, nil, func(b *batch.Batch) {
+		err := r.Read(context.Background(), p, format.Scan{}, func(b *batch.Batch) {
 			for i := range b.N {
 				if want := "a.txt:" + b.Row(i).(string); b.Origin(i) != want {
 					t.Errorf("got %s, want %s", b.Origin(i), want)
