@@ -10,7 +10,6 @@ import (
 	"runtime/debug"
 	"strings"
 
-	_ "github.com/gospark-shell/gospark/cmd/gospark-shell/internal/firstgc"
 	"github.com/gospark-shell/gospark/display/screen"
 	"github.com/gospark-shell/gospark/internal/secret"
 	"github.com/gospark-shell/gospark/rdd"

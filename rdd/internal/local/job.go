@@ -27,7 +27,6 @@ func (e *Executor) Run(ctx context.Context, request plan.Job) error {
 	h := host.From(ctx)
 	j := &job{Executor: e, host: h, ran: request.Ran, ledger: task.NewLedger(h), progress: task.StartProgress(h)}
 	defer j.progress.Stop()
-	e.budget.EaseCollector()
 	var funcs []*fn.Func
 	var shuffles []*plan.Node
 	plan.Walk(request.Root, func(n *plan.Node) bool { return !e.whole(n) }, func(n *plan.Node) {

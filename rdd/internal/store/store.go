@@ -12,6 +12,7 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
+	_ "github.com/gospark-shell/gospark/internal/collector" // the slack counts on its pace
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
@@ -46,19 +47,6 @@ func (b *Budget) Share() int64 { return b.Total * 3 / 10 / int64(2*b.Tasks) }
 // Whole returns how large something that cannot spill may grow, such as a
 // partition that a function takes as one slice.
 func (b *Budget) Whole() int64 { return max(b.Total, 1<<30) }
-
-var ballast struct {
-	sync.Once
-	bytes []byte
-}
-
-// EaseCollector lets the heap grow by a small part of the budget between garbage
-// collections. A job whose functions make much garbage, and keep little, would
-// else spend a third of its time on them. The ballast is never touched, so it
-// takes no memory, and unlike GOGC it leaves a large heap's pace as it is.
-func (b *Budget) EaseCollector() {
-	ballast.Do(func() { ballast.bytes = make([]byte, min(b.Total/16, 128<<20)) })
-}
 
 // Stored returns the bytes of shuffles and caches that are in memory.
 func (b *Budget) Stored() int64 { return b.stored.Load() }

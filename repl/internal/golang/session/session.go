@@ -29,7 +29,6 @@ type Session struct {
 	machine *machine.Machine
 	native  *native.Compiler
 	running atomic.Pointer[running]
-	ballast func() []byte // is first called when a cell has run for a while
 
 	mu       sync.Mutex // guards what follows against a cell that was left behind
 	scope    *check.Scope
@@ -45,7 +44,7 @@ func New(sc any) (*Session, error) { return NewWith(sc, nil) }
 // NewWith is New for a shell that has its own forms of some library functions and
 // variables. Library returns one, given a full name such as "fmt.Println", or else nil.
 func NewWith(sc any, library func(name string) any) (*Session, error) {
-	s := &Session{sc: sc, library: library, files: syntax.NewFiles(), native: native.New(), ballast: sync.OnceValue(newBallast)}
+	s := &Session{sc: sc, library: library, files: syntax.NewFiles(), native: native.New()}
 	s.machine = machine.New(machine.Hooks{Crashed: s.crashed, OperatorCalled: s.operatorCalled, Own: s.own, Stderr: s.stderr})
 	s.embedEngine()
 	return s, s.start()

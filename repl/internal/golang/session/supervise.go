@@ -78,7 +78,6 @@ func (s *Session) await(ctx context.Context, stop context.CancelCauseFunc, ended
 			return false, nil
 		case <-tick.C:
 		}
-		s.ballast()
 		limit := machine.Memory() / 10 * 8
 		if floor == 0 {
 			floor = memoryInUse() + limit/50
@@ -90,10 +89,6 @@ func (s *Session) await(ctx context.Context, stop context.CancelCauseFunc, ended
 		}
 	}
 }
-
-// newBallast returns memory that only makes the heap look larger. With it, a cell
-// that makes much garbage and keeps little is collected far less often.
-func newBallast() []byte { return make([]byte, 16<<20) }
 
 func memoryInUse() uint64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
