@@ -59,7 +59,7 @@ func (k writeCheckpoint) Run(step plan.Step, _ batch.Sink) {
 	file := opened(k.Folder)(os.Create(filepath.Join(k.Folder, ".attempt-"+rand.Text())))
 	defer file.Close()
 	w, packer := bufio.NewWriter(file), wire.Packer{Types: typesOf(step)}
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		packed := packer.Pack(b)
 		_, err := w.Write(append(binary.AppendUvarint(nil, uint64(len(packed))), packed...))
 		core.Must(err)

@@ -19,8 +19,22 @@ type Binding struct {
 	Picked []string
 	// Required has the values that may be missing, and go to no pointer.
 	Required []column.Ref
+	// Refs, if not nil, has the value of each parameter or, with Fields, of each field of the only one.
+	Refs   []column.Ref
+	Fields bool
 
 	apply func(cols []batch.Vector, n int) ([]batch.Vector, *misfit)
+}
+
+// Reads returns the values that the arguments are made from.
+func (bind *Binding) Reads() []column.Ref {
+	reads := bind.Refs
+	for c, used := range bind.Uses {
+		if used && bind.Refs == nil {
+			reads = append(reads, column.Ref{Column: c})
+		}
+	}
+	return reads
 }
 
 // misfit is a value that its parameter cannot take.
@@ -229,7 +243,7 @@ func bindStruct(row batch.Schema, param *batch.Type) (*Binding, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", param, err)
 	}
-	return &Binding{Uses: each.Uses, Required: each.Required, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
+	return &Binding{Uses: each.Uses, Required: each.Required, Refs: each.Refs, Fields: true, apply: func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {
 		values, bad := each.apply(cols, n)
 		if bad != nil {
 			return nil, bad

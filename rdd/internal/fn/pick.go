@@ -108,7 +108,7 @@ func (f *Func) bindAll(row batch.Schema, params []*batch.Type, names []string) (
 
 // bindRefs binds parameter i to refs[i].
 func bindRefs(row batch.Schema, params []*batch.Type, refs []column.Ref) (*Binding, error) {
-	bind := &Binding{Uses: make([]bool, len(row))}
+	bind := &Binding{Uses: make([]bool, len(row)), Refs: refs}
 	converters := make([]converter, len(params))
 	for i, ref := range refs {
 		var err error

@@ -56,7 +56,7 @@ func (k Write) Run(step plan.Step, out batch.Sink) {
 	if k.To.Keys != nil {
 		parts = k.To.writeByKeys(step)
 	} else {
-		parts = []Part{k.To.writePart(step.Context(), PartName(step.Partition()), func(sink batch.Sink) { step.Read(0, nil, sink) })}
+		parts = []Part{k.To.writePart(step.Context(), PartName(step.Partition()), func(sink batch.Sink) { step.Read(0, sink) })}
 	}
 	batch.New(batch.Of(parts)).Emit(out)
 }

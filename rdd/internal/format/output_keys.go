@@ -35,7 +35,7 @@ func (o *Output) writeByKeys(step plan.Step) []Part {
 	})
 	namer := folderNamer{keys: o.Keys, numbers: map[string]int32{}}
 	var folders []int32
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		folders = folders[:0]
 		for row := range b.N {
 			folders = append(folders, namer.number(b.Cols[len(o.Schema):], row))

@@ -216,8 +216,8 @@ type Step interface {
 	// left as zero vectors.
 	Need() []bool
 	// Read passes the rows of the node's input number i to sink, with at least
-	// the needed columns.
-	Read(i int, need []bool, sink batch.Sink)
+	// the columns that the routine's Flow calls for.
+	Read(i int, sink batch.Sink)
 	// OfferRange lets the next step take some of the integers first, first+by and so on,
 	// with no batch to hold them. If it takes none, a batch must be passed on as usual.
 	OfferRange(first, by int, most uint64) (taken int)

@@ -31,21 +31,22 @@ const (
 	mostCombinedLists = 32 << 20
 )
 
+// Flow says which columns it reads and gives.
+func (k Combine) Flow(_ *plan.Node, _ int) plan.Flow {
+	return plan.Flow{Reads: withArguments(k.Keys, k.Aggregates)}
+}
+
 // Run implements plan.Routine.
 func (k Combine) Run(step plan.Step, out batch.Sink) {
-	need, limit := make([]bool, len(inputSchema(step, 0))), min(step.Budget().Share(), mostCombined)
-	for _, key := range k.Keys {
-		need[key.Column] = true
-	}
+	limit := min(step.Budget().Share(), mostCombined)
 	c := &combiner{out: out, keys: make([]batch.Vector, len(k.Keys)), table: statTable{width: len(k.Keys)}}
 	for _, spec := range k.Aggregates {
-		spec.Uses(need)
 		c.table.stats = append(c.table.stats, stat.New(spec))
 		if spec.IsHolistic() {
 			limit = min(limit, mostCombinedLists)
 		}
 	}
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		for i, key := range k.Keys {
 			c.keys[i] = key.Read(b.Cols)
 		}
@@ -135,7 +136,7 @@ func (k Finish) Run(step plan.Step, out batch.Sink) {
 	defer gatherer.Close()
 	const bytesPerKey = 512 // generously, so that the room does not itself cause a spill
 	table.Expect(min(step.Expected(0), int(step.Budget().Share()/bytesPerKey)))
-	step.Read(0, nil, func(b *batch.Batch) { gatherer.Add(0, b) })
+	step.Read(0, func(b *batch.Batch) { gatherer.Add(0, b) })
 	gatherer.Emit(out)
 }
 

@@ -33,6 +33,14 @@ func (k Aggregate) Funcs() []*fn.Func {
 	return slices.DeleteFunc([]*fn.Func{k.Create, k.Merge}, func(f *fn.Func) bool { return f == nil })
 }
 
+// Flow says which columns it reads and gives.
+func (k Aggregate) Flow(n *plan.Node, _ int) plan.Flow {
+	if k.Merge == nil || k.Create != nil {
+		return plan.Flow{Reads: plan.First(len(n.Parents[0].Schema))}
+	}
+	return plan.Flow{Reads: arguments(n, k.Merge, k.Width, len(n.Schema)-k.Width)}
+}
+
 // Run implements plan.Routine.
 func (k Aggregate) Run(step plan.Step, out batch.Sink) {
 	folder := newFolder(step, k)
@@ -42,7 +50,7 @@ func (k Aggregate) Run(step plan.Step, out batch.Sink) {
 	}
 	gatherer := keyed.NewGatherer(step, k.Width, func() keyed.Table { return folder.newTable() })
 	defer gatherer.Close()
-	step.Read(0, folder.need, func(b *batch.Batch) { gatherer.Add(0, b) })
+	step.Read(0, func(b *batch.Batch) { gatherer.Add(0, b) })
 	gatherer.Emit(out)
 }
 
@@ -50,7 +58,6 @@ func (k Aggregate) Run(step plan.Step, out batch.Sink) {
 type folder struct {
 	Aggregate
 	acc                   batch.Schema
-	need                  []bool
 	create, merge         *fn.Caller
 	bindCreate, bindMerge *fn.Binding
 	probe                 *prober
@@ -65,8 +72,6 @@ func newFolder(step plan.Step, k Aggregate) *folder {
 	f.merge, f.bindMerge = step.Caller(k.Merge), must(k.Merge.BindRow(values, len(f.acc)))
 	if k.Create != nil {
 		f.create, f.bindCreate = step.Caller(k.Create), must(k.Create.BindRow(values, 0))
-	} else {
-		f.need = append(slices.Repeat([]bool{true}, k.Width), f.bindMerge.Uses...)
 	}
 	f.probe = newProber(step, k, f.merge)
 	return f
@@ -101,7 +106,7 @@ func (f *folder) foldAll(step plan.Step, out batch.Sink) {
 	if f.Zero != nil {
 		t.start(nil, nil, []int32{0})
 	}
-	step.Read(0, f.need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		f.eachWatched(b, func(b *batch.Batch, _ int) {
 			if b = t.ownRows(b); t.acc.N == 0 {
 				first := b.Slice(0, 1)

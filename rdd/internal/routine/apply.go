@@ -1,9 +1,11 @@
 package routine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
@@ -21,16 +23,19 @@ type Map struct {
 	Keep int
 }
 
-// bindAfter binds a function to the columns after the first keep, and says which
-// of all the columns that needs.
-func bindAfter(step plan.Step, f *fn.Func, keep int) (*fn.Binding, []bool) {
-	bind := must(f.BindRow(inputSchema(step, 0)[keep:], 0))
-	return bind, append(slices.Repeat([]bool{true}, keep), bind.Uses...)
+// bindAfter binds a function to the columns after the first keep.
+func bindAfter(step plan.Step, f *fn.Func, keep int) *fn.Binding {
+	return must(f.BindRow(inputSchema(step, 0)[keep:], 0))
+}
+
+// Flow says which columns it reads and gives.
+func (k Map) Flow(n *plan.Node, _ int) plan.Flow {
+	return plan.Flow{Reads: arguments(n, k.Func, k.Keep, 0)}
 }
 
 // Run implements plan.Routine.
 func (k Map) Run(step plan.Step, out batch.Sink) {
-	bind, need := bindAfter(step, k.Func, k.Keep)
+	bind := bindAfter(step, k.Func, k.Keep)
 	caller, watch := step.Caller(k.Func), watchMap(step, k)
 	var result batch.Batch
 	pass := func(b *batch.Batch, args, results []batch.Vector) {
@@ -40,40 +45,42 @@ func (k Map) Run(step plan.Step, out batch.Sink) {
 		result = batch.Batch{N: b.N, Origin: b.Origin, Cols: append(append(result.Cols[:0], b.Cols[:k.Keep]...), results...)}
 		out(&result)
 	}
-	step.Read(0, need, func(b *batch.Batch) { caller.MapParts(b, bind.Apply(b, k.Keep), pass) })
+	step.Read(0, func(b *batch.Batch) { caller.MapParts(b, bind.Apply(b, k.Keep), pass) })
 }
 
 // KeyBy puts a function's results in front of each row.
 type KeyBy struct{ Call }
 
+// Flow says which columns it reads and gives.
+func (k KeyBy) Flow(n *plan.Node, _ int) plan.Flow {
+	keys := len(k.Func.Results)
+	return plan.Flow{Reads: arguments(n, k.Func, 0, 0), Gives: func(c int) (column.Ref, bool) { return column.Ref{Column: c - keys}, c >= keys }}
+}
+
 // Run implements plan.Routine.
 func (k KeyBy) Run(step plan.Step, out batch.Sink) {
-	bind, need := bindAfter(step, k.Func, 0)
+	bind := bindAfter(step, k.Func, 0)
 	caller := step.Caller(k.Func)
-	step.Read(0, alsoNeeded(step, need, len(k.Func.Results)), func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		caller.MapParts(b, bind.Apply(b, 0), func(part *batch.Batch, _, keys []batch.Vector) {
 			out(part.With(slices.Concat(keys, part.Cols)...))
 		})
 	})
 }
 
-// alsoNeeded adds to need the input columns that are passed on, from the step's
-// column first on, and are wanted.
-func alsoNeeded(step plan.Step, need []bool, first int) []bool {
-	for c := range need {
-		need[c] = need[c] || needed(step, first+c)
-	}
-	return need
-}
-
 // Filter keeps the rows for which a function is true.
 type Filter struct{ Call }
 
+// Flow says which columns it reads and gives.
+func (k Filter) Flow(n *plan.Node, _ int) plan.Flow {
+	return passing(n, arguments(n, k.Func, 0, 0)...)
+}
+
 // Run implements plan.Routine.
 func (k Filter) Run(step plan.Step, out batch.Sink) {
-	bind, need := bindAfter(step, k.Func, 0)
+	bind := bindAfter(step, k.Func, 0)
 	caller, chooser := step.Caller(k.Func), chooser{out: out}
-	step.Read(0, alsoNeeded(step, need, 0), func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		chooser.keep(b, batch.Values[uint8](caller.Map(b, bind.Apply(b, 0), b.N)[0]))
 	})
 }
@@ -126,11 +133,16 @@ type FlatMap struct {
 	Keep int
 }
 
+// Flow says which columns it reads and gives.
+func (k FlatMap) Flow(n *plan.Node, _ int) plan.Flow {
+	return plan.Flow{Reads: arguments(n, k.Func, k.Keep, 0)}
+}
+
 // Run implements plan.Routine.
 func (k FlatMap) Run(step plan.Step, out batch.Sink) {
-	bind, need := bindAfter(step, k.Func, k.Keep)
+	bind := bindAfter(step, k.Func, k.Keep)
 	many := expander{f: k.Func, caller: step.Caller(k.Func), keep: k.Keep, out: out}
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		for tap := step.Tap(); tap != nil && b.N > 0 && tap.Expands(b, 0); b = b.Slice(1, b.N) {
 			row := b.Slice(0, 1)
 			many.expand(row, bind.Apply(row, k.Keep), 1)
@@ -211,6 +223,15 @@ type MapPartitions struct {
 	Discard bool
 }
 
+// Flow says which columns it reads and gives.
+func (k MapPartitions) Flow(n *plan.Node, input int) plan.Flow {
+	list := k.Func.Params[input]
+	if k.Indexed {
+		list = k.Func.Params[input+1]
+	}
+	return plan.Flow{Reads: must(fn.BindElements(n.Parents[input].Schema, cmp.Or(Streamed(list), list))).Reads()}
+}
+
 // Run implements plan.Routine.
 func (k MapPartitions) Run(step plan.Step, out batch.Sink) {
 	var args []batch.Vector
@@ -237,7 +258,7 @@ func wholePartition(step plan.Step, input int, list *batch.Type) batch.Vector {
 	bind := must(fn.BindElements(inputSchema(step, input), list))
 	all := batch.New(batch.Vector{Type: list.Elem()})
 	var size int64
-	step.Read(input, bind.Uses, func(b *batch.Batch) {
+	step.Read(input, func(b *batch.Batch) {
 		elements := batch.New(bind.Apply(b, 0)...)
 		if size += int64(b.N) * elements.RowBytes(); size > step.Budget().Whole()/2 {
 			core.Failf("the partition is too large for one slice (over %s): use more partitions, or raise --memory",

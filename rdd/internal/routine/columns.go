@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
@@ -13,16 +14,19 @@ import (
 // Project keeps the listed columns.
 type Project struct{ Columns []int }
 
+// Flow says which columns it reads and gives.
+func (k Project) Flow(_ *plan.Node, _ int) plan.Flow {
+	return plan.Flow{Gives: func(c int) (column.Ref, bool) { return column.Ref{Column: k.Columns[c]}, true }}
+}
+
 // Run implements plan.Routine.
 func (k Project) Run(step plan.Step, out batch.Sink) {
-	need := make([]bool, len(inputSchema(step, 0)))
-	for i, c := range k.Columns {
-		need[c] = need[c] || needed(step, i)
-	}
 	cols := make([]batch.Vector, len(k.Columns))
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		for i, c := range k.Columns {
-			cols[i] = b.Cols[c]
+			if needed(step, i) {
+				cols[i] = b.Cols[c]
+			}
 		}
 		out(b.With(cols...))
 	})
@@ -34,7 +38,7 @@ type Fields struct{ Offsets []uintptr }
 // Run implements plan.Routine.
 func (k Fields) Run(step plan.Step, out batch.Sink) {
 	cols := make([]batch.Vector, len(k.Offsets))
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		for i, offset := range k.Offsets {
 			cols[i].Reset(step.Node().Schema[i].Type, b.N)
 			cols[i].GetField(offset, b.Cols[0])
@@ -53,7 +57,7 @@ type Cast struct {
 // Run implements plan.Routine.
 func (k Cast) Run(step plan.Step, out batch.Sink) {
 	cast := must(fn.Cast(k.From, k.To))
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		out(b.With(slices.Concat(b.Cols[:k.Skip], cast.Apply(b, k.Skip), b.Cols[k.Skip+len(k.From):])...))
 	})
 }
@@ -64,7 +68,7 @@ type SplitKey struct{}
 // Run implements plan.Routine.
 func (SplitKey) Run(step plan.Step, out batch.Sink) {
 	schema := inputSchema(step, 0)
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		keys, rest := make([]any, b.N), make([]core.Row, b.N)
 		for i := range b.N {
 			cells := schema.Cells(b.Cols, i)
@@ -80,15 +84,20 @@ func (SplitKey) Run(step plan.Step, out batch.Sink) {
 // DropNulls drops the rows in which one of the listed columns is missing.
 type DropNulls struct{ Columns []int }
 
+// Flow says which columns it reads and gives.
+func (k DropNulls) Flow(n *plan.Node, _ int) plan.Flow {
+	flow := passing(n)
+	for _, c := range k.Columns {
+		flow.Reads = append(flow.Reads, column.Ref{Column: c})
+	}
+	return flow
+}
+
 // Run implements plan.Routine.
 func (k DropNulls) Run(step plan.Step, out batch.Sink) {
 	schema := inputSchema(step, 0)
-	need := make([]bool, len(schema))
-	for _, c := range k.Columns {
-		need[c] = true
-	}
 	chooser := chooser{out: out}
-	step.Read(0, alsoNeeded(step, need, 0), func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		marks := slices.Repeat([]uint8{1}, b.N)
 		for _, c := range k.Columns {
 			col := b.Cols[c]
@@ -108,7 +117,7 @@ type Match struct{ Key batch.Vector }
 // Run implements plan.Routine.
 func (k Match) Run(step plan.Step, out batch.Sink) {
 	chooser, key := chooser{out: out}, []batch.Vector{k.Key}
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		chooser.keepIf(b, func(row int) bool { return batch.Equal(b.Cols[:1], row, key, 0) })
 	})
 }
@@ -122,6 +131,9 @@ type Number struct {
 	Starts []int
 }
 
+// Flow says which columns it reads and gives.
+func (*Number) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
+
 // Run implements plan.Routine.
 func (k *Number) Run(step plan.Step, out batch.Sink) {
 	partition := step.Partition()
@@ -130,7 +142,7 @@ func (k *Number) Run(step plan.Step, out batch.Sink) {
 		next, stride = k.Starts[partition], k.Stride
 	}
 	var numbers batch.Vector
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		numbers.Reset(batch.Int, b.N)
 		next = fill(batch.Values[int](numbers), next, stride)
 		out(b.With(append(slices.Clip(b.Cols), numbers)...))
@@ -146,7 +158,7 @@ type KeyByPartition struct{ Groups int }
 
 // Run implements plan.Routine.
 func (k KeyByPartition) Run(step plan.Step, out batch.Sink) {
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		keys := batch.Of(slices.Repeat([]int{step.Partition() % k.Groups}, b.N))
 		out(b.With(slices.Insert(slices.Clone(b.Cols), 0, keys)...))
 	})

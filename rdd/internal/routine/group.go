@@ -40,7 +40,7 @@ func (k Cogroup) Run(step plan.Step, out batch.Sink) {
 	gatherer := k.gatherer(step, inputs)
 	defer gatherer.Close()
 	for i := range inputs {
-		step.Read(i, nil, func(b *batch.Batch) { gatherer.Add(i, b) })
+		step.Read(i, func(b *batch.Batch) { gatherer.Add(i, b) })
 	}
 	gatherer.Emit(out)
 }
@@ -294,7 +294,7 @@ func (p *pairing) width() int {
 // gather fills the first of cols with the given rows, and returns the others.
 func (g *grouped) gather(cols []batch.Vector, rows []int32, mayMiss bool) []batch.Vector {
 	for c, values := range g.values.Cols {
-		if mayMiss {
+		if mayMiss && values.Type != nil {
 			cols[c].AppendRowsOrMissing(g.schema[c].Type, values, rows)
 		} else {
 			cols[c].AppendRows(values, rows)

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/keyed"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 )
@@ -77,6 +78,30 @@ func newJoinTable(rows *batch.Batch, width int) *joinTable {
 	return t
 }
 
+// Flow says which columns it reads and gives.
+func (k Join) Flow(n *plan.Node, input int) plan.Flow {
+	streamedAt, heldAt := k.places(n)
+	from, count := streamedAt, len(n.Parents[0].Schema)-k.Width
+	if input == 1 {
+		from, count = heldAt, len(n.Schema)-len(n.Parents[0].Schema)
+	}
+	return plan.Flow{Reads: plan.First(k.Width), Gives: func(c int) (column.Ref, bool) {
+		if c < k.Width {
+			return column.Ref{Column: c}, true
+		}
+		return column.Ref{Column: c - from + k.Width}, from <= c && c < from+count
+	}}
+}
+
+// places returns where each side's other columns start in the output.
+func (k Join) places(n *plan.Node) (streamedAt, heldAt int) {
+	streamed := len(n.Parents[0].Schema)
+	if k.HeldFirst {
+		return k.Width + len(n.Schema) - streamed, k.Width
+	}
+	return k.Width, streamed
+}
+
 // Run implements plan.Routine.
 func (k Join) Run(step plan.Step, out batch.Sink) {
 	if k.Small != nil {
@@ -84,10 +109,10 @@ func (k Join) Run(step plan.Step, out batch.Sink) {
 		return
 	}
 	const tableBytes = 64 // for each row
-	held, size := inputSchema(step, 1).Empty(), int64(0)
+	held, size := inputSchema(step, 1).Empty().Only(step.Node().Need(1, step.Need())), int64(0)
 	var large *largeJoin
 	defer func() { large.close() }()
-	step.Read(1, nil, func(b *batch.Batch) {
+	readBare(step, 1, func(b *batch.Batch) {
 		if large != nil {
 			large.add(1, b)
 			return
@@ -107,27 +132,19 @@ func (k Join) Run(step plan.Step, out batch.Sink) {
 		k.stream(step, newJoinTable(held, k.Width), out)
 		return
 	}
-	step.Read(0, nil, func(b *batch.Batch) { large.add(0, b) })
+	readBare(step, 0, func(b *batch.Batch) { large.add(0, b) })
 	large.emit(out)
 }
 
 func (k Join) stream(step plan.Step, table *joinTable, out batch.Sink) {
 	m := &matcher{Join: k, step: step, table: table, out: out, finder: keyed.Finder{Index: &table.index}}
-	streamed, held := len(inputSchema(step, 0))-k.Width, len(step.Node().Schema)-len(inputSchema(step, 0))
-	m.streamedAt, m.heldAt = k.Width, k.Width+streamed
-	if k.HeldFirst {
-		m.streamedAt, m.heldAt = k.Width+held, k.Width
-	}
+	m.streamedAt, m.heldAt = k.places(step.Node())
 	m.gathered = make([]batch.Vector, len(step.Node().Schema))
 	m.cols = make([]batch.Vector, len(m.gathered))
 	if k.KeepHeld {
 		m.matched = make([]bool, table.rows.N)
 	}
-	need := slices.Repeat([]bool{true}, k.Width+streamed)
-	for c := range streamed {
-		need[k.Width+c] = needed(step, m.streamedAt+c)
-	}
-	step.Read(0, need, m.match)
+	step.Read(0, m.match)
 	if k.KeepHeld {
 		m.emitUnmatchedHeld()
 	}
@@ -222,7 +239,7 @@ func (m *matcher) emit(b *batch.Batch, streamed, held []int32) {
 	result, repeats := &batch.Batch{N: len(held), Cols: m.cols}, !m.table.unique && !m.Unmatched
 	for c, col := range m.table.rows.Cols[m.Width:] {
 		m.gather(m.heldAt+c, col, held, m.KeepStreamed)
-		repeats = repeats || col.Type.Mutable()
+		repeats = repeats || col.Type != nil && col.Type.Mutable()
 	}
 	for i := 0; m.KeepHeld && i < len(held); i++ {
 		if held[i] >= 0 {
@@ -289,8 +306,15 @@ func newLargeJoin(k Join, step plan.Step) *largeJoin {
 	if k.Unmatched {
 		cogroup.Give = Unmatched
 	}
-	number := batch.Schema{{Type: batch.Int}}
-	inputs := []batch.Schema{slices.Concat(inputSchema(step, 0), number), slices.Concat(inputSchema(step, 1), number)}
+	inputs := make([]batch.Schema, 2)
+	for i := range inputs {
+		inputs[i] = slices.Concat(inputSchema(step, i), batch.Schema{{Type: batch.Int}})
+		for c, needed := range step.Node().Need(i, step.Need()) {
+			if !needed {
+				inputs[i][c].Type = nil
+			}
+		}
+	}
 	return &largeJoin{Join: k, step: step, gatherer: cogroup.gatherer(step, inputs)}
 }
 

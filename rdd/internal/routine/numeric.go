@@ -12,10 +12,13 @@ import (
 // Count gives the number of rows of a partition.
 type Count struct{}
 
+// Flow says which columns it reads and gives.
+func (Count) Flow(_ *plan.Node, _ int) plan.Flow { return plan.Flow{} }
+
 // Run implements plan.Routine.
 func (Count) Run(step plan.Step, out batch.Sink) {
 	n := 0
-	step.Read(0, make([]bool, len(inputSchema(step, 0))), func(b *batch.Batch) { n += b.N })
+	step.Read(0, func(b *batch.Batch) { n += b.N })
 	out(batch.New(batch.Of([]int{n})))
 }
 
@@ -25,7 +28,7 @@ type Glimpse struct{ K int }
 // Run implements plan.Routine.
 func (k Glimpse) Run(step plan.Step, out batch.Sink) {
 	schema, n, first := inputSchema(step, 0), 0, []string{}
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		first, n = schema.AppendBriefs(first, b, k.K), n+b.N
 	})
 	out(batch.New(batch.Of([]int{n}), batch.Of([][]string{first})))
@@ -34,7 +37,7 @@ func (k Glimpse) Run(step plan.Step, out batch.Sink) {
 // readNumbers passes on the values of a lone column that are not missing.
 func readNumbers(step plan.Step, visit func(numbers []float64)) {
 	var numbers []float64
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		numbers = numbers[:0]
 		switch col := b.Cols[0]; {
 		case col.Type == batch.Float && col.Missing == nil:

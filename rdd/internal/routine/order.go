@@ -12,20 +12,30 @@ import (
 // OrderBy sorts a partition by its leading columns, each in its own direction.
 type OrderBy struct{ Directions keyed.Directions }
 
+// Flow says which columns it reads and gives.
+func (k OrderBy) Flow(n *plan.Node, _ int) plan.Flow {
+	return passing(n, plan.First(len(k.Directions))...)
+}
+
 // Run implements plan.Routine.
 func (k OrderBy) Run(step plan.Step, out batch.Sink) {
-	sortPartition(step, k.Directions.Order(), len(k.Directions), out)
+	sortPartition(step, k.Directions.Order(), out)
 }
 
 // FirstOfKey keeps the first N rows of each key, which is the first Width columns.
 // The rows of a key must come together.
 type FirstOfKey struct{ Width, N int }
 
+// Flow says which columns it reads and gives.
+func (k FirstOfKey) Flow(n *plan.Node, _ int) plan.Flow {
+	return passing(n, plan.First(k.Width)...)
+}
+
 // Run implements plan.Routine.
 func (k FirstOfKey) Run(step plan.Step, out batch.Sink) {
 	var breaks keyed.Breaks
 	chooser, seen := chooser{out: out}, 0
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		starts := breaks.Next(b.With(b.Cols[:k.Width]...))
 		chooser.keepIf(b, func(row int) bool {
 			if len(starts) > 0 && int(starts[0]) == row {
@@ -46,6 +56,11 @@ type Contenders struct {
 	Directions keyed.Directions
 }
 
+// Flow says which columns it reads and gives.
+func (k Contenders) Flow(n *plan.Node, _ int) plan.Flow {
+	return passing(n, plan.First(k.Width+len(k.Directions))...)
+}
+
 // Run implements plan.Routine.
 func (k Contenders) Run(step plan.Step, out batch.Sink) {
 	if len(k.Directions) == 0 {
@@ -53,7 +68,7 @@ func (k Contenders) Run(step plan.Step, out batch.Sink) {
 		return
 	}
 	c := &contest{Contenders: k, step: step, trimAt: fewestToTrim}
-	step.Read(0, nil, func(b *batch.Batch) {
+	readBare(step, 0, func(b *batch.Batch) {
 		c.add(b)
 		if c.held.N < c.trimAt && c.bytes() <= step.Budget().Share() {
 			return
@@ -74,7 +89,7 @@ func (k Contenders) earliest(step plan.Step, out batch.Sink) {
 	var counts []int
 	var marks []uint8
 	chooser := chooser{out: out}
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		ids, fresh := index.Insert(b.Cols[:k.Width], b.N)
 		counts, marks = append(counts, make([]int, len(fresh))...), batch.Sized(marks, b.N)
 		for row, id := range ids {

@@ -11,14 +11,14 @@ import (
 
 // readWhile reads an input until more returns false, and reports whether it
 // reached the end. Stopping unwinds the upstream routines with a panic.
-func readWhile(step plan.Step, input int, need []bool, more func(*batch.Batch) bool) (finished bool) {
+func readWhile(step plan.Step, input int, more func(*batch.Batch) bool) (finished bool) {
 	stopping := false
 	defer func() {
 		if stopping {
 			_ = recover()
 		}
 	}()
-	step.Read(input, need, func(b *batch.Batch) {
+	step.Read(input, func(b *batch.Batch) {
 		if !more(b) {
 			stopping = true
 			panic("stop reading")
@@ -30,10 +30,13 @@ func readWhile(step plan.Step, input int, need []bool, more func(*batch.Batch) b
 // Limit gives the first K rows of a partition, and reads no more.
 type Limit struct{ K int }
 
+// Flow says which columns it reads and gives.
+func (Limit) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
+
 // Run implements plan.Routine.
 func (k Limit) Run(step plan.Step, out batch.Sink) {
 	left := k.K
-	readWhile(step, 0, step.Need(), func(b *batch.Batch) bool {
+	readWhile(step, 0, func(b *batch.Batch) bool {
 		out(b.Slice(0, min(b.N, left)))
 		left -= b.N
 		return left > 0
@@ -45,7 +48,7 @@ type Zip struct{}
 
 // Run implements plan.Routine.
 func (Zip) Run(step plan.Step, out batch.Sink) {
-	next, stop := iter.Pull(func(yield func(*batch.Batch) bool) { readWhile(step, 1, nil, yield) })
+	next, stop := iter.Pull(func(yield func(*batch.Batch) bool) { readWhile(step, 1, yield) })
 	defer stop()
 	right, rows := &batch.Batch{}, 0
 	hasRight := func() bool {
@@ -56,7 +59,7 @@ func (Zip) Run(step plan.Step, out batch.Sink) {
 		}
 		return right.N > 0
 	}
-	step.Read(0, nil, func(left *batch.Batch) {
+	step.Read(0, func(left *batch.Batch) {
 		for left.N > 0 {
 			if !hasRight() {
 				unequalZip("second", rows)
@@ -86,19 +89,19 @@ func (Cartesian) Run(step plan.Step, out batch.Sink) {
 	const mostHeld = 16 << 20
 	var held batch.Batch
 	size := int64(0)
-	fits := readWhile(step, 1, nil, func(b *batch.Batch) bool {
+	fits := readWhile(step, 1, func(b *batch.Batch) bool {
 		held.Keep(b)
 		size += int64(b.N) * b.RowBytes()
 		return size <= mostHeld
 	})
 	product := product{out: out}
-	step.Read(0, nil, func(left *batch.Batch) {
+	step.Read(0, func(left *batch.Batch) {
 		if fits {
 			product.emit(left, &held)
 			return
 		}
 		for row := range left.N {
-			step.Read(1, nil, func(right *batch.Batch) { product.emit(left.Slice(row, row+1), right) })
+			step.Read(1, func(right *batch.Batch) { product.emit(left.Slice(row, row+1), right) })
 		}
 	})
 }

@@ -59,7 +59,7 @@ func (k Pipe) Run(step plan.Step, out batch.Sink) {
 		}
 	}
 	schema := inputSchema(step, 0)
-	step.Read(0, nil, func(b *batch.Batch) { exchange(input, schema.AppendLines(nil, b)) })
+	step.Read(0, func(b *batch.Batch) { exchange(input, schema.AppendLines(nil, b)) })
 	close(input)
 	exchange(nil, nil)
 	if err := command.Wait(); err != nil {

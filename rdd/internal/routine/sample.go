@@ -46,7 +46,7 @@ func (r *repeater) repeat(b *batch.Batch, copies func(row int) int) {
 
 func sampleWith(step plan.Step, sampler jvm.Sampler, out batch.Sink) {
 	rows := newRepeater(out)
-	step.Read(0, step.Need(), func(b *batch.Batch) { rows.repeat(b, func(int) int { return sampler() }) })
+	step.Read(0, func(b *batch.Batch) { rows.repeat(b, func(int) int { return sampler() }) })
 }
 
 // Sample is Spark's RDD.sample.
@@ -55,6 +55,9 @@ type Sample struct {
 	Fraction        float64
 	Seed            int64
 }
+
+// Flow says which columns it reads and gives.
+func (Sample) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
 
 // Run implements plan.Routine.
 func (k Sample) Run(step plan.Step, out batch.Sink) {
@@ -66,6 +69,9 @@ type Split struct {
 	Low, High float64
 	Seed      int64
 }
+
+// Flow says which columns it reads and gives.
+func (Split) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
 
 // Run implements plan.Routine.
 func (k Split) Run(step plan.Step, out batch.Sink) {
@@ -89,7 +95,7 @@ func (k SampleByKey) Run(step plan.Step, out batch.Sink) {
 	var index keyed.Index
 	index.Insert([]batch.Vector{k.Keys}, k.Keys.Len())
 	draw, rows := k.drawer(k.Seed+int64(step.Partition())), newRepeater(out)
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		ids, unknown := index.Insert(b.Cols[:1], b.N)
 		if len(unknown) > 0 {
 			row := int(unknown[0])

@@ -16,26 +16,27 @@ type Sort struct {
 	Descending bool
 }
 
-// Run implements plan.Routine.
-func (k Sort) Run(step plan.Step, out batch.Sink) {
-	sortPartition(step, keyed.ByLeading(k.Width, k.Descending), k.Width, out)
+// Flow says which columns it reads and gives.
+func (k Sort) Flow(n *plan.Node, _ int) plan.Flow {
+	return passing(n, plan.First(k.Width)...)
 }
 
-// sortPartition sorts a step's input by an order of its first width columns.
-func sortPartition(step plan.Step, order keyed.Order, width int, out batch.Sink) {
+// Run implements plan.Routine.
+func (k Sort) Run(step plan.Step, out batch.Sink) {
+	sortPartition(step, keyed.ByLeading(k.Width, k.Descending), out)
+}
+
+// sortPartition sorts a step's input by an order of its leading columns.
+func sortPartition(step plan.Step, order keyed.Order, out batch.Sink) {
 	need := step.Need()
 	if need != nil && !slices.Contains(need, true) {
-		step.Read(0, need, out) // only the number of rows is wanted
+		step.Read(0, out) // only the number of rows is wanted
 		return
 	}
 	sorter := keyed.NewSorter(step, order)
 	defer sorter.Close()
 	sorter.Expected, sorter.Need = step.Expected(0), need
-	need = slices.Clone(need)
-	for c := range min(len(need), width) {
-		need[c] = true
-	}
-	step.Read(0, need, sorter.Add)
+	readBare(step, 0, sorter.Add)
 	sorter.Emit(out)
 }
 
@@ -60,7 +61,7 @@ func (k Top) Run(step plan.Step, out batch.Sink) {
 		}
 	}
 	contenders := chooser{out: held.Keep}
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		ranks = slices.Grow(ranks[:0], b.N)[:b.N]
 		order.Ranks(b, ranks)
 		contenders.keepIf(b, func(row int) bool { return ranks[row] <= worst[0] })
@@ -76,6 +77,11 @@ func (k Top) Run(step plan.Step, out batch.Sink) {
 // columns. A last column has the number of rows that each stands for.
 type Reservoir struct{ Width, Size int }
 
+// Flow says which columns it reads and gives.
+func (k Reservoir) Flow(_ *plan.Node, _ int) plan.Flow {
+	return plan.Flow{Reads: plan.First(k.Width)}
+}
+
 // Run implements plan.Routine. It is Li's algorithm L, which draws how many rows
 // to skip, with a seed that makes every run alike.
 func (k Reservoir) Run(step plan.Step, out batch.Sink) {
@@ -88,11 +94,7 @@ func (k Reservoir) Run(step plan.Step, out batch.Sink) {
 		next += 1 + int(logUniform()/math.Log1p(-threshold))
 	}
 	advance()
-	need := make([]bool, len(inputSchema(step, 0)))
-	for c := range k.Width {
-		need[c] = true
-	}
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		keys := b.With(b.Cols[:k.Width]...)
 		sample.Keep(keys.Slice(0, min(b.N, k.Size-sample.N)))
 		for ; next < seen+b.N; advance() {

@@ -83,7 +83,7 @@ func slicesOf(step plan.Step, input int, list *batch.Type) iter.Seq[reflect.Valu
 				_ = recover() // a function that emits may have wrapped it
 			}
 		}()
-		step.Read(input, bind.Uses, func(b *batch.Batch) {
+		step.Read(input, func(b *batch.Batch) {
 			rows, lists := batch.New(batch.Vector{Type: list.Elem()}), batch.Make(list, 1)
 			rows.Append(batch.New(bind.Apply(b, 0)...))
 			lists.SetElement(0, rows.Cols[0])

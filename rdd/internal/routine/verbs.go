@@ -14,14 +14,15 @@ import (
 // Pick gives a column for each of Refs.
 type Pick struct{ Refs []column.Ref }
 
+// Flow says which columns it reads and gives.
+func (k Pick) Flow(_ *plan.Node, _ int) plan.Flow {
+	return plan.Flow{Gives: func(c int) (column.Ref, bool) { return k.Refs[c], true }}
+}
+
 // Run implements plan.Routine.
 func (k Pick) Run(step plan.Step, out batch.Sink) {
-	need := make([]bool, len(inputSchema(step, 0)))
-	for i, ref := range k.Refs {
-		need[ref.Column] = need[ref.Column] || needed(step, i)
-	}
 	cols := make([]batch.Vector, len(k.Refs))
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		for i, ref := range k.Refs {
 			if needed(step, i) {
 				cols[i] = ref.Read(b.Cols)
@@ -29,16 +30,6 @@ func (k Pick) Run(step plan.Step, out batch.Sink) {
 		}
 		out(b.With(cols...))
 	})
-}
-
-// neededBut says which of an input's columns are wanted, for a step that passes
-// them on in their places, but for column c.
-func neededBut(step plan.Step, c int) []bool {
-	need := make([]bool, len(inputSchema(step, 0)))
-	for i := range need {
-		need[i] = i != c && needed(step, i)
-	}
-	return need
 }
 
 // replaced returns cols with v as column c, which may be a new last one.
@@ -55,18 +46,19 @@ type WithColumn struct {
 	Result column.Ref
 }
 
+// Flow says which columns it reads and gives.
+func (k WithColumn) Flow(n *plan.Node, _ int) plan.Flow {
+	return replacing(k.Column, arguments(n, k.Func, 0, 0)...)
+}
+
 // Run implements plan.Routine.
 func (k WithColumn) Run(step plan.Step, out batch.Sink) {
-	bind, uses := bindAfter(step, k.Func, 0)
-	need := neededBut(step, k.Column)
-	for c, used := range uses {
-		need[c] = need[c] || used
-	}
+	bind := bindAfter(step, k.Func, 0)
 	caller, required := step.Caller(k.Func), make([]batch.Vector, len(bind.Required))
 	var buffer []int32
 	var whole batch.Batch
 	gaps := spreader{of: k.Result.Field.Type}
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		for i, ref := range bind.Required {
 			required[i] = ref.Read(b.Cols)
 		}
@@ -85,7 +77,7 @@ func (k WithColumn) Run(step plan.Step, out batch.Sink) {
 		}
 		buffer = rows
 		if len(rows) > 0 {
-			whole.Gather(b.Only(uses), rows)
+			whole.Gather(b.Only(bind.Uses), rows)
 			caller.MapParts(&whole, bind.Apply(&whole, 0), func(part *batch.Batch, _, results []batch.Vector) {
 				pass(int(rows[part.N-1])+1, rows[:part.N], k.Result.Read(results))
 				rows = rows[part.N:]
@@ -122,10 +114,13 @@ type Fill struct {
 	Values  []batch.Vector
 }
 
+// Flow says which columns it reads and gives.
+func (Fill) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
+
 // Run implements plan.Routine.
 func (k Fill) Run(step plan.Step, out batch.Sink) {
 	filled := make([]batch.Vector, len(k.Columns))
-	step.Read(0, step.Need(), func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		cols := slices.Clone(b.Cols)
 		for i, c := range k.Columns {
 			if cols[c].Type != nil && cols[c].MayMiss() {
@@ -154,14 +149,20 @@ func fillMissing(out *batch.Vector, col, value batch.Vector) {
 // Explode gives a row for each element of the lists in column Column.
 type Explode struct{ Column int }
 
+// Flow says which columns it reads and gives.
+func (k Explode) Flow(_ *plan.Node, _ int) plan.Flow {
+	return replacing(k.Column, column.Ref{Column: k.Column})
+}
+
 // Run implements plan.Routine.
 func (k Explode) Run(step plan.Step, out batch.Sink) {
-	others := neededBut(step, k.Column)
-	need := slices.Clone(others)
-	need[k.Column] = true
+	others := make([]bool, len(step.Node().Schema))
+	for c := range others {
+		others[c] = c != k.Column && needed(step, c)
+	}
 	var elements batch.Vector
 	var repeated batch.Batch
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		lists, rest := b.Cols[k.Column], b.Only(others)
 		for first, skip := 0, 0; first < b.N; {
 			list, element := first, skip
@@ -185,6 +186,9 @@ type Skip struct {
 	Dropped []int
 }
 
+// Flow says which columns it reads and gives.
+func (*Skip) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
+
 // Run implements plan.Routine. The rows are right if each partition still has those that were
 // counted, and the ones that must lose all their rows have no more.
 func (k *Skip) Run(step plan.Step, out batch.Sink) {
@@ -196,7 +200,7 @@ func (k *Skip) Run(step plan.Step, out batch.Sink) {
 	changed := func() {
 		core.Failf("the rows are not those that were counted a moment ago: Cache the RDD first, or call Offset again")
 	}
-	step.Read(0, step.Need(), func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		if left < b.N && losesAll {
 			changed()
 		}
@@ -218,16 +222,15 @@ type FewValues struct {
 	Refusal string
 }
 
+// Flow says which columns it reads and gives.
+func (k FewValues) Flow(n *plan.Node, _ int) plan.Flow { return passing(n, k.Column) }
+
 // Run implements plan.Routine.
 func (k FewValues) Run(step plan.Step, out batch.Sink) {
 	const first, every = 16, 32
-	need := slices.Clone(step.Need())
-	if need != nil {
-		need[k.Column.Column] = true
-	}
 	var values keyed.Index
 	batches := 0
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		if batches++; batches <= first || batches%every == 0 {
 			if values.Insert([]batch.Vector{k.Column.Read(b.Cols)}, b.N); values.Len() > k.Most+1 { // one may be missing
 				core.Failf("%s", k.Refusal)
@@ -241,11 +244,14 @@ func (k FewValues) Run(step plan.Step, out batch.Sink) {
 // index there.
 type Place struct{}
 
+// Flow says which columns it reads and gives.
+func (Place) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
+
 // Run implements plan.Routine.
 func (Place) Run(step plan.Step, out batch.Sink) {
 	var partitions, indexes []int
 	next := 0
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		partitions, indexes = batch.Sized(partitions, b.N), batch.Sized(indexes, b.N)
 		fill(partitions, step.Partition(), 0)
 		next = fill(indexes, next, 1)
@@ -266,7 +272,7 @@ func (k Unfold) Run(step plan.Step, out batch.Sink) {
 	fields := step.Node().Schema[k.Width:]
 	const mostCells = 1 << 18
 	rows := max(1, mostCells/max(len(fields), 1))
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		for from := 0; from < b.N; from += rows {
 			out(k.unfold(b.Slice(from, min(from+rows, b.N)), fields))
 		}
@@ -293,12 +299,15 @@ func (k Unfold) unfold(b *batch.Batch, fields batch.Schema) *batch.Batch {
 // Survey gives the batch.Shape of one column of a partition.
 type Survey struct{ Column int }
 
+// Flow says which columns it reads and gives.
+func (k Survey) Flow(_ *plan.Node, _ int) plan.Flow {
+	return plan.Flow{Reads: []column.Ref{{Column: k.Column}}}
+}
+
 // Run implements plan.Routine.
 func (k Survey) Run(step plan.Step, out batch.Sink) {
-	need := make([]bool, len(inputSchema(step, 0)))
-	need[k.Column] = true
 	var shape batch.Shape
-	step.Read(0, need, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		for row := range b.N {
 			shape.Observe(b.Cols[k.Column].Value(row))
 		}
@@ -317,7 +326,7 @@ type NumberCells struct {
 func (k NumberCells) Run(step plan.Step, out batch.Sink) {
 	finder := keyed.Finder{Index: new(keyed.Index)}
 	finder.Index.Insert([]batch.Vector{k.Values}, k.Values.Len())
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		numbers := batch.Make(batch.Int, b.N)
 		for row, id := range finder.Find(b.Cols[k.Column:k.Column+1], b.N) {
 			if id < 0 {

@@ -18,6 +18,11 @@ type Window struct {
 	Columns []stat.Spec
 }
 
+// Flow says which columns it reads and gives.
+func (k Window) Flow(n *plan.Node, _ int) plan.Flow {
+	return passing(n, withArguments(plan.First(k.Width), k.Columns)...)
+}
+
 // Run implements plan.Routine. It stores some whole keys at a time, on disk if
 // need be, so that the functions can read their rows more than once.
 func (k Window) Run(step plan.Step, out batch.Sink) {
@@ -25,7 +30,7 @@ func (k Window) Run(step plan.Step, out batch.Sink) {
 	var breaks keyed.Breaks
 	s := newSegment(step)
 	defer func() { s.space.Close() }()
-	step.Read(0, nil, func(b *batch.Batch) {
+	readBare(step, 0, func(b *batch.Batch) {
 		var starts []int32
 		if k.Width > 0 {
 			starts = breaks.Next(b.With(b.Cols[:k.Width]...))

@@ -20,14 +20,14 @@ type Describe struct{}
 // Run implements plan.Routine.
 func (Describe) Run(step plan.Step, out batch.Sink) {
 	t := New(len(step.Node().Parents[0].Schema), step.Partition()+1)
-	step.Read(0, nil, t.Add)
+	step.Read(0, t.Add)
 	give(out, t.Finish())
 }
 
 // readPoints passes on the coordinates of the first and last columns.
 func readPoints(step plan.Step, add func(xs, ys []float64)) {
 	var xs, ys []float64
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		if xs = Coordinates(xs, b.Cols[0]); len(b.Cols) == 1 {
 			add(xs, xs)
 			return
@@ -87,7 +87,7 @@ func (k Grids) Run(step plan.Step, out batch.Sink) {
 		grids[i] = chart.NewGrid(k.X, k.Y)
 	}
 	var xs, ys []float64
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		xs, ys = Coordinates(xs, b.Cols[0]), Coordinates(ys, b.Cols[1])
 		for row := range b.N {
 			if i := slices.Index(k.Labels, labelKey(b.Cols[2].Value(row))); i >= 0 {
@@ -105,7 +105,7 @@ type Weigh struct{ AsText bool }
 // Run implements plan.Routine.
 func (k Weigh) Run(step plan.Step, out batch.Sink) {
 	var weights []float64
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		if len(b.Cols) > 1 {
 			weights = Coordinates(weights, b.Cols[1])
 		} else if len(weights) < b.N {
@@ -155,7 +155,7 @@ func (k Largest) Run(step plan.Step, out batch.Sink) {
 	var r Ranking
 	var held, spare batch.Batch
 	var rows []int32
-	step.Read(0, nil, func(b *batch.Batch) {
+	step.Read(0, func(b *batch.Batch) {
 		r.Groups += b.N
 		last := held.N - 1
 		rows = rows[:0]

@@ -28,7 +28,11 @@ func (s *step) Partition() int   { return s.partition }
 func (s *step) Need() []bool     { return s.need }
 func (s *step) Tap() plan.Tap    { return s.tap }
 
-func (s *step) Read(i int, need []bool, sink batch.Sink) {
+func (s *step) Read(i int, sink batch.Sink) {
+	need := s.need
+	if s.node.Routine != nil {
+		need = s.node.Need(i, need)
+	}
 	s.Task.Read(s.inputs[i].Node, s.inputs[i].Partition, need, func(b *batch.Batch) {
 		if c := s.shortcut; c == nil || c.source != nil || !s.offer(b) {
 			sink(b)
@@ -70,7 +74,7 @@ func (s *step) compute(out batch.Sink) {
 		return
 	}
 	for i := range s.inputs {
-		s.Read(i, s.need, out)
+		s.Read(i, out)
 	}
 }
 
