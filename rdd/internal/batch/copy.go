@@ -2,6 +2,7 @@ package batch
 
 import (
 	"reflect"
+	"time"
 	"unsafe"
 )
 
@@ -74,6 +75,8 @@ func (t *Type) gather(dst, src unsafe.Pointer, rows []int32) {
 		pick[string](dst, src, t.size, rows)
 	case t.kind == reflect.Slice:
 		pick[sliceHeader](dst, src, t.size, rows)
+	case t.isTime:
+		pick[time.Time](dst, src, t.size, rows)
 	case t.flat() && t.size == 4 && t.Go.Align() == 4:
 		pick[uint32](dst, src, t.size, rows)
 	default:

@@ -4,7 +4,8 @@ package batch
 // zero Extent knows nothing.
 type Extent struct {
 	// Bounds is the zero Vector, or has two values of the column's type. No value that is
-	// present, other than a NaN, is less than the first or greater than the second.
+	// present, other than a NaN, is less than the first or greater than the second, whether
+	// by Go's operators or by Compare.
 	Bounds Vector
 	// NoneMissing and AllMissing are set where they are certain.
 	NoneMissing, AllMissing bool

@@ -16,7 +16,27 @@ type Vector struct {
 
 	data     unsafe.Pointer
 	len, cap int
+	coding   *Coding
 }
+
+// Coding is a hint that a vector's values come from a dictionary, so that work on each
+// distinct value can be done once. The vector is whole without it.
+type Coding struct {
+	// Dictionary never changes, so what is learnt of it can be kept by its address. It has
+	// no marks, and may have a value twice, or one that no row has.
+	Dictionary *Vector
+	// Codes has the place in Dictionary of each row's value, which is zero if it is missing.
+	Codes []int32
+}
+
+// Coded returns v with a hint, which is dropped when v is changed.
+func (v Vector) Coded(c *Coding) Vector {
+	v.coding = c
+	return v
+}
+
+// Coding returns v's hint, or nil.
+func (v Vector) Coding() *Coding { return v.coding }
 
 // Make returns a vector of n zero values.
 func Make(t *Type, n int) Vector { return Vector{Type: t, data: t.alloc(n), len: n, cap: n} }
@@ -86,7 +106,7 @@ func (v *Vector) SetMissing(i int) {
 	if v.Missing == nil {
 		v.Missing = make([]bool, v.len, v.cap)
 	}
-	v.Missing[i] = true
+	v.Missing[i], v.coding = true, nil
 	v.Type.zero(v.At(i))
 }
 
@@ -98,6 +118,9 @@ func (v Vector) Slice(i, j int) Vector {
 	view := View(v.Type, v.At(i), j-i)
 	if v.Missing != nil {
 		view.Missing = v.Missing[i:j:j]
+	}
+	if v.coding != nil {
+		view.coding = &Coding{v.coding.Dictionary, v.coding.Codes[i:j]}
 	}
 	return view
 }
@@ -112,7 +135,7 @@ func (v *Vector) Reset(t *Type, n int) {
 		}
 		*v = Make(t, capacity)
 	}
-	v.len, v.Missing = n, nil
+	v.len, v.Missing, v.coding = n, nil, nil
 }
 
 // Reserve makes room for n values in all.
@@ -132,7 +155,7 @@ func (v *Vector) Extend(n int) int {
 	if from+n > v.cap {
 		v.Reserve(max(from+n, 2*v.cap))
 	}
-	v.len += n
+	v.len, v.coding = v.len+n, nil
 	if v.Missing != nil {
 		v.Missing = append(v.Missing, make([]bool, n)...)
 	}
@@ -174,6 +197,10 @@ func (v *Vector) AppendRows(src Vector, rows []int32) {
 	}
 }
 
+// Pick writes the given rows of src over v's first values, and leaves the marks alone.
+// Src may be v itself, if the rows ascend.
+func (v Vector) Pick(src Vector, rows []int32) { v.Type.gather(v.data, src.data, rows) }
+
 // AppendRowsOrMissing is AppendRows for a column of type t, where a negative
 // row stands for a missing value.
 func (v *Vector) AppendRowsOrMissing(t *Type, src Vector, rows []int32) {
@@ -199,6 +226,7 @@ func (v *Vector) AppendRowsOrMissing(t *Type, src Vector, rows []int32) {
 
 // Put copies value j of src, of the same type, over value i.
 func (v *Vector) Put(i int, src Vector, j int) {
+	v.coding = nil
 	v.Type.copyAll(v.At(i), src.At(j), 1)
 	if v.Missing != nil || src.marked(j) {
 		v.marks()[i] = src.marked(j)
@@ -213,7 +241,7 @@ func (v *Vector) marks() []bool {
 }
 
 // Clear empties v and keeps its memory.
-func (v *Vector) Clear() { v.len, v.Missing = 0, nil }
+func (v *Vector) Clear() { v.len, v.Missing, v.coding = 0, nil, nil }
 
 // Bytes returns the size of v's array, without what its values point to.
 func (v Vector) Bytes() int64 {

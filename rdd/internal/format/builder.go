@@ -9,6 +9,12 @@ import (
 // BatchBytes is how much of a file ends a batch of long rows early.
 const BatchBytes = 1 << 20
 
+// BatchRows returns the most rows in a batch of so many columns.
+func BatchRows(columns int) int {
+	const cellsInBatch = 1 << 19
+	return min(batch.Size, cellsInBatch/max(columns, 1))
+}
+
 // Buffer is one column of the batch being filled. Only the slice of its kind is set.
 type Buffer struct {
 	Column
@@ -68,9 +74,7 @@ func (b *Buffer) SetMissing(row int) {
 
 // Fits reports whether text could be a cell of the column.
 func (c Column) Fits(text string) bool {
-	b := Buffer{Column: c}
-	b.allocate(1)
-	return b.Parse(0, text)
+	return c.NewBuffer(1).Parse(0, text)
 }
 
 // Builder gathers the rows of a table into batches.
@@ -89,13 +93,19 @@ func NewBuilder(columns Columns, need []bool, place func(int64) string, emit bat
 			b.Buffers = append(b.Buffers, Buffer{Column: c, Index: i})
 		}
 	}
-	const cellsInBatch = 1 << 19
-	rows := min(batch.Size, cellsInBatch/max(len(b.Buffers), 1))
+	rows := BatchRows(len(b.Buffers))
 	for i := range b.Buffers {
 		b.Buffers[i].allocate(rows)
 	}
 	b.offsets = make([]int64, 0, rows)
 	b.out.Origin = func(row int) string { return place(b.offsets[row]) }
+	return b
+}
+
+// NewBuffer returns a Buffer of the column for a reader that makes its own batches.
+func (c Column) NewBuffer(rows int) *Buffer {
+	b := &Buffer{Column: c}
+	b.allocate(rows)
 	return b
 }
 

@@ -80,6 +80,16 @@ func (cs Columns) Schema() batch.Schema {
 // Extent implements Table, for files that have no statistics.
 func (cs Columns) Extent(int) batch.Extent { return batch.Extent{} }
 
+// Skippable implements Table, for files of text.
+func (cs Columns) Skippable(_ int, need []bool) (rows int64, ok bool) {
+	for i, c := range cs {
+		if (need == nil || need[i]) && (c.Doubt != "" || c.Forced && c.Kind != String) {
+			return 0, false
+		}
+	}
+	return 0, true
+}
+
 // Check refuses a job that needs a doubtful column.
 func (cs Columns) Check(need []bool) error {
 	for i, c := range cs {

@@ -37,6 +37,9 @@ type Table interface {
 	FileOf(partition int) filesys.File
 	// Extent returns what is known of a column in all the files.
 	Extent(column int) batch.Extent
+	// Skippable reports whether leaving a partition unread would hide no failure of the needed
+	// columns, other than damage to the file. It also returns its rows, or 0 if it does not know.
+	Skippable(partition int, need []bool) (rows int64, ok bool)
 }
 
 // Opener looks at the files of an input, and returns their Reader.

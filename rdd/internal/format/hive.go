@@ -1,14 +1,12 @@
 package format
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 )
 
@@ -93,6 +91,9 @@ func WithFolders[T Table](open func(*Input) (T, error)) Opener {
 		if keyed.Keys == nil {
 			return table, nil
 		}
+		for c := range len(own) + len(keyed.Keys) {
+			keyed.From = append(keyed.From, c)
+		}
 		return keyed, nil
 	}
 }
@@ -158,60 +159,4 @@ func areWrittenNumbers(values []string) bool {
 		spellings[x] = value
 	}
 	return true
-}
-
-// keyedTable is a Table with the columns of its files' folders.
-type keyedTable struct {
-	Table
-	Own    int // how many columns the files have
-	Keys   Columns
-	Levels []int // of each key among the folders
-	Nulls  []string
-}
-
-func (t *keyedTable) Schema() batch.Schema { return append(t.Table.Schema(), t.Keys.Schema()...) }
-
-func (t *keyedTable) Extent(int) batch.Extent { return batch.Extent{} }
-
-func (t *keyedTable) Read(ctx context.Context, partition int, scan Scan, emit batch.Sink) error {
-	need := scan.Need
-	f := t.FileOf(partition)
-	_, values := folderCells(f)
-	cells := make([]batch.Vector, len(t.Keys))
-	for i, key := range t.Keys {
-		if need != nil && !need[t.Own+i] {
-			continue
-		}
-		cell, value := Buffer{Column: key}, values[t.Levels[i]]
-		cell.allocate(1)
-		switch {
-		case value == "", slices.Contains(t.Nulls, value), key.Kind != String && NullWord(value) != 0:
-			cell.SetMissing(0)
-		case cell.Parse(0, value):
-			cell.Vector.Missing = nil
-		default:
-			return Misfit(f.Name, key, value)
-		}
-		cells[i] = cell.Vector
-	}
-	if need != nil {
-		need = need[:t.Own]
-	}
-	repeated, rows := make([]batch.Vector, len(cells)), 0
-	var out batch.Batch
-	return t.Table.Read(ctx, partition, Scan{Need: need}, func(b *batch.Batch) {
-		out.N, out.Origin, out.Cols = b.N, b.Origin, append(out.Cols[:0], b.Cols...)
-		for i, cell := range cells {
-			if cell.Type == nil {
-				out.Cols = append(out.Cols, cell)
-				continue
-			}
-			if b.N > rows {
-				repeated[i].AppendRows(cell, make([]int32, b.N-rows))
-			}
-			out.Cols = append(out.Cols, repeated[i].Slice(0, b.N))
-		}
-		rows = max(rows, b.N)
-		emit(&out)
-	})
 }

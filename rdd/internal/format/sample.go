@@ -1,9 +1,8 @@
 package format
 
 import (
+	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gospark-shell/gospark/rdd/internal/compression"
 )
@@ -55,22 +54,18 @@ func Sample(files []File, cores int, slowness int64) (parts []Split, complete bo
 // the error of the first part that has one.
 func ScanAll[P, T any](parts []P, atOnce int, scan func(P) (T, error)) ([]T, error) {
 	results, errs := make([]T, len(parts)), make([]error, len(parts))
-	var group errgroup.Group
-	var failed atomic.Bool
-	group.SetLimit(atOnce)
-	for i, part := range parts {
-		if failed.Load() {
-			break
-		}
-		group.Go(func() error {
-			results[i], errs[i] = scan(part)
-			if errs[i] != nil {
-				failed.Store(true)
+	var workers sync.WaitGroup
+	var next atomic.Int64
+	for range min(atOnce, len(parts)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(parts)); i = next.Add(1) - 1 {
+				if results[i], errs[i] = scan(parts[i]); errs[i] != nil {
+					next.Store(int64(len(parts)))
+				}
 			}
-			return nil
 		})
 	}
-	_ = group.Wait() // the errors are in errs
+	workers.Wait()
 	for _, err := range errs {
 		if err != nil {
 			return nil, err

@@ -14,7 +14,15 @@ type Scan struct {
 	// needed columns. A reader that puts each row through all of them sets Batch.Sifted.
 	Sieves []Sieve
 	// Skipped, if not nil, is told of what was left unread because a sieve excluded it.
+	// Rows is 0 where only reading would tell.
 	Skipped func(unit Unit, rows int64)
+}
+
+// Skip tells Skipped, if there is one.
+func (s Scan) Skip(unit Unit, rows int64) {
+	if s.Skipped != nil {
+		s.Skipped(unit, rows)
+	}
 }
 
 // Sieve is a test of rows. It has no effect, never fails, and belongs to one task. It may

@@ -96,7 +96,7 @@ func (s *snapshot) open(in *format.Input) (format.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return inOrder(rows, names), nil
+	return format.InOrder(rows, names), nil
 }
 
 // kindOf returns the kind that the Parquet reader gives a type of Delta's.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	meta "github.com/parquet-go/parquet-go/format"
 )
 
 // calendar says which values of a file count days as Spark did before version 3, and
@@ -17,15 +19,22 @@ type calendar struct {
 }
 
 func calendarOf(f *footer) calendar {
-	version, bySpark := f.lookup("org.apache.spark.version")
-	_, oldDates := f.lookup("org.apache.spark.legacyDateTime")
-	_, oldInt96 := f.lookup("org.apache.spark.legacyINT96")
-	zone, _ := f.lookup("org.apache.spark.timeZone")
-	var major, minor int
-	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || !bySpark {
+	version, bySpark := f.pairs["org.apache.spark.version"]
+	if !bySpark {
 		return calendar{}
 	}
-	return calendar{oldDates || major < 3, oldInt96 || major < 3 || major == 3 && minor == 0, zone}
+	_, oldDates := f.pairs["org.apache.spark.legacyDateTime"]
+	_, oldInt96 := f.pairs["org.apache.spark.legacyINT96"]
+	var major, minor int
+	if _, err := fmt.Sscanf(string(version), "%d.%d", &major, &minor); err != nil {
+		return calendar{}
+	}
+	return calendar{oldDates || major < 3, oldInt96 || major < 3 || major == 3 && minor == 0, string(f.pairs["org.apache.spark.timeZone"])}
+}
+
+// moves reports whether a leaf's times before 1900 are in the old calendar.
+func (c calendar) moves(n *node) bool {
+	return c.OldDates && (n.Meaning == isDate || n.Meaning == isInstant) || c.OldInt96 && n.Physical == meta.Int96
 }
 
 const (
@@ -72,9 +81,27 @@ func floorDivide(a, b int64) (quotient, rest int64) {
 	return (a - rest) / b, rest
 }
 
-func (c calendar) instant(unit time.Duration) func(int64) time.Time {
+func (c calendar) instants(unit time.Duration) func([]time.Time, []int64) {
 	rebase := c.rebaser(c.OldDates)
-	return func(x int64) time.Time { return rebase(sinceEpoch(x, unit)) }
+	return func(out []time.Time, counts []int64) {
+		allSinceEpoch(out, counts, unit)
+		for i := 0; c.OldDates && i < len(out); i++ {
+			out[i] = rebase(out[i])
+		}
+	}
+}
+
+// allSinceEpoch has a loop for the usual unit, so that it divides by a constant.
+func allSinceEpoch(out []time.Time, counts []int64, unit time.Duration) {
+	if out = out[:len(counts)]; unit == time.Microsecond {
+		for i, x := range counts {
+			out[i] = time.UnixMicro(x).UTC()
+		}
+		return
+	}
+	for i, x := range counts {
+		out[i] = sinceEpoch(x, unit)
+	}
 }
 
 // int96 reads the timestamps that Spark and Hive write: nanoseconds, then a Julian day.

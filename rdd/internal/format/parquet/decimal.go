@@ -57,10 +57,15 @@ func (u unscaled) int() int {
 	return int(u.small)
 }
 
+// A float64 holds any number of so many digits, and the powers of ten up to this one.
+const safeDigits, exactPowers = 15, 22
+
+// isShort reports whether the decimal has at most safeDigits.
+func (u unscaled) isShort() bool { return u.large == nil && u.small < 1e15 && u.small > -1e15 }
+
 // float returns the nearest float64, and calls rounded if that prints as another number.
 func (u unscaled) float(scale int, rounded func(string)) float64 {
-	const safeDigits, exactPowers = 1e15, 22
-	if u.large == nil && u.small < safeDigits && u.small > -safeDigits && scale >= 0 && scale <= exactPowers {
+	if u.isShort() && scale >= 0 && scale <= exactPowers {
 		return float64(u.small) / math.Pow10(scale) // both are exact, so this rounds once
 	}
 	text := u.text(scale)
@@ -74,9 +79,11 @@ func (u unscaled) float(scale int, rounded func(string)) float64 {
 	return x
 }
 
+// mostScale bounds the digits after the point, far above any real use.
+const mostScale = 1000
+
 // decimal reads decimals as float64, and those without a fraction as int.
 func (r reading) decimal(scale int, isInt bool) scalar {
-	const mostScale = 1000
 	switch {
 	case scale > mostScale || scale < -mostScale:
 		return fromUnscaled(isInt, format.Float, func(unscaled) float64 { panic(errDamaged) })
@@ -84,6 +91,15 @@ func (r reading) decimal(scale int, isInt bool) scalar {
 		return fromUnscaled(isInt, format.String, func(u unscaled) string { return u.text(scale) })
 	case scale == 0:
 		return fromUnscaled(isInt, format.Int, unscaled.int)
+	case isInt && scale > 0 && scale <= exactPowers:
+		return &conversion[int64, float64]{as: format.Float, raw: rawInts, convert: func(out []float64, all []int64) {
+			power := math.Pow10(scale)
+			for i, x := range all {
+				if out[i] = float64(x) / power; !(unscaled{small: x}).isShort() {
+					out[i] = unscaled{small: x}.float(scale, r.rounded)
+				}
+			}
+		}}
 	}
 	return fromUnscaled(isInt, format.Float, func(u unscaled) float64 { return u.float(scale, r.rounded) })
 }

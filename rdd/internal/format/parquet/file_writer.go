@@ -161,7 +161,7 @@ func (w *fileWriter) copyGroups(part filesys.File) error {
 	var theirs struct {
 		Groups []meta.RowGroup `thrift:"4,required"`
 	}
-	data, err := footerBytes(h, part.Size)
+	data, err := footerBytes(h, part.Size, new([]byte))
 	if err == nil {
 		err = thrift.Unmarshal(new(thrift.CompactProtocol), data, &theirs)
 	}

@@ -1,106 +1,193 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"runtime"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	meta "github.com/parquet-go/parquet-go/format"
 
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
-// footer is the part of a file's FileMetaData that reading needs. The library's own
-// type decodes every statistic, and refuses a key that has no value.
+// footer is the part of a file's FileMetaData that reading needs. The numbers of the
+// fields, here and in the other structs that we decode, are those of parquet.thrift.
 type footer struct {
-	Schema []meta.SchemaElement `thrift:"2,required"`
-	Groups []struct {
-		Columns []chunkEntry `thrift:"1,required"`
-		Rows    int64        `thrift:"3,required"`
-	} `thrift:"4,required"`
-	Pairs []struct {
-		Key   string `thrift:"1,required"`
-		Value string `thrift:"2,optional"`
-	} `thrift:"5,optional"`
-	Encryption meta.EncryptionAlgorithm `thrift:"8,optional"`
+	schema    []byte // a list of SchemaElement, still encoded
+	groups    []group
+	pairs     map[string][]byte
+	writer    string
+	orders    []int  // for each leaf, the field of its ColumnOrder
+	elsewhere string // another file that has some chunk
+	encrypted bool
 }
 
-type chunkEntry struct {
-	Elsewhere string `thrift:"1,optional"`
-	About     struct {
-		Codec      meta.CompressionCodec `thrift:"4,required"`
-		Values     int64                 `thrift:"5,required"`
-		Unpacked   int64                 `thrift:"6,required"`
-		Size       int64                 `thrift:"7,required"`
-		Data       int64                 `thrift:"9,required"`
-		Dictionary int64                 `thrift:"11,optional"`
-		Statistics struct {
-			Nulls int64 `thrift:"3,optional"`
-		} `thrift:"12,optional"`
-	} `thrift:"3,optional"`
+// group is one row group of one file.
+type group struct {
+	File           int
+	FirstRow, Rows int64
+	Chunks         []chunk // one for each leaf
 }
 
-// chunk is where one leaf column of one row group is.
+// span is some bytes of a file.
+type span struct{ Offset, Size int64 }
+
+func (s span) end() int64 { return s.Offset + s.Size }
+
+func (s span) within(size int64) bool { return s.Offset >= 0 && s.Size >= 0 && s.Offset <= size-s.Size }
+
+// chunk is one leaf column of one row group.
 type chunk struct {
-	Offset, Size int64
-	Values       int64
-	Codec        meta.CompressionCodec
+	span
+	statistics
+	Values, Unpacked int64
+	Codec            meta.CompressionCodec
+	// The page index is where the pages are, and their statistics. Either may be empty.
+	OffsetIndex, ColumnIndex span
 }
 
-func (e chunkEntry) chunk() chunk {
-	c := chunk{Offset: e.About.Data, Size: e.About.Size, Values: e.About.Values, Codec: e.About.Codec}
-	if d := e.About.Dictionary; d > 0 && (d < c.Offset || c.Offset == 0) {
-		c.Offset = d
+func decodeFooter(data []byte) (f footer, err error) {
+	r := structIn(data)
+	err = guarded(func() error {
+		for id := range r.fields() {
+			f.decodeField(r, id)
+		}
+		return nil
+	})
+	switch {
+	case err != nil || f.schema == nil || f.groups == nil:
+		return f, errDamagedFooter
+	case f.encrypted:
+		return f, errEncrypted
+	case f.elsewhere != "":
+		return f, fmt.Errorf("it only describes other files, such as %s: read those", core.Quoted(f.elsewhere))
+	}
+	return f, nil
+}
+
+func (f *footer) decodeField(r *compact, id int) {
+	switch start := r.at; id {
+	case 2:
+		r.skip()
+		f.schema = r.data[start:r.at]
+	case 4:
+		f.groups = []group{}
+		for range r.elements() {
+			f.groups = append(f.groups, f.decodeGroup(r))
+		}
+	case 5:
+		f.pairs = map[string][]byte{}
+		for range r.elements() {
+			f.decodePair(r)
+		}
+	case 6:
+		f.writer = string(r.bytes())
+	case 7:
+		for i := range r.elements() {
+			f.orders = append(f.orders, 0)
+			for order := range r.fields() {
+				f.orders[i] = order
+			}
+		}
+	case 8:
+		f.encrypted = true
+	}
+}
+
+func (f *footer) decodePair(r *compact) {
+	var key, value []byte
+	for id := range r.fields() {
+		switch id {
+		case 1:
+			key = r.bytes()
+		case 2:
+			value = r.bytes()
+		}
+	}
+	f.pairs[string(key)] = value
+}
+
+func (f *footer) decodeGroup(r *compact) group {
+	g := group{Rows: -1}
+	for id := range r.fields() {
+		switch id {
+		case 1:
+			g.Chunks = make([]chunk, 0, r.length())
+			for range r.elements() {
+				g.Chunks = append(g.Chunks, f.decodeChunk(r))
+			}
+		case 3:
+			g.Rows = r.int()
+		}
+	}
+	return g
+}
+
+func (f *footer) decodeChunk(r *compact) (c chunk) {
+	for id := range r.fields() {
+		switch id {
+		case 1:
+			f.elsewhere = cmp.Or(f.elsewhere, string(r.bytes()))
+		case 3:
+			c.decode(r)
+		case 4:
+			c.OffsetIndex.Offset = r.int()
+		case 5:
+			c.OffsetIndex.Size = r.int()
+		case 6:
+			c.ColumnIndex.Offset = r.int()
+		case 7:
+			c.ColumnIndex.Size = r.int()
+		}
 	}
 	return c
 }
 
-func (f *footer) lookup(key string) (value string, found bool) {
-	for _, pair := range f.Pairs {
-		if pair.Key == key {
-			return pair.Value, true
+// decode reads a ColumnMetaData.
+func (c *chunk) decode(r *compact) {
+	dictionary, nulls := int64(0), int64(-1)
+	for id := range r.fields() {
+		switch id {
+		case 4:
+			c.Codec = meta.CompressionCodec(r.int())
+		case 5:
+			c.Values = r.int()
+		case 6:
+			c.Unpacked = r.int()
+		case 7:
+			c.Size = r.int()
+		case 9:
+			c.Offset = r.int()
+		case 11:
+			dictionary = r.int()
+		case 12:
+			c.statistics, nulls = decodeStatistics(r)
 		}
 	}
-	return "", false
+	c.NoneMissing, c.AllMissing = nulls == 0, nulls == c.Values || c.Values == 0
+	if dictionary > 0 && (dictionary < c.Offset || c.Offset == 0) {
+		c.Offset = dictionary
+	}
 }
 
 var (
-	errNotParquet = errors.New("it is not a Parquet file, or is cut short")
-	errEncrypted  = errors.New("it is encrypted Parquet, which is not read")
+	errNotParquet    = errors.New("it is not a Parquet file, or is cut short")
+	errDamagedFooter = errors.New("its Parquet footer is damaged")
+	errEncrypted     = errors.New("it is encrypted Parquet, which is not read")
 )
 
-// readFooter reads a file's footer, as a rule with one request.
-func readFooter(f filesys.File) (*footer, error) {
-	h, err := f.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer h.Close()
-	data, err := footerBytes(h, f.Size)
-	if err != nil {
-		return nil, filesys.Named(f.Name, err)
-	}
-	var about footer
-	err = guarded(func() error {
-		return thrift.NewDecoder(new(thrift.CompactProtocol).NewReaderFromBytes(data)).Decode(&about)
-	})
-	switch {
-	case err != nil || len(about.Schema) == 0:
-		return nil, fmt.Errorf("%s: its Parquet footer is damaged", f.Name)
-	case about.Encryption.Value != nil:
-		return nil, filesys.Named(f.Name, errEncrypted)
-	}
-	return &about, nil
-}
-
-func footerBytes(h filesys.Handle, size int64) ([]byte, error) {
+// footerBytes reads a file's footer, as a rule with one request and into the buffer.
+func footerBytes(h filesys.Handle, size int64, buffer *[]byte) ([]byte, error) {
 	const usual, trailer = 16 << 10, 8 // the trailer is the footer's length and PAR1
 	if size < 4+trailer {
 		return nil, errNotParquet
 	}
-	tail := make([]byte, min(usual, size))
+	*buffer = batch.Sized(*buffer, usual)
+	tail := (*buffer)[:min(usual, size)]
 	if _, err := h.ReadAt(tail, size-int64(len(tail))); err != nil {
 		return nil, err
 	}

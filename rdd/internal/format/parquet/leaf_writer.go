@@ -41,20 +41,20 @@ type leafWriter struct {
 
 // bounds is the least and the greatest of a chunk's values, by which other readers skip it.
 type bounds struct {
-	ints   span[int64]
-	floats span[float64]
-	texts  span[string]
+	ints   ends[int64]
+	floats ends[float64]
+	texts  ends[string]
 	spoilt bool // by a NaN or a long text
 }
 
-type span[T int64 | float64 | string] struct {
+type ends[T int64 | float64 | string] struct {
 	least, greatest T
 	any             bool
 }
 
-func (s *span[T]) widens(x T) bool { return !s.any || x < s.least || x > s.greatest }
+func (s *ends[T]) widens(x T) bool { return !s.any || x < s.least || x > s.greatest }
 
-func (s *span[T]) add(x T) {
+func (s *ends[T]) add(x T) {
 	if !s.any {
 		s.least, s.greatest, s.any = x, x, true
 	}

@@ -1,16 +1,18 @@
 // Package parquet reads and writes Parquet. Opening reads each file's footer once
-// (footer.go, schema.go). A task then fetches only the chunks of the columns that its
-// job uses (fetch.go), decodes their pages (pages.go), and makes Go values of them
-// (scalar.go for a leaf, shape.go for lists, maps and structs). Writing starts in writer.go.
+// (footer.go, schema.go). A task (task.go) passes over what the statistics rule out
+// (statistics.go, index.go), and then asks each column for the rows that its sieves have
+// left (column.go). Those come from pages that are fetched and decoded only as far as they
+// are needed (fetch.go, pages.go, runs.go, plain.go), and are made into Go values (scalar.go
+// for a leaf, shape.go for lists, maps and structs). Writing starts in writer.go.
 package parquet
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
@@ -21,6 +23,7 @@ import (
 type opened struct {
 	file
 	columns format.Columns
+	names   []string
 	groups  []group
 	bytes   int64
 }
@@ -35,22 +38,23 @@ func Open(in *format.Input) (*Reader, error) {
 
 // OpenAs is Open for the files of a table that declares its columns, if it does. Those that a file lacks are missing.
 func OpenAs(in *format.Input, declared format.Columns) (*Reader, error) {
+	files := &opener{in: in, schemas: map[[2]string]*schema{}, tails: sync.Pool{New: func() any { return new([]byte) }}}
+	all, err := format.ScanAll(in.Files, in.AtOnce(), files.openPacked)
+	if err != nil {
+		return nil, err
+	}
 	p := &Reader{Columns: declared, Paths: in.Paths, Nulls: in.Nulls}
-	typedBy := slices.Repeat([]int{-1}, len(declared)) // for each column, the first file in which it has values, or -1
-	for turn := range slices.Chunk(in.Files, 8*in.AtOnce()) {
-		all, err := format.ScanAll(turn, in.AtOnce(), func(f filesys.File) (opened, error) { return openPacked(in, f) })
-		if err != nil {
-			return nil, err
+	if declared == nil && len(all) > 0 {
+		p.Columns = slices.Clone(all[0].columns)
+	}
+	names := p.Schema().Names()
+	typedBy := slices.Repeat([]int{-1}, len(names)) // for each column, the first file in which it has values, or -1
+	for _, o := range all {
+		if declared != nil {
+			o.conform(declared, names)
 		}
-		for _, o := range all {
-			if declared != nil {
-				o.conform(declared)
-			} else if p.Files == nil {
-				p.Columns, typedBy = o.columns, slices.Repeat([]int{-1}, len(o.columns))
-			}
-			if err := p.add(o, typedBy, in.Options); err != nil {
-				return nil, err
-			}
+		if err := p.add(o, names, typedBy, &in.Options); err != nil {
+			return nil, err
 		}
 	}
 	for i := range p.Columns {
@@ -60,98 +64,127 @@ func OpenAs(in *format.Input, declared format.Columns) (*Reader, error) {
 			c.Kind, c.Forced = format.String, true
 		}
 	}
-	err := in.Force(p.Columns)
+	err = in.Force(p.Columns)
 	for i, c := range p.Columns {
 		p.Columns[i].Nullable = c.Nullable || len(in.Nulls) > 0 || c.Forced && c.Kind != format.String
 	}
 	return p, err
 }
 
+// opener opens many files at once. They mostly have one schema, which it parses once.
+type opener struct {
+	in      *format.Input
+	tails   sync.Pool // of buffers for footers
+	mu      sync.Mutex
+	schemas map[[2]string]*schema
+}
+
 // openPacked also opens a file that has been compressed as a whole.
-func openPacked(in *format.Input, f filesys.File) (opened, error) {
-	o, err := openFile(f)
+func (files *opener) openPacked(f filesys.File) (opened, error) {
+	o, err := files.open(f)
 	if !errors.Is(err, errNotParquet) {
 		return o, err
 	}
-	unpacked, failure := in.Unpacked(f)
+	unpacked, failure := files.in.Unpacked(f)
 	if failure != nil || unpacked.System == f.System {
 		return o, cmp.Or(failure, err)
 	}
-	return openFile(unpacked)
+	return files.open(unpacked)
 }
 
-func openFile(f filesys.File) (opened, error) {
-	about, err := readFooter(f)
+func (files *opener) open(f filesys.File) (o opened, err error) {
+	h, err := f.Open()
+	if err != nil {
+		return o, err
+	}
+	defer h.Close()
+	tail := files.tails.Get().(*[]byte)
+	defer files.tails.Put(tail)
+	data, err := footerBytes(h, f.Size, tail)
+	if err == nil {
+		o, err = files.describe(f, data)
+	}
+	return o, filesys.Named(f.Name, err)
+}
+
+func (files *opener) describe(f filesys.File, data []byte) (opened, error) {
+	about, err := decodeFooter(data)
 	if err != nil {
 		return opened{}, err
 	}
-	nodes, leaves, err := parseSchema(about)
-	if err == nil && len(nodes) == 0 {
-		err = errors.New("it has no columns")
-	}
-	o := opened{file: file{File: f, Calendar: calendarOf(about)}}
-	var hasValues []bool
-	if err == nil {
-		hasValues, err = o.addGroups(about, len(leaves))
-	}
+	s, err := files.schemaOf(&about)
 	if err != nil {
-		return opened{}, filesys.Named(f.Name, err)
+		return opened{}, err
 	}
-	for _, n := range nodes {
-		allNull := n.Leaf >= 0 && n.Optional && (n.Meaning == isNull || !hasValues[n.Leaf]) || o.groups == nil
-		o.Nodes, o.Empty = append(o.Nodes, n), append(o.Empty, allNull)
-		o.columns = append(o.columns, format.Column{Name: n.Name, Kind: kindOf(n), Nullable: n.Optional, Days: n.Meaning == isDate})
+	o := opened{file: file{File: f, Nodes: s.nodes, Calendar: calendarOf(&about)}, columns: s.columns, names: s.names, groups: about.groups}
+	if err := o.checkGroups(len(s.leaves)); err != nil {
+		return opened{}, err
+	}
+	about.dropDoubtfulBounds(s.leaves)
+	o.Empty = make([]bool, len(s.nodes))
+	for i, n := range s.nodes {
+		hasValues := func(g group) bool { return !g.Chunks[n.Leaf].AllMissing }
+		o.Empty[i] = n.Leaf >= 0 && n.Optional && (n.Meaning == isNull || !slices.ContainsFunc(o.groups, hasValues)) || len(o.groups) == 0
 	}
 	return o, nil
 }
 
+func (files *opener) schemaOf(about *footer) (s *schema, err error) {
+	key := [2]string{string(about.schema), string(about.pairs["ARROW:schema"])}
+	files.mu.Lock()
+	defer files.mu.Unlock()
+	if s = files.schemas[key]; s == nil {
+		s, err = parseSchema(key[0], key[1])
+		files.schemas[key] = s
+	}
+	return s, err
+}
+
 // conform gives a file just the declared columns. One that it lacks has no node.
-func (o *opened) conform(declared format.Columns) {
+func (o *opened) conform(declared format.Columns, names []string) {
 	nodes, empty, columns := make([]*node, len(declared)), slices.Repeat([]bool{true}, len(declared)), slices.Clone(declared)
 	for i, c := range declared {
 		if place := slices.IndexFunc(o.columns, func(own format.Column) bool { return strings.EqualFold(own.Name, c.Name) }); place >= 0 {
 			nodes[i], empty[i], columns[i] = o.Nodes[place], o.Empty[place], o.columns[place]
 		}
 	}
-	o.Nodes, o.Empty, o.columns = nodes, empty, columns
+	o.Nodes, o.Empty, o.columns, o.names = nodes, empty, columns, names
 }
 
-// addGroups lists the row groups, and says of each leaf whether it may have a value in some row.
-func (o *opened) addGroups(about *footer, leaves int) (hasValues []bool, err error) {
-	hasValues = make([]bool, leaves)
+// checkGroups also numbers the rows, and adds up the sizes.
+func (o *opened) checkGroups(leaves int) error {
 	var rows int64
-	for _, g := range about.Groups {
-		if len(g.Columns) != leaves || g.Rows < 0 {
-			return nil, errors.New("its Parquet footer is damaged")
+	for i := range o.groups {
+		g := &o.groups[i]
+		if len(g.Chunks) != leaves || g.Rows < 0 {
+			return errDamagedFooter
 		}
-		chunks := make([]chunk, leaves)
-		for i, entry := range g.Columns {
-			c := entry.chunk()
-			switch {
-			case entry.Elsewhere != "":
-				return nil, fmt.Errorf("it only describes other files, such as %s: read those", core.Quoted(entry.Elsewhere))
-			case c.Offset < 0 || c.Size < 0 || c.Offset > o.Size-c.Size && g.Rows > 0:
-				return nil, errNotParquet
+		for leaf := range g.Chunks {
+			c := &g.Chunks[leaf]
+			if !c.within(o.Size) && g.Rows > 0 {
+				return errNotParquet
 			}
-			chunks[i], hasValues[i] = c, hasValues[i] || entry.About.Statistics.Nulls < c.Values
-			o.bytes += max(entry.About.Unpacked, 16*c.Values)
+			if !c.OffsetIndex.within(o.Size) || !c.ColumnIndex.within(o.Size) {
+				c.OffsetIndex, c.ColumnIndex = span{}, span{}
+			}
+			o.bytes += max(c.Unpacked, 16*c.Values)
 		}
-		o.groups, rows = append(o.groups, group{FirstRow: rows, Rows: g.Rows, Chunks: chunks}), rows+g.Rows
+		g.FirstRow, rows = rows, rows+g.Rows
 	}
-	return hasValues, nil
+	return nil
 }
 
 // add matches a file's columns to those of the files before it.
-func (p *Reader) add(o opened, typedBy []int, options format.Options) error {
+func (p *Reader) add(o opened, names []string, typedBy []int, options *format.Options) error {
 	index := len(p.Files)
-	at := format.MatchNames(p.Schema().Names(), o.columns.Schema().Names())
+	at := format.MatchNames(names, o.names)
 	if at == nil {
 		return fmt.Errorf("%s has the columns (%s), but %s has (%s)", o.Name, o.columns.Schema(), p.Files[0].Name, p.Schema())
 	}
 	f := o.file
 	f.Nodes, f.Empty = make([]*node, len(at)), make([]bool, len(at))
 	for i, place := range at {
-		c, theirs := &p.Columns[i], o.columns[place]
+		c, theirs := &p.Columns[i], &o.columns[place]
 		f.Nodes[i], f.Empty[i], c.Nullable = o.Nodes[place], o.Empty[place], c.Nullable || theirs.Nullable
 		_, forced := options.KindFor(c.Name)
 		switch {
@@ -167,7 +200,7 @@ func (p *Reader) add(o opened, typedBy []int, options format.Options) error {
 				core.Quoted(c.Name), theirs.Kind, o.Name, c.Kind, p.Files[typedBy[i]].Name, c.Name)
 		}
 	}
-	if index > 0 && reflect.DeepEqual(f.Nodes, p.Files[index-1].Nodes) {
+	if index > 0 && slices.Equal(f.Nodes, p.Files[index-1].Nodes) {
 		f.Nodes = p.Files[index-1].Nodes // so that a thousand files hold one schema
 	}
 	for _, g := range o.groups {

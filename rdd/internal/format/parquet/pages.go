@@ -1,336 +1,277 @@
 package parquet
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
+	"math"
 	"math/bits"
-	"unsafe"
+	"slices"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/rle"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/bitpack/unsafecast"
 	meta "github.com/parquet-go/parquet-go/format"
-	"github.com/pierrec/lz4/v4"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
-	"github.com/gospark-shell/gospark/rdd/internal/compression"
 )
 
-// The library decodes headers, encodings and compressions, but we go through the
-// pages ourselves. Its own reader boxes each value, has no place for Hadoop's LZ4,
-// fails on an empty page, and misreads DuckDB's deltas of 33 bits.
+// We go through the pages ourselves. The library's reader boxes each value, has no place
+// for Hadoop's LZ4, fails on an empty page, and decodes rows that nobody wants.
 
-// values is the values of a page or a dictionary. Only the slice for the physical type is set.
-type values struct {
-	ints   []int64
-	floats []float64
-	bools  []bool
-	texts  []string // all arrays of bytes
-}
+// overrun is how far a chunk may go past its stated end. Early writers left the dictionary's header out of the size.
+const overrun = 100
 
-// cursor reads the values of one leaf column. It panics at a fault; see guarded.
-type cursor struct {
+// pages reads one chunk, a page at a time. It panics at a fault; see guarded.
+type pages struct {
+	window
 	leaf    *node
-	codec   meta.CompressionCodec
-	in      io.Reader
-	headers *thrift.Decoder
-	left    int64 // values in the pages still to come
+	chunk   *chunk
 	scratch *scratch
 
-	// The present page has count values, missing ones too, of which at have been read.
-	count, at                int
-	repetitions, definitions []byte
-	hasNulls                 bool
-	// Its values that are present are source[i], or source[indices[i]], of which next have been read.
-	source           *values
-	indices          []int32
-	next             int
-	page, dictionary values
-	weight           int // about how many bytes the values that have been read take
+	offset, end int64 // of the next page, and of the last one
+	entries     int64 // at most so many are in the pages still to come
+	row         int64 // of the next entry, if the leaf does not repeat
+	located     bool
+	locations   []location
+	first       fetched // the page of the dictionary, if it was fetched apart
+	dictionary  *dictionary
+
+	// Of the present page, whose entries are values and the marks of missing ones.
+	left                            int
+	repetitions, definitions, codes runs
+	coded                           bool
+	plain                           plainValues
+	unpacked, recoded               []byte
 }
 
-// scratch is memory that the cursors of a task need only while they decode a page.
-type scratch struct {
-	packed, unpacked, bytes []byte
-	offsets                 []uint32
-	int32s                  []int32
-	float32s                []float32
+type dictionary struct {
+	values
+	size int
 }
 
-func (c *cursor) start(in io.Reader, of chunk, shared *scratch) {
-	c.in, c.codec, c.left, c.scratch = in, of.Codec, of.Values, shared
-	c.headers = thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(in))
+// header is a PageHeader, with the fields of the header of its own kind.
+type header struct {
+	span                   // of the body
+	kind                   meta.PageType
+	unpacked, count        int
+	checksum               uint32
+	encoding               meta.Encoding
+	levelEncodings         [2]meta.Encoding // of repetitions and definitions, in the first version
+	levelSizes             [2]int           // likewise, in the second
+	hasBody, notCompressed bool
 }
 
-// more reports whether there is another value, and makes its page the present one.
-func (c *cursor) more() bool {
-	for c.at == c.count && c.left > 0 {
-		c.readPage()
+func decodeHeader(data []byte, offset int64) (h header) {
+	r := structIn(data)
+	size := func() int {
+		n := r.int()
+		if n < 0 || n > math.MaxInt32 {
+			panic(errDamaged)
+		}
+		return int(n)
 	}
-	return c.at < c.count
+	for id := range r.fields() {
+		switch id {
+		case 1:
+			h.kind = meta.PageType(r.int())
+		case 2:
+			h.unpacked = size()
+		case 3:
+			h.Size = int64(size())
+		case 4:
+			h.checksum = uint32(r.int())
+		case 5, 7, 8:
+			for inner := range r.fields() {
+				switch [2]int{id, inner} {
+				case [2]int{id, 1}:
+					h.count, h.hasBody = size(), true
+				case [2]int{5, 2}, [2]int{8, 4}:
+					h.encoding = meta.Encoding(r.int())
+				case [2]int{5, 3}, [2]int{5, 4}:
+					h.levelEncodings[4-inner] = meta.Encoding(r.int())
+				case [2]int{8, 5}, [2]int{8, 6}:
+					h.levelSizes[6-inner] = size()
+				case [2]int{8, 7}:
+					h.notCompressed = !r.bool()
+				}
+			}
+		}
+	}
+	h.Offset = offset + int64(r.at)
+	return h
 }
 
-func (c *cursor) need() {
-	if !c.more() {
-		panic(errors.New("it has fewer values than the file has rows"))
+// header reads the header at an offset, whose length shows only as it is read.
+func (p *pages) header(offset int64) (h header) {
+	for size := int64(1); ; size = min(max(4*size, 1<<10), p.end-offset) {
+		data := p.bytes(offset, size, &p.scratch.packed)
+		err := guarded(func() error {
+			h = decodeHeader(data, offset)
+			return nil
+		})
+		if err == nil && h.end() <= p.end && (h.hasBody || h.kind == meta.IndexPage || h.kind > meta.DataPageV2) {
+			return h
+		}
+		if size = int64(len(data)); err == nil || offset+size >= p.end {
+			panic(errDamaged)
+		}
 	}
 }
 
-// definition returns the level of the next value.
-func (c *cursor) definition() byte {
-	c.need()
-	if !c.hasNulls {
-		return c.leaf.Definition
-	}
-	return c.definitions[c.at]
-}
-
-// repeats reports whether the next value continues a list at the given level.
-func (c *cursor) repeats(level byte) bool { return c.more() && c.repetitions[c.at] == level }
-
-// skip moves past a missing value.
-func (c *cursor) skip() {
-	if c.definition() == c.leaf.Definition {
-		panic(errDamaged)
-	}
-	c.at++
-}
-
-// take moves past a value that is present, and returns its place in source.
-func (c *cursor) take() int {
-	if c.definition() != c.leaf.Definition {
-		panic(errDamaged)
-	}
-	c.at, c.next = c.at+1, c.next+1
-	if c.source == &c.dictionary {
-		return int(c.indices[c.next-1])
-	}
-	return c.next - 1
-}
-
-func (c *cursor) readPage() {
-	var h meta.PageHeader
-	must(readError(c.headers.Decode(&h)))
-	c.scratch.packed = batch.Sized(c.scratch.packed, int(h.CompressedPageSize))
-	data, size := c.scratch.packed, int(h.UncompressedPageSize)
-	_, err := io.ReadFull(c.in, data)
-	must(readError(err))
-	if h.CRC != 0 && uint32(h.CRC) != crc32.ChecksumIEEE(data) {
+// body reads and decompresses a page into a buffer.
+func (p *pages) body(h *header, buffer *[]byte) []byte {
+	data := p.bytes(h.Offset, h.Size, &p.scratch.packed)[:h.Size]
+	if h.checksum != 0 && h.checksum != crc32.ChecksumIEEE(data) {
 		panic(errors.New("a page does not match its checksum: the file is damaged"))
 	}
-	switch h.Type {
-	case meta.DictionaryPage:
-		c.decode(&c.dictionary, meta.Plain, c.unpack(data, size), int(h.DictionaryPageHeader.V.NumValues))
-	case meta.DataPage:
-		c.readFirstVersion(&h.DataPageHeader.V, c.unpack(data, size))
-	case meta.DataPageV2:
-		c.readSecondVersion(&h.DataPageHeaderV2.V, data, size)
+	codec, size := p.chunk.Codec, h.unpacked
+	if h.notCompressed || codec == meta.Uncompressed {
+		codec, size = meta.Uncompressed, len(data)
 	}
-}
-
-// readError keeps the failure of a disk or a connection, and words any other.
-func readError(err error) error {
-	if failure, ok := errors.AsType[failedRead](err); ok {
-		return failure.error
-	}
-	if err != nil {
-		return errDamaged
-	}
-	return nil
-}
-
-func (c *cursor) beginPage(count int32) {
-	if count < 0 || int64(count) > c.left {
+	if codec == meta.Snappy && size > 32*len(data) { // more than it can pack
 		panic(errDamaged)
 	}
-	c.count, c.left, c.at, c.next = int(count), c.left-int64(count), 0, 0
+	out, levels := sized(buffer, size+padding)[:size], h.levelSizes[0]+h.levelSizes[1]
+	copy(out, data[:levels])
+	return out[:levels+unpack(codec, out[levels:], data[levels:])]
 }
 
-func (c *cursor) readFirstVersion(h *meta.DataPageHeader, data []byte) {
-	c.beginPage(h.NumValues)
-	levels := func(into []byte, encoding meta.Encoding, most byte) []byte {
-		if most == 0 {
-			return nil
-		}
-		if encoding != meta.RLE {
-			panic(fmt.Errorf("its levels are in the encoding %s, which is not read", encoding))
-		}
-		end := 4 + int(binary.LittleEndian.Uint32(data))
-		into, data = decodeLevels(into, data[4:end], most, c.count), data[end:]
-		return into
+func (p *pages) readDictionary(h *header) {
+	data := p.body(h, &p.scratch.unpacked)
+	if h.count > 8*len(data) {
+		panic(errDamaged)
 	}
-	c.repetitions = levels(c.repetitions, h.RepetitionLevelEncoding, c.leaf.Repetition)
-	c.definitions = levels(c.definitions, h.DefinitionLevelEncoding, c.leaf.Definition)
-	c.readValues(h.Encoding, data)
+	var all plainValues
+	all.start(p.leaf, meta.Plain, data, nil)
+	v := all.read(h.count, nil, new(valueBuffers))
+	v.ints, v.floats = slices.Clone(v.ints), slices.Clone(v.floats)
+	p.dictionary = &dictionary{v, h.count}
 }
 
-func (c *cursor) readSecondVersion(h *meta.DataPageHeaderV2, data []byte, size int) {
-	c.beginPage(h.NumValues)
-	middle := int(h.RepetitionLevelsByteLength)
-	end := middle + int(h.DefinitionLevelsByteLength)
-	c.repetitions = decodeLevels(c.repetitions, data[:middle], c.leaf.Repetition, c.count)
-	c.definitions = decodeLevels(c.definitions, data[middle:end], c.leaf.Definition, c.count)
-	data = data[end:]
-	if !h.IsCompressed.Valid || h.IsCompressed.V {
-		data = c.unpack(data, size-end)
+// goBackForDictionary reads the dictionary after a jump has passed it. A chunk of missing values may have none.
+func (p *pages) goBackForDictionary() {
+	if p.dictionary = new(dictionary); p.locations == nil {
+		return
 	}
-	c.readValues(h.Encoding, data)
+	later := p.window
+	p.window = window{file: p.file, held: p.first, limit: p.locations[0].Offset}
+	if h := p.header(p.chunk.Offset); h.kind == meta.DictionaryPage {
+		p.readDictionary(&h)
+	}
+	p.window = later
 }
 
-func decodeLevels(into, data []byte, most byte, count int) []byte {
-	if most == 0 {
-		return nil
-	}
-	levels, err := (&rle.Encoding{BitWidth: bits.Len8(most)}).DecodeLevels(into, data)
-	if len(levels) < count {
-		panic(damaged(err))
-	}
-	return levels[:count]
-}
-
-func (c *cursor) readValues(encoding meta.Encoding, data []byte) {
-	if c.source == nil && len(c.repetitions) > 0 && c.repetitions[0] != 0 {
-		panic(errDamaged) // the chunk starts in the middle of a row
-	}
-	present := c.count
-	if c.leaf.Definition > 0 {
-		present = bytes.Count(c.definitions, []byte{c.leaf.Definition})
-	}
-	c.hasNulls, c.source = present < c.count, &c.page
-	switch {
-	case present == 0:
-	case encoding == meta.RLEDictionary || encoding == meta.PlainDictionary: //nolint:staticcheck // older files have it
-		indices, err := parquet.RLEDictionary.DecodeInt32(c.indices, data)
-		if len(indices) < present {
-			panic(damaged(err))
-		}
-		c.indices, c.source = indices[:present], &c.dictionary
-	default:
-		c.decode(&c.page, encoding, data, present)
-	}
-}
-
-// unpack decompresses into scratch memory.
-func (c *cursor) unpack(data []byte, size int) []byte {
-	if c.codec == meta.Uncompressed || len(data) == 0 {
-		return data
-	}
-	out := batch.Sized(c.scratch.unpacked, size)
-	c.scratch.unpacked = out
-	switch c.codec {
-	case meta.Lz4, meta.Lz4Raw:
-		if c.codec == meta.Lz4 && unpackHadoop(out, data) {
-			return out
-		}
-		n, err := lz4.UncompressBlock(data, out) // some writers of LZ4 leave out Hadoop's framing
-		must(readError(err))
-		return out[:n]
-	case meta.Snappy, meta.Gzip, meta.Brotli, meta.Zstd:
-		out, err := parquet.LookupCompressionCodec(c.codec).Decode(out, data)
-		must(readError(err))
-		return out
-	case meta.LZO:
-		panic(errors.New("it is compressed with LZO, which is not read"))
-	}
-	panic(fmt.Errorf("it is compressed with the unknown codec number %d", c.codec))
-}
-
-func unpackHadoop(out, data []byte) bool {
-	if len(data) < 4 || int(binary.BigEndian.Uint32(data)) > len(out) {
+// jump goes to the page of a row, if the index says where that is and it is still to come.
+func (p *pages) jump(row int64) bool {
+	to := p.pageOf(row)
+	if to == nil || to.Offset < p.offset || to.firstRow == 0 {
 		return false
 	}
-	blocks, err := compression.HadoopLZ4.NewReader(bytes.NewReader(data))
-	if err == nil {
-		_, err = io.ReadFull(blocks, out)
-	}
-	return err == nil
+	p.offset, p.end, p.row, p.left = to.Offset, p.locations[len(p.locations)-1].end(), to.firstRow, 0
+	return true
 }
 
-// decode decodes n values. Strings get new memory, since rows keep them.
-func (c *cursor) decode(into *values, id meta.Encoding, data []byte, n int) {
-	encoding, s := parquet.LookupEncoding(id), c.scratch
-	var got int
-	var err error
-	switch physical := c.leaf.Physical; {
-	case encoding.Encoding() != id:
-		panic(fmt.Errorf("it is in the encoding %s (%d), which is not read", id, int(id)))
-	case n == 0:
-	case physical == meta.Int64 || physical == meta.Int32 && id == meta.DeltaBinaryPacked:
-		into.ints, err = encoding.DecodeInt64(into.ints, data)
-		got = len(into.ints)
-		for i := 0; i < got && physical == meta.Int32; i++ {
-			into.ints[i] = int64(int32(into.ints[i]))
+// more reports whether there is another entry, and makes its page the present one. If
+// the leaf does not repeat, pages that end before the given row are not even read.
+func (p *pages) more(row int64) bool {
+	for p.left == 0 && p.entries > 0 && p.offset < p.end {
+		h := p.header(p.offset)
+		switch p.offset = h.end(); h.kind {
+		case meta.DictionaryPage:
+			p.readDictionary(&h)
+		case meta.DataPage, meta.DataPageV2:
+			if p.entries -= int64(h.count); p.entries < 0 {
+				panic(errDamaged)
+			}
+			if p.leaf.Repetition == 0 && p.row+int64(h.count) <= row {
+				p.row += int64(h.count)
+			} else if h.count > 0 {
+				p.begin(&h)
+			}
 		}
-	case physical == meta.Int32:
-		s.int32s, err = encoding.DecodeInt32(s.int32s, data)
-		into.ints, got = widen(into.ints, s.int32s), len(s.int32s)
-	case physical == meta.Double:
-		into.floats, err = encoding.DecodeDouble(into.floats, data)
-		got = len(into.floats)
-	case physical == meta.Float:
-		s.float32s, err = encoding.DecodeFloat(s.float32s, data)
-		into.floats, got = widen(into.floats, s.float32s), len(s.float32s)
-	case physical == meta.Boolean:
-		into.bools, got = c.decodeBools(into.bools, id, data, n), n
-	case physical == meta.ByteArray:
-		data, s.offsets, err = encoding.DecodeByteArray(make([]byte, 0, len(data)), data, s.offsets)
-		got = len(s.offsets) - 1
-		into.texts = cutTexts(into.texts, data, min(got, n), func(i int) int { return int(s.offsets[i]) })
-	default:
-		width := c.leaf.Length
-		if physical == meta.Int96 {
-			width = 12
+	}
+	return p.left > 0
+}
+
+func (p *pages) begin(h *header) {
+	data := p.body(h, &p.unpacked)
+	levels := func(i int, most byte) runs {
+		start, end := 0, h.levelSizes[i]
+		if h.kind == meta.DataPage && most > 0 {
+			if h.levelEncodings[i] != meta.RLE {
+				panic(fmt.Errorf("its levels are in the encoding %s, which is not read", h.levelEncodings[i]))
+			}
+			start, end = 4, 4+int(binary.LittleEndian.Uint32(data))
 		}
-		data, err = encoding.DecodeFixedLenByteArray(nil, data, width)
-		got = len(data) / width
-		into.texts = cutTexts(into.texts, data, min(got, n), func(i int) int { return i * width })
+		own := data[start:end]
+		data = data[end:]
+		return newRuns(own, bits.Len8(most))
 	}
-	// Some writers pad a page, which the library may take for a value that is cut short.
-	if got < n || err != nil && id != meta.Plain {
-		panic(damaged(err))
+	p.repetitions = levels(0, p.leaf.Repetition)
+	p.definitions = levels(1, p.leaf.Definition)
+	p.left, p.coded = h.count, h.encoding == meta.RLEDictionary || h.encoding == meta.PlainDictionary //nolint:staticcheck // older files have it
+	if p.coded = p.coded && len(data) > 0; !p.coded {                                                 // with no data, every value is missing
+		p.plain.start(p.leaf, h.encoding, data, &p.recoded)
+		return
+	}
+	if p.codes = newRuns(data[1:], int(data[0])); p.dictionary == nil {
+		p.goBackForDictionary()
 	}
 }
 
-func widen[W, N int64 | int32 | float64 | float32](into []W, narrow []N) []W {
-	into = batch.Sized(into, len(narrow))
-	for i, x := range narrow {
-		into[i] = W(x)
-	}
-	return into
-}
+var errFewValues = errors.New("it has fewer values than the file has rows")
 
-func cutTexts(into []string, data []byte, n int, start func(i int) int) []string {
-	all := unsafe.String(unsafe.SliceData(data), len(data))
-	into = batch.Sized(into, max(n, 0))
-	for i := range into {
-		into[i] = all[start(i):start(i+1)]
-	}
-	return into
-}
-
-func (c *cursor) decodeBools(into []bool, id meta.Encoding, data []byte, n int) []bool {
-	into = batch.Sized(into, n)
-	if id == meta.Plain {
-		for i := range into {
-			into[i] = data[i/8]>>(i%8)&1 == 1
+// seek goes forward to a row of a leaf that does not repeat.
+func (p *pages) seek(row int64) {
+	if end := p.row + int64(p.left); row >= end {
+		p.row, p.left = end, 0
+		if p.jump(row); !p.more(row) {
+			panic(errFewValues)
 		}
-		return into
 	}
-	c.scratch.bytes = decodeLevels(c.scratch.bytes, data[4:], 1, n)
-	for i, bit := range c.scratch.bytes {
-		into[i] = bit == 1
+	for p.row < row {
+		_, present := p.levels(int(min(row-p.row, 4*batch.Size)), &p.scratch.levels)
+		if p.coded {
+			p.codes.skip(present)
+		} else {
+			p.plain.skip(present)
+		}
 	}
-	return into
 }
 
-// damaged is errDamaged with what the library said, if it said anything.
-func damaged(cause error) error {
-	if cause == nil {
-		return errDamaged
+// levels moves past the definition levels of n entries of the page. It returns them, or
+// nil if none is missing, and how many values are present. The caller must move past those.
+func (p *pages) levels(n int, buffer *[]int32) (levels []int32, present int) {
+	p.left, p.row = p.left-n, p.row+int64(n)
+	most := int32(p.leaf.Definition)
+	if most == 0 || p.definitions.skipIfAll(n, most) {
+		return nil, n
 	}
-	return fmt.Errorf("%w: %w", errDamaged, cause)
+	levels = sized(buffer, n)
+	p.definitions.read(levels)
+	missing := int32(0)
+	for _, level := range levels {
+		missing -= (level - most) >> 31
+	}
+	if missing == 0 {
+		return nil, n
+	}
+	return levels, n - int(missing)
+}
+
+// readCodes fills out, and checks that the dictionary has them all.
+func (p *pages) readCodes(out []int32) {
+	p.codes.read(out)
+	if len(out) == 0 || p.dictionary.size >= 1<<p.codes.width {
+		return
+	}
+	// Two at a time, and with no branch: a sign is set where a code is negative or too large.
+	last := uint64(uint32(p.dictionary.size - 1))
+	both, signs := last<<32|last, (last-uint64(uint32(out[len(out)-1])))|last
+	for _, pair := range unsafecast.Slice[uint64](out) {
+		signs |= pair | (both - pair)
+	}
+	if signs&(1<<63|1<<31) != 0 {
+		panic(errDamaged)
+	}
 }

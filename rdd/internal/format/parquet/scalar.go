@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
+	"github.com/parquet-go/bitpack/unsafecast"
 	meta "github.com/parquet-go/parquet-go/format"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
@@ -21,25 +21,42 @@ import (
 // scalar turns a leaf's values into Go's.
 type scalar interface {
 	kind() format.Kind
-	// fill reads the rows from..to of a column that is just this leaf.
-	fill(c *cursor, buf *format.Buffer, from, to int)
-	// boxed reads one value that is present.
-	boxed(c *cursor) any
+	// fill converts as many values as out has.
+	fill(out batch.Vector, from *values)
+	// boxed converts value i.
+	boxed(from *values, i int) any
 }
 
 // conversion is a scalar that makes a T of each R.
 type conversion[R, T any] struct {
 	as      format.Kind
 	raw     func(*values) []R
-	convert func(R) T
+	convert func(out []T, from []R)
+	one     [1]T
+}
+
+func each[R, T any](convert func(R) T) func([]T, []R) {
+	return func(out []T, from []R) {
+		for i, x := range from {
+			out[i] = convert(x)
+		}
+	}
 }
 
 func fromInts[T any](as format.Kind, convert func(int64) T) scalar {
-	return conversion[int64, T]{as, rawInts, convert}
+	return &conversion[int64, T]{as: as, raw: rawInts, convert: each(convert)}
 }
 
 func fromTexts[T any](as format.Kind, convert func(string) T) scalar {
-	return conversion[string, T]{as, rawTexts, convert}
+	return &conversion[string, T]{as: as, raw: rawTexts, convert: each(convert)}
+}
+
+func unchanged[T any](as format.Kind, raw func(*values) []T) scalar {
+	return &conversion[T, T]{as: as, raw: raw, convert: func(out, from []T) { copy(out, from) }}
+}
+
+func times(convert func([]time.Time, []int64)) scalar {
+	return &conversion[int64, time.Time]{as: format.Time, raw: rawInts, convert: convert}
 }
 
 func rawInts(v *values) []int64     { return v.ints }
@@ -47,70 +64,15 @@ func rawTexts(v *values) []string   { return v.texts }
 func rawFloats(v *values) []float64 { return v.floats }
 func rawBools(v *values) []bool     { return v.bools }
 
-func (s conversion[R, T]) kind() format.Kind { return s.as }
+func (s *conversion[R, T]) kind() format.Kind { return s.as }
 
-func (s conversion[R, T]) next(c *cursor) T {
-	i := c.take()
-	c.weight += 16
-	if c.source.texts != nil {
-		c.weight += len(c.source.texts[i])
-	}
-	return s.convert(s.raw(c.source)[i])
+func (s *conversion[R, T]) fill(out batch.Vector, from *values) {
+	s.convert(batch.Values[T](out), s.raw(from)[:out.Len()])
 }
 
-func (s conversion[R, T]) boxed(c *cursor) any { return s.next(c) }
-
-func (s conversion[R, T]) fill(c *cursor, buf *format.Buffer, from, to int) {
-	out := batch.Values[T](buf.Vector)
-	for row := from; row < to; row++ {
-		if c.definition() < c.leaf.Definition {
-			c.skip()
-			buf.SetMissing(row)
-		} else {
-			out[row] = s.next(c)
-		}
-	}
-}
-
-// same is a conversion of values that are already as a column holds them, which
-// it copies a run at a time.
-type same[R, T any] struct{ conversion[R, T] }
-
-func unchanged[T any](as format.Kind, raw func(*values) []T) scalar {
-	return same[T, T]{conversion[T, T]{as, raw, func(x T) T { return x }}}
-}
-
-func (s same[R, T]) fill(c *cursor, buf *format.Buffer, from, to int) {
-	out := batch.Values[R](buf.Vector)
-	for row := from; row < to; {
-		c.need()
-		n := min(to-row, c.count-c.at)
-		run, present := out[row:row+n], n
-		if c.hasNulls {
-			present = bytes.Count(c.definitions[c.at:][:n], []byte{c.leaf.Definition})
-		}
-		if source := s.raw(c.source); c.source == &c.dictionary {
-			for i, index := range c.indices[c.next:][:present] {
-				run[i] = source[index]
-			}
-		} else if present > 0 {
-			copy(run, source[c.next:][:present])
-		}
-		// Move the values to their rows, from the last.
-		for i, last := n-1, present-1; last < i; i-- {
-			if c.definitions[c.at+i] == c.leaf.Definition {
-				run[i], last = run[last], last-1
-			} else {
-				buf.SetMissing(row + i)
-			}
-		}
-		c.at, c.next, row = c.at+n, c.next+present, row+n
-	}
-	if s.as == format.String {
-		for _, text := range buf.Texts[from:to] {
-			c.weight += len(text)
-		}
-	}
+func (s *conversion[R, T]) boxed(from *values, i int) any {
+	s.convert(s.one[:], s.raw(from)[i:][:1])
+	return s.one[0]
 }
 
 // reading is what the conversions of a column depend on, beyond its nodes.
@@ -125,13 +87,12 @@ type reading struct {
 }
 
 func (r reading) scalarOf(n *node) scalar {
-	isInt := n.Physical == meta.Int32 || n.Physical == meta.Int64
 	switch {
 	case n.Meaning == isNull:
 		return unchanged(format.String, rawTexts)
 	case n.Meaning == isDecimal:
-		return r.decimal(n.Scale, isInt)
-	case isInt:
+		return r.decimal(n.Scale, n.isInt())
+	case n.isInt():
 		return r.ofInts(n)
 	case n.Physical == meta.Boolean:
 		return unchanged(format.Bool, rawBools)
@@ -158,9 +119,9 @@ func (r reading) ofInts(n *node) scalar {
 	case isDate:
 		return fromInts(format.Time, r.calendar.date)
 	case isInstant:
-		return fromInts(format.Time, r.calendar.instant(n.Unit))
+		return times(r.calendar.instants(n.Unit))
 	case isLocalTime:
-		return fromInts(format.Time, func(x int64) time.Time { return sinceEpoch(x, n.Unit) })
+		return times(calendar{}.instants(n.Unit))
 	case isClock:
 		return fromInts(format.String, func(x int64) string { return clock(x, n.Unit) })
 	case isDuration:
@@ -172,11 +133,10 @@ func (r reading) ofInts(n *node) scalar {
 			return d
 		})
 	}
-	ints := conversion[int64, int]{format.Int, rawInts, func(x int64) int { return int(x) }}
 	if strconv.IntSize == 64 {
-		return same[int64, int]{ints}
+		return unchanged(format.Int, func(v *values) []int { return unsafecast.Slice[int](v.ints) })
 	}
-	return ints
+	return fromInts(format.Int, func(x int64) int { return int(x) })
 }
 
 func (r reading) unsigned(physical meta.Type) scalar {

@@ -8,7 +8,10 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 	meta "github.com/parquet-go/parquet-go/format"
+
+	"github.com/gospark-shell/gospark/rdd/internal/format"
 )
 
 // maxDepth is how deeply a schema may nest. Levels are held in bytes.
@@ -43,14 +46,20 @@ type node struct {
 	// The levels that a value has when this node is present, and when it repeats.
 	Definition, Repetition byte
 	Children               []*node
+	Kind                   format.Kind // of a column
 
-	Leaf     int // among the file's leaves, or -1
-	Physical meta.Type
-	Length   int // of a fixed-length array
-	Meaning  meaning
-	Unit     time.Duration
-	Scale    int
+	Leaf             int // among the file's leaves, or -1
+	Physical         meta.Type
+	Length           int // of a fixed-length array
+	Meaning          meaning
+	Unit             time.Duration
+	Scale, Precision int
 }
+
+func (n *node) isInt() bool { return n.Physical == meta.Int32 || n.Physical == meta.Int64 }
+
+// isFlat reports whether a column has just one value in each row.
+func (n *node) isFlat() bool { return n.Leaf >= 0 && !n.Repeated }
 
 // schemaParser builds the tree from the footer's list of elements.
 type schemaParser struct {
@@ -58,15 +67,39 @@ type schemaParser struct {
 	leaves []*node
 }
 
-// parseSchema returns a file's columns, and all their leaves.
-func parseSchema(f *footer) (columns, leaves []*node, err error) {
-	p := schemaParser{rest: f.Schema[1:]}
-	root := &node{}
-	err = p.children(root, int(f.Schema[0].NumChildren.V), 0)
-	if arrow, ok := f.lookup("ARROW:schema"); ok && err == nil {
+// schema is a file's columns, and all their leaves.
+type schema struct {
+	nodes, leaves []*node
+	columns       format.Columns
+	names         []string
+}
+
+// parseSchema takes the encoded list of elements, and the Arrow schema if there is one.
+func parseSchema(encoded, arrow string) (*schema, error) {
+	var elements []meta.SchemaElement
+	err := guarded(func() error {
+		return thrift.NewDecoder(new(thrift.CompactProtocol).NewReaderFromBytes([]byte(encoded))).Decode(&elements)
+	})
+	if err != nil || len(elements) == 0 {
+		return nil, errDamagedFooter
+	}
+	p, root := schemaParser{rest: elements[1:]}, &node{}
+	if err := p.children(root, int(elements[0].NumChildren.V), 0); err != nil {
+		return nil, err
+	}
+	if len(root.Children) == 0 {
+		return nil, errors.New("it has no columns")
+	}
+	if arrow != "" {
 		markDurations(arrow, p.leaves)
 	}
-	return root.Children, p.leaves, err
+	s := &schema{nodes: root.Children, leaves: p.leaves}
+	for _, n := range s.nodes {
+		n.Kind = kindOf(n)
+		s.columns = append(s.columns, format.Column{Name: n.Name, Kind: n.Kind, Nullable: n.Optional, Days: n.Meaning == isDate})
+		s.names = append(s.names, n.Name)
+	}
+	return s, nil
 }
 
 func (p *schemaParser) children(parent *node, count, depth int) error {
@@ -132,7 +165,7 @@ func (n *node) annotate(logical meta.LogicalType) (known bool) {
 			n.Meaning = isUnsigned
 		}
 	case *meta.DecimalType:
-		n.Meaning, n.Scale = isDecimal, int(t.Scale)
+		n.Meaning, n.Scale, n.Precision = isDecimal, int(t.Scale), int(t.Precision)
 	case *meta.DateType:
 		n.Meaning = isDate
 	case *meta.TimestampType:
@@ -175,7 +208,7 @@ func (n *node) annotateAsOfOld(e *meta.SchemaElement) {
 	case deprecated.Uint8, deprecated.Uint16, deprecated.Uint32, deprecated.Uint64:
 		n.Meaning = isUnsigned
 	case deprecated.Decimal:
-		n.Meaning, n.Scale = isDecimal, int(e.Scale.V)
+		n.Meaning, n.Scale, n.Precision = isDecimal, int(e.Scale.V), int(e.Precision.V)
 	case deprecated.Date:
 		n.Meaning = isDate
 	case deprecated.TimestampMillis:

@@ -3,6 +3,7 @@ package parquet
 import (
 	"strings"
 
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
@@ -16,14 +17,25 @@ type shape struct {
 	leaves   []*cursor // of every leaf beneath
 }
 
-func newShape(n *node, r reading) *shape {
+// newShape returns the shape of the wanted parts of a node.
+func (t *task) newShape(n *node, r reading, parts batch.Parts) *shape {
 	s := &shape{node: n, reading: r}
 	if n.Leaf >= 0 {
-		s.scalar, s.leaves = r.scalarOf(n), []*cursor{{leaf: n}}
+		s.scalar, s.leaves = r.scalarOf(n), []*cursor{{pages: t.pagesOf(n)}}
+	}
+	if n.Repeated || n.Meaning != plain {
+		parts = nil
 	}
 	r.exact = r.allExact
-	for _, child := range n.Children {
-		c := newShape(child, r)
+	for i, child := range n.Children {
+		inner, wanted := parts[child.Name]
+		if parts != nil && !wanted && r.isSure(child, t.group) {
+			if len(s.leaves) > 0 || i < len(n.Children)-1 {
+				continue
+			}
+			inner = batch.Parts{} // some leaf must say where the struct is missing
+		}
+		c := t.newShape(child, r, inner)
 		s.children, s.leaves = append(s.children, c), append(s.leaves, c.leaves...)
 	}
 	return s
@@ -75,7 +87,7 @@ func (s *shape) repeat(element func() any) []any {
 func (s *shape) present() any {
 	switch {
 	case s.scalar != nil:
-		return s.scalar.boxed(s.leaves[0])
+		return s.leaves[0].take(s.scalar)
 	case s.Meaning == isList:
 		if element := s.element(); element != s.children[0] {
 			return s.children[0].repeat(element.read)

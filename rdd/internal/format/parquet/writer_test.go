@@ -18,7 +18,7 @@ import (
 )
 
 // written returns the file that a save makes, with a part for each batch.
-func written(t *testing.T, schema batch.Schema, batches ...*batch.Batch) *bytes.Reader {
+func written(t *testing.T, schema batch.Schema, batches ...*batch.Batch) []byte {
 	var parts []filesys.File
 	var all format.Summary
 	for _, b := range batches {
@@ -33,7 +33,7 @@ func written(t *testing.T, schema batch.Schema, batches ...*batch.Batch) *bytes.
 	var file bytes.Buffer
 	_, err := Writer{}.Join(t.Context(), schema, parts, all, &file)
 	must(err)
-	return bytes.NewReader(file.Bytes())
+	return file.Bytes()
 }
 
 // The library's reader shares no code with the way we lay out pages and chunks.
@@ -60,7 +60,7 @@ func TestTheLibraryReadsWhatWeWrite(t *testing.T) {
 	for c, name := range []string{"n", "text", "odd", "list", "table"} {
 		schema = append(schema, batch.Field{Name: name, Type: all.Cols[c].Type})
 	}
-	file := written(t, schema, all.Slice(0, 3), all.Slice(3, 3), all.Slice(3, rows))
+	file := bytes.NewReader(written(t, schema, all.Slice(0, 3), all.Slice(3, 3), all.Slice(3, rows)))
 	got, err := parquet.Read[row](file, file.Size())
 	if err != nil || len(got) != rows {
 		t.Fatalf("read %d rows: %v", len(got), err)
@@ -85,7 +85,7 @@ func TestBoundsHoldEveryValueOrAreLeftOut(t *testing.T) {
 		{batch.Of([]uint64{1, math.MaxUint64}), ""},
 		{batch.Of([]string{"a", strings.Repeat("z", longestBound+1)}), ""},
 	} {
-		data := written(t, batch.Schema{{Name: "x", Type: c.values.Type}}, batch.New(c.values))
+		data := bytes.NewReader(written(t, batch.Schema{{Name: "x", Type: c.values.Type}}, batch.New(c.values)))
 		file, err := parquet.OpenFile(data, data.Size())
 		must(err)
 		got := ""
