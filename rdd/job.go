@@ -22,6 +22,7 @@ func (op operation) run(job plan.Job) {
 	}
 	err := op.execute(job)
 	if failure, ok := errors.AsType[*Error](err); ok {
+		op.placeMisfit(job.Root, failure)
 		panic(failure)
 	}
 	op.Must(err)

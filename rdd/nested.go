@@ -1,18 +1,23 @@
 package rdd
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
+	"github.com/gospark-shell/gospark/rdd/internal/format"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/rawjson"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
 )
 
 // A column of objects or lists does not say what they hold, yet a path into it has
 // one type. So a source marks such columns, operators pass the mark on, and the
-// first path that needs it has that column of the source read through. No user's
-// function runs for that.
+// first path that needs it has that column of the source surveyed. No user's
+// function runs for that. Of a large file of JSON a sample is enough, if it has the
+// path. A later value of another type then fails the job that meets it.
 
 // surveyable returns a source's columns with the nested ones marked.
 func surveyable(schema batch.Schema) batch.Schema {
@@ -27,13 +32,18 @@ func surveyable(schema batch.Schema) batch.Schema {
 
 // finder finds names in the rows of n.
 func (op operation) finder(n *plan.Node) column.Finder {
-	return column.Finder{Row: n.Schema, Survey: func(nested *batch.Nested) *batch.Shape { return op.survey(n, nested) }}
+	return column.Finder{Row: n.Schema, Survey: func(nested *batch.Nested, whole bool) *batch.Shape { return op.survey(n, nested, whole) }}
 }
 
 // survey returns what a marked column of n holds, or nil if that cannot be known.
-func (op operation) survey(n *plan.Node, nested *batch.Nested) *batch.Shape {
-	if shape := nested.Shape(); shape != nil {
-		return shape
+// Unless whole is true, a sample may do.
+func (op operation) survey(n *plan.Node, nested *batch.Nested, whole bool) *batch.Shape {
+	switch known := nested.Shape(); {
+	case known == nil:
+	case known.Sample == nil || !whole:
+		return known
+	case known.Sample.Nested != nested:
+		return known.Sample.In(op.survey(n, known.Sample.Nested, true))
 	}
 	source, c := sourceOf(n, nested)
 	if source == nil && nested.Either == nil {
@@ -41,10 +51,10 @@ func (op operation) survey(n *plan.Node, nested *batch.Nested) *batch.Shape {
 	}
 	shape := new(batch.Shape)
 	if source != nil {
-		shape = op.shapeOf(source, c)
+		shape = op.shapeOf(source, c, whole)
 	}
 	for i := 0; source == nil && i < len(nested.Either); i++ {
-		part := op.survey(n, nested.Either[i])
+		part := op.survey(n, nested.Either[i], true)
 		if part == nil {
 			return nil
 		}
@@ -71,13 +81,55 @@ func sourceOf(n *plan.Node, nested *batch.Nested) (source *plan.Node, c int) {
 	return source, c
 }
 
-// shapeOf surveys column c of a node.
-func (op operation) shapeOf(n *plan.Node, c int) *batch.Shape {
+// shapeOf surveys column c of a source.
+func (op operation) shapeOf(n *plan.Node, c int, whole bool) *batch.Shape {
+	field, sampled := n.Schema[c], false
+	if files := surveyableFiles(n); files != nil && !n.Keeps() {
+		var raw format.Reader
+		raw, sampled = files.Surveyed(c, whole)
+		n = operation{Label: n.Label, sc: op.sc}.source(raw.Schema(), format.Read{Reader: raw}, raw.Partitions())
+	}
 	shape := new(batch.Shape)
 	shapes := op.narrow(batch.Schema{{Name: "shape", Type: batch.For[batch.Shape]()}}, routine.Survey{Column: c}, n)
 	op.run(plan.Job{Root: shapes, Aside: true,
 		Deliver: always(func(b *batch.Batch) { shape.Merge(&batch.Values[batch.Shape](b.Cols[0])[0]) })})
+	if sampled {
+		shape.MarkSampled(batch.Sample{Name: field.Name, Type: field.Type, Nested: field.Nested})
+	}
 	return shape
+}
+
+func surveyableFiles(source *plan.Node) format.Surveyable {
+	read, _ := source.Routine.(format.Read)
+	files, _ := format.WithoutFolders(read.Reader).(format.Surveyable)
+	return files
+}
+
+// placeMisfit finds in its file the value for which a job has failed, if a sample had not shown its type.
+func (op operation) placeMisfit(root *plan.Node, failure *Error) {
+	misfit, ok := errors.AsType[*column.Misfit](failure.Err)
+	if !ok || misfit.Sample == nil {
+		return
+	}
+	source, c := sourceOf(root, misfit.Sample.Nested)
+	if source == nil || surveyableFiles(source) == nil {
+		return
+	}
+	raw, _ := surveyableFiles(source).Surveyed(c, true)
+	scan := format.Scan{Need: make([]bool, len(raw.Schema()))}
+	scan.Need[c] = true
+	var seen batch.Shape
+	for p, ctx, place := 0, op.context(), ""; p < raw.Partitions() && place == "" && ctx.Err() == nil; p++ {
+		_ = raw.Read(ctx, p, scan, func(b *batch.Batch) { // the failure stands without its place
+			for row := 0; row < b.N && place == ""; row++ {
+				batch.Values[rawjson.Value](b.Cols[c])[row].Observe(&seen)
+				if there := misfit.Sample.In(&seen); there != nil && (slices.Contains(there.Types, misfit.Type) || misfit.Type == nil && there.Null) {
+					place = b.Origin(row)
+					failure.Err = fmt.Errorf("%s: %w", place, failure.Err)
+				}
+			}
+		})
+	}
 }
 
 // eitherNested returns the mark of the union of two columns.

@@ -26,7 +26,7 @@ func (op operation) checkNumberTests(f *fn.Func) {
 			if field.Nested == nil {
 				continue
 			}
-			if err := passedOver(f.Numbers, field.Name, host.Cell, op.survey(source, field.Nested)); err != nil {
+			if err := passedOver(f.Numbers, field.Name, host.Cell, op.survey(source, field.Nested, true)); err != nil {
 				op.Failf("%w: Select it by that path, take a struct or a typed slice, or test for both types", err)
 			}
 		}

@@ -1,8 +1,10 @@
 package batch
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -37,7 +39,7 @@ func (n *Nested) Shape() *Shape {
 	return n.shape
 }
 
-// SetShape keeps the result of a survey, which must not change afterwards.
+// SetShape keeps the result of a survey, which must not change afterwards. That of all the rows replaces a sample's.
 func (n *Nested) SetShape(shape *Shape) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -53,6 +55,58 @@ type Shape struct {
 	// as when they are ids, AnyKey has all the values instead.
 	Keys   map[string]*Shape
 	AnyKey *Shape
+	// Sample is nil if all the rows have been observed.
+	Sample *Sample
+}
+
+// Sample is a place in a file's column of which only some rows have been observed.
+type Sample struct {
+	Name   string  // of the column
+	Type   *Type   // of the column
+	Nested *Nested `wire:"-"`
+	Path   []Turn
+}
+
+// Turn leads to the values of a key or, without one, to the elements of a list.
+type Turn struct {
+	Key    string
+	HasKey bool
+}
+
+// MarkSampled records that s, with all that is inside it, is only a sample.
+func (s *Shape) MarkSampled(at Sample) {
+	s.Sample = &at
+	inner := func(turn Turn) Sample {
+		further := at
+		further.Path = append(slices.Clip(at.Path), turn)
+		return further
+	}
+	if s.Element != nil {
+		s.Element.MarkSampled(inner(Turn{}))
+	}
+	for key, value := range s.Keys {
+		value.MarkSampled(inner(Turn{key, true}))
+	}
+}
+
+// In returns the same place in another shape of the column, or nil if that has nothing there.
+func (at *Sample) In(s *Shape) *Shape {
+	for _, turn := range at.Path {
+		switch {
+		case s == nil:
+		case turn.HasKey:
+			s = cmp.Or(s.Keys[turn.Key], s.AnyKey)
+		default:
+			s = s.Element
+		}
+	}
+	return s
+}
+
+// IsVague reports whether s has too little to give a type to its values, or to those just inside them.
+func (s *Shape) IsVague() bool {
+	return s.Types == nil || slices.Contains(s.Types, ObjectType) && s.Keys == nil ||
+		slices.Contains(s.Types, ListType) && (s.Element == nil || s.Element.Types == nil)
 }
 
 const mostKeys = 5000
@@ -63,23 +117,23 @@ func (s *Shape) Observe(value any) {
 	case nil:
 		s.Null = true
 	case string:
-		s.add(String)
+		s.Add(String)
 	case int:
-		s.add(Int)
+		s.Add(Int)
 	case float64:
-		s.add(Float)
+		s.Add(Float)
 	case map[string]any:
-		s.add(ObjectType)
+		s.Add(ObjectType)
 		for key, inner := range value {
-			s.at(key).Observe(inner)
+			s.At(key).Observe(inner)
 		}
 	case []any:
-		s.add(ListType)
+		s.Add(ListType)
 		for _, inner := range value {
-			s.element().Observe(inner)
+			s.OfElements().Observe(inner)
 		}
 	default:
-		s.add(TypeOf(reflect.TypeOf(value)))
+		s.Add(TypeOf(reflect.TypeOf(value)))
 	}
 }
 
@@ -87,33 +141,36 @@ func (s *Shape) Observe(value any) {
 func (s *Shape) Merge(other *Shape) {
 	s.Null = s.Null || other.Null
 	for _, t := range other.Types {
-		s.add(t)
+		s.Add(t)
 	}
 	if other.Element != nil {
-		s.element().Merge(other.Element)
+		s.OfElements().Merge(other.Element)
 	}
 	if other.AnyKey != nil {
 		s.anyKey().Merge(other.AnyKey)
 	}
 	for key, inner := range other.Keys {
-		s.at(key).Merge(inner)
+		s.At(key).Merge(inner)
 	}
 }
 
-func (s *Shape) add(t *Type) {
+// Add adds the type of a value.
+func (s *Shape) Add(t *Type) {
 	if !slices.Contains(s.Types, t) {
 		s.Types = append(s.Types, t)
 	}
 }
 
-func (s *Shape) element() *Shape {
+// OfElements returns the shape to add the elements of lists to.
+func (s *Shape) OfElements() *Shape {
 	if s.Element == nil {
 		s.Element = new(Shape)
 	}
 	return s.Element
 }
 
-func (s *Shape) at(key string) *Shape {
+// At returns the shape to add the values of a key to.
+func (s *Shape) At(key string) *Shape {
 	if inner := s.Keys[key]; inner != nil {
 		return inner
 	}
@@ -123,7 +180,7 @@ func (s *Shape) at(key string) *Shape {
 	if s.Keys == nil {
 		s.Keys = map[string]*Shape{}
 	}
-	s.Keys[key] = new(Shape)
+	s.Keys[strings.Clone(key)] = new(Shape)
 	return s.Keys[key]
 }
 

@@ -55,8 +55,8 @@ func Schema(refs []Ref) batch.Schema {
 type Finder struct {
 	Row batch.Schema
 	// Survey, if not nil, tells what nested values hold, or returns nil. Without
-	// it, their paths have the type any.
-	Survey func(*batch.Nested) *batch.Shape
+	// it, their paths have the type any. Unless whole is true, a sample may do.
+	Survey func(nested *batch.Nested, whole bool) *batch.Shape
 }
 
 // HasFields reports whether t is a struct whose fields are data of their own.
@@ -141,6 +141,9 @@ func (f Finder) within(ref Ref, path string) (Ref, error) {
 	ref = f.Typed(ref.Dereferenced())
 	t, shape := ref.Field.Type, f.shapeOf(ref)
 	step, rest, _ := strings.Cut(path, ".")
+	if shape != nil && shape.Sample != nil && shape.Keys != nil && shape.Keys[step] == nil {
+		shape = f.Survey(ref.Field.Nested, true) // other rows may have the key
+	}
 	index, err := strconv.Atoi(step)
 	isIndex := err == nil && index >= 0
 	switch isList := t.Kind() == reflect.Slice || t.Kind() == reflect.Array; {
@@ -205,7 +208,11 @@ func (f Finder) shapeOf(ref Ref) *batch.Shape {
 	if ref.Field.Nested == nil || f.Survey == nil {
 		return nil
 	}
-	return f.Survey(ref.Field.Nested)
+	shape := f.Survey(ref.Field.Nested, false)
+	if shape != nil && shape.Sample != nil && shape.IsVague() {
+		return f.Survey(ref.Field.Nested, true)
+	}
+	return shape
 }
 
 // Typed gives values of type any the one type that they all have, if that is known.
@@ -217,9 +224,9 @@ func (f Finder) Typed(ref Ref) Ref {
 	if shape == nil || shape.Type() == batch.Any {
 		return ref
 	}
-	typed := ref.As(shape.Type())
+	typed := ref.asSeen(shape.Type(), shape)
 	if element := shape.Element; element != nil && !element.Null && isScalar(element.Type()) {
-		return typed.As(element.Type().SliceOf())
+		return typed.asSeen(element.Type().SliceOf(), element)
 	}
 	if shape.Type() == batch.ObjectType || shape.Type() == batch.ListType {
 		typed.Field.Nested = ref.Field.Nested

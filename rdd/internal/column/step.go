@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/rawjson"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -17,6 +18,8 @@ type Step struct {
 	Type  *batch.Type // of the result
 	Index int         // of an element, or the offset of a field
 	Key   string
+	// Sample, if not nil, is the place in a file of which a sample gave the Type.
+	Sample *batch.Sample
 }
 
 // StepKind says what a Step does.
@@ -99,6 +102,13 @@ func (r Ref) As(t *batch.Type) Ref {
 	return r.then(Step{Kind: toType, Key: r.Path}, "", batch.Field{Type: t, Nullable: true})
 }
 
+// asSeen is As for a type that a shape gave.
+func (r Ref) asSeen(t *batch.Type, shape *batch.Shape) Ref {
+	r = r.As(t)
+	r.Steps[len(r.Steps)-1].Sample = shape.Sample
+	return r
+}
+
 // Dereferenced returns what pointers point to, with nil as a missing value. A
 // pointer that stands for more than that, such as an error or a *big.Int, stays.
 func (r Ref) Dereferenced() Ref {
@@ -120,6 +130,15 @@ func (r Ref) AsKey() Ref {
 
 // Read returns ref's values for the rows of cols. They may share memory with those.
 func (r Ref) Read(cols []batch.Vector) batch.Vector {
+	v := r.ReadRaw(cols)
+	if v.Type == rawjson.Type && len(r.Steps) > 0 {
+		return rawjson.Decode(v, r.Steps[len(r.Steps)-1].Type, nil)
+	}
+	return v
+}
+
+// ReadRaw is Read, but leaves as text what is nested in the text of JSON.
+func (r Ref) ReadRaw(cols []batch.Vector) batch.Vector {
 	v := cols[r.Column]
 	for _, step := range r.Steps {
 		v = step.apply(v)
@@ -130,6 +149,9 @@ func (r Ref) Read(cols []batch.Vector) batch.Vector {
 func (s Step) apply(from batch.Vector) batch.Vector {
 	if s.Kind == toKey {
 		return positiveZeros(from)
+	}
+	if from.Type == rawjson.Type {
+		return s.applyRaw(from)
 	}
 	out := batch.Make(s.Type, from.Len())
 	switch s.Kind {
@@ -315,8 +337,30 @@ func (s Step) set(out *batch.Vector, i int, value any) {
 		}
 		batch.Values[[]any](*out)[i] = list
 	default:
-		core.Failf("%s holds %s, which is %s and not %s", s.Key, core.Quoted(value), batch.TypeName(v.Type()), s.Type)
+		s.refuse(value)
 	}
+}
+
+// Misfit is the failure of a value to have the type of its path.
+type Misfit struct {
+	Sample *batch.Sample // as in Step
+	Type   *batch.Type   // nil for a null
+	text   string
+}
+
+func (m *Misfit) Error() string { return m.text }
+
+func (s Step) refuse(value any) {
+	misfit := &Misfit{Sample: s.Sample, text: fmt.Sprintf("%s holds a null among its elements", s.Key)}
+	if value != nil {
+		misfit.Type = batch.TypeOf(reflect.TypeOf(value))
+		misfit.text = fmt.Sprintf("%s holds %s, which is %s and not %s", s.Key, core.Quoted(value), misfit.Type, s.Type)
+	}
+	if s.Sample != nil {
+		misfit.text += fmt.Sprintf(" (the input is large, so its types came from a sample); pass rdd.ColumnType(%q, %s{}) to take those of its paths from every row",
+			s.Sample.Name, s.Sample.Type)
+	}
+	core.Fail(misfit)
 }
 
 // float converts an int that stands among floats. Rounding it could make two ids one.
@@ -328,11 +372,15 @@ func (s Step) float(n int) float64 {
 }
 
 func (s Step) narrowLists(from batch.Vector, out *batch.Vector) {
-	all := batch.Vector{Type: batch.Any}
+	all := batch.Vector{Type: from.Type.Elem()}
 	for i := range from.Len() {
 		all.Append(from.Element(i))
 	}
-	elements := Step{Kind: toType, Type: s.Type.Elem(), Key: s.Key}.apply(all)
+	each := Step{Kind: toType, Type: s.Type.Elem(), Key: s.Key, Sample: s.Sample}
+	elements := each.apply(all)
+	if s.Sample != nil && elements.HasMissing() {
+		each.refuse(nil)
+	}
 	for i, start := 0, 0; i < from.Len(); i++ {
 		end := start + from.Element(i).Len()
 		out.SetElement(i, elements.Slice(start, end))

@@ -2,6 +2,7 @@ package format
 
 import (
 	"time"
+	"unsafe"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 )
@@ -27,6 +28,18 @@ type Buffer struct {
 	Times      []time.Time
 	Missing    []bool
 	anyMissing bool
+	arena      []byte // holds the copies of texts, and is never written twice
+}
+
+// CopyText stores a copy of text, for a reader that will write over its own.
+func (b *Buffer) CopyText(row int, text string) {
+	const largestArena = 16 << 10
+	if len(text) >= cap(b.arena)-len(b.arena) {
+		b.arena = make([]byte, 0, max(len(text)+1, min(2*cap(b.arena)+32, largestArena)))
+	}
+	at := len(b.arena)
+	b.arena = append(b.arena, text...)
+	b.Texts[row] = unsafe.String(unsafe.SliceData(b.arena[at:]), len(text))
 }
 
 // Parse stores text as the column's kind, and reports whether it is one.

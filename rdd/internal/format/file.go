@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -175,6 +176,17 @@ func (f File) OpenText(offset int64) (*Stream, error) {
 	return s, nil
 }
 
+// OpenLongText is OpenText for a reader that means to go far. What has to be unpacked or
+// decoded, is so on another core meanwhile.
+func (f File) OpenLongText(offset int64) (*Stream, error) {
+	s, err := f.OpenText(offset)
+	if err == nil && !f.seekable() {
+		ahead := readAhead(s.Reader)
+		s.Reader, s.closers = ahead, slices.Insert(s.closers, 0, io.Closer(ahead))
+	}
+	return s, err
+}
+
 func (f File) decompressed() (*Stream, error) {
 	var file io.Closer
 	var text io.ReadCloser
@@ -209,8 +221,10 @@ func (f File) FirstBytes(n int) (string, error) {
 		return "", err
 	}
 	defer s.Close()
-	head, err := io.ReadAll(io.LimitReader(s, int64(n)))
-	return string(head), err
+	var head strings.Builder
+	head.Grow(int(min(int64(n), f.Size)))
+	_, err = io.Copy(&head, io.LimitReader(s, int64(n)))
+	return head.String(), err
 }
 
 // Place words a position as "ages.txt:412". It reads the file up to the

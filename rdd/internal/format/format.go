@@ -42,6 +42,13 @@ type Table interface {
 	Skippable(partition int, need []bool) (rows int64, ok bool)
 }
 
+// Surveyable is a Reader that has a quick way to show what its nested values hold.
+type Surveyable interface {
+	// Surveyed returns a Reader that gives them as rawjson.Values. Unless all the rows are
+	// asked for, it may give only the sample that the types of the columns came from.
+	Surveyed(column int, whole bool) (r Reader, sampled bool)
+}
+
 // Opener looks at the files of an input, and returns their Reader.
 type Opener func(in *Input) (Reader, error)
 

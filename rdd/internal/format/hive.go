@@ -64,6 +64,14 @@ func folderCells(f filesys.File) (names, values []string) {
 // IsKey reports whether a column's name is that of key=value folders.
 func (in *Input) IsKey(name string) bool { return FindName(in.keys, name) >= 0 }
 
+// WithoutFolders returns a Reader of just the columns that are in the files.
+func WithoutFolders(r Reader) Reader {
+	if keyed, ok := r.(*keyedTable); ok {
+		return keyed.Table
+	}
+	return r
+}
+
 // WithFolders returns an Opener of tables that adds the columns of key=value folders.
 func WithFolders[T Table](open func(*Input) (T, error)) Opener {
 	return func(in *Input) (Reader, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -273,7 +274,7 @@ func (e *Evidence) whyText(name string) string {
 		return ""
 	case odd == 0:
 		return column + "its cells are numbers or dates, but no one type or spelling fits them all. rdd.ColumnType names the first that does not fit."
-	case !isCode(e.untyped.Text) && MovesAsFloat(e.untyped.Text):
+	case !isCode(e.untyped.Text) && batch.MovesAsFloat(e.untyped.Text):
 		return column + fmt.Sprintf("as a float64, %s would be another number. rdd.ColumnType(%q, 0.0) rounds it.", e.untyped, name)
 	case isCode(e.untyped.Text):
 		return column + fmt.Sprintf("as a number, %s would lose digits. rdd.ColumnType(%q, 0) reads it as one.", e.untyped, name)

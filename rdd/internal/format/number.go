@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
 )
 
 // numberKind says what a cell is as a number.
@@ -64,7 +66,7 @@ func classifyNumber(s string, mark byte) numberKind {
 	case n > 1 && digits[0] == '0':
 		return notNumber
 	case n < len(digits):
-		if _, err := strconv.ParseFloat(plain, 64); err != nil || MovesAsFloat(plain) {
+		if _, err := strconv.ParseFloat(plain, 64); err != nil || batch.MovesAsFloat(plain) {
 			return notNumber
 		}
 		return fraction

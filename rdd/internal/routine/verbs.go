@@ -8,6 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/keyed"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/rawjson"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -308,8 +309,12 @@ func (k Survey) Flow(_ *plan.Node, _ int) plan.Flow {
 func (k Survey) Run(step plan.Step, out batch.Sink) {
 	var shape batch.Shape
 	step.Read(0, func(b *batch.Batch) {
-		for row := range b.N {
-			shape.Observe(b.Cols[k.Column].Value(row))
+		for row, col := 0, b.Cols[k.Column]; row < b.N; row++ {
+			if col.Type == rawjson.Type {
+				batch.Values[rawjson.Value](col)[row].Observe(&shape)
+			} else {
+				shape.Observe(col.Value(row))
+			}
 		}
 	})
 	out(batch.New(batch.Of([]batch.Shape{shape})))

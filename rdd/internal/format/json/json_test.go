@@ -1,7 +1,6 @@
 package json
 
 import (
-	"io"
 	"strings"
 	"testing"
 
@@ -49,17 +48,4 @@ func TestLateKeyOfALargeJSON(t *testing.T) {
 		{Name: "mended", Text: late(`{"m":true}`), Options: format.Options{Kinds: []format.Column{{Name: "m", Kind: format.Bool}}},
 			Want: "n int, m bool: " + strings.Repeat("(1,null) ", 150) + "(null,true)" + strings.Repeat(" (1,null)", 500)},
 	})
-}
-
-func TestMendingAcrossTheEdgeOfABuffer(t *testing.T) {
-	const row, mended = `{"s":"a\"NaN\ud83d\ude00\ud83d","x":-Infinity,"y":NaN}`, `{"s":"a\"NaN\ud83d\ude00\ufffd","x":-9E999999,"y":0E0}`
-	for shift := range len(row) + 1 {
-		for _, between := range []string{",", "\n"} {
-			pad := strings.Repeat(" ", shift)
-			got, err := io.ReadAll(newMender(strings.NewReader(pad + strings.Repeat(row+between, 1300))))
-			if err != nil || string(got) != pad+strings.Repeat(mended+between, 1300) {
-				t.Fatalf("shifted by %d, with %q between rows: %v", shift, between, err)
-			}
-		}
-	}
 }

@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/format"
-
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/gospark-shell/gospark/rdd/internal/rawjson"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -48,15 +46,14 @@ func layoutOf(f format.File) (Layout, error) {
 	}
 	text := strings.TrimPrefix(head, format.BOM)
 	layout, rows := Layout{Start: int64(len(head) - len(text))}, 0
+	var checker rawjson.Checker
 	for at := 0; at < len(text) && rows < format.HeadRows; {
 		line, length := format.CutLine(text[at:], true)
 		at += length
 		if strings.TrimSpace(line) == "" || at > len(text) && len(head) == format.HeadBytes {
 			continue // blank, or cut short by our reading
 		}
-		mended := []byte(line)
-		new(mender).mend(mended, len(mended))
-		if !jsontext.Value(mended).IsValid() {
+		if end := checker.Row(line, rawjson.SkipSpace(line, 0)); end < 0 || rawjson.SkipSpace(line, end) < len(line) {
 			return layout, nil
 		}
 		rows++
@@ -85,39 +82,44 @@ const (
 
 // findings is what a pass over some rows has found.
 type findings struct {
-	keys    *keyIndex
+	names   []string
+	index   map[string]int
 	columns []evidence
 }
 
-func (s *findings) column(key []byte) (*evidence, error) {
-	i := s.keys.find(key)
-	if i < 0 {
-		i = s.keys.add(string(key))
-		if i == format.MaxColumns {
-			return nil, fmt.Errorf("the rows have more than %s different keys, the limit for columns", core.Digits(format.MaxColumns))
-		}
-		s.columns = append(s.columns, evidence{})
+// column returns the index of a key, which it adds if it is new.
+func (s *findings) column(key string) int {
+	i, known := s.index[key]
+	if !known {
+		i, s.index[key] = len(s.names), len(s.names)
+		s.names, s.columns = append(s.names, key), append(s.columns, evidence{})
 	}
-	return &s.columns[i], nil
+	return i
+}
+
+func (s *findings) checkWidth() error {
+	if len(s.names) > format.MaxColumns {
+		return fmt.Errorf("the rows have more than %s different keys, the limit for columns", core.Digits(format.MaxColumns))
+	}
+	return nil
 }
 
 func (j *Reader) survey(part format.Split, layout string) (findings, error) {
-	s := findings{keys: newKeyIndex(nil)}
+	s := findings{index: map[string]int{}}
 	file := &j.Files[part.File]
-	err := j.Layouts[part.File].eachRow(*file, part, func(int64) {}, func(key []byte, value jsontext.Value, offset int64) error {
-		e, err := s.column(key)
-		if err == nil {
-			j.observe(e, value, format.Example{File: file, Offset: offset}, layout)
+	err := j.Layouts[part.File].eachRow(*file, part, s.column, func(r *rows) error {
+		for _, m := range r.Members {
+			j.observe(&s.columns[m.Column], r.value(m), format.Example{File: file, Offset: r.end(m)}, layout)
 		}
-		return err
-	}, func() {})
+		return s.checkWidth()
+	})
 	return s, err
 }
 
-func (j *Reader) observe(e *evidence, value jsontext.Value, cell format.Example, layout string) {
-	switch value.Kind() {
+func (j *Reader) observe(e *evidence, value string, cell format.Example, layout string) {
+	switch rawjson.Value(value).Kind() {
 	case '"':
-		cell.Text = transient(unquoted(value))
+		cell.Text = rawjson.Unquote(value)
 		switch {
 		case slices.Contains(j.Nulls, cell.Text):
 		case cell.Text == "" || format.NullWord(cell.Text) != 0:
@@ -131,10 +133,10 @@ func (j *Reader) observe(e *evidence, value jsontext.Value, cell format.Example,
 			}
 		}
 	case '0':
-		cell.Text = numberText(value)
+		cell.Text = rawjson.NumberText(value)
 		e.seen |= seenNumber
 		e.AddNumber(cell)
-	case 't', 'f':
+	case 't':
 		e.seen |= seenBool
 	case '[':
 		e.seen |= seenList
@@ -151,19 +153,22 @@ func (j *Reader) infer(in *format.Input) error {
 	if err != nil {
 		return err
 	}
-	all := findings{keys: newKeyIndex(nil)}
+	if !complete {
+		j.Sample = parts
+	}
+	all := findings{index: map[string]int{}}
 	for _, s := range surveys {
 		for i, later := range s.columns {
-			e, err := all.column([]byte(s.keys.names[i]))
-			if err != nil {
-				return err
-			}
-			e.Merge(later.Evidence)
-			e.seen |= later.seen
+			c := all.column(s.names[i])
+			all.columns[c].Merge(later.Evidence)
+			all.columns[c].seen |= later.seen
+		}
+		if err := all.checkWidth(); err != nil {
+			return err
 		}
 	}
 	for i := range all.columns {
-		name := all.keys.names[i]
+		name := all.names[i]
 		c, note := all.columns[i].decide(name, o)
 		j.Columns = append(j.Columns, c)
 		if _, forced := o.KindFor(name); note != "" && !forced {
@@ -171,7 +176,7 @@ func (j *Reader) infer(in *format.Input) error {
 		}
 	}
 	for _, f := range o.Kinds {
-		if !complete && format.FindName(all.keys.names, f.Name) < 0 && !in.IsKey(f.Name) {
+		if !complete && format.FindName(all.names, f.Name) < 0 && !in.IsKey(f.Name) {
 			j.Columns = append(j.Columns, format.Column{Name: f.Name, Nullable: true, Mark: '.', Dates: format.Dates{Layout: o.DateLayout}})
 		}
 	}

@@ -126,7 +126,7 @@ func (t *task) rounder(c *format.Column) func(number string) {
 	return func(number string) {
 		switch {
 		case c.Forced && c.Kind == format.Float: // the user has asked for it
-		case format.MovesAsFloat(number):
+		case batch.MovesAsFloat(number):
 			panic(tooLarge(number + " has too many digits for a float64"))
 		case !noted:
 			noted = true
