@@ -17,8 +17,8 @@ var BlockSize = 64 << 10
 // ErrTooLong is a line that is longer than the limit given to OpenBlocks.
 var ErrTooLong = errors.New("too long")
 
-// Blocks reads text in runs of whole lines. Each run is new memory that is
-// never written again, so rows can be substrings of it.
+// Blocks reads text in runs of whole lines. Unless it is told to Hurry, each run is
+// new memory that is never written again, so rows can be substrings of it.
 type Blocks struct {
 	*Stream
 	Text   string // ends with a line's end, or with the file
@@ -28,8 +28,10 @@ type Blocks struct {
 	Trim     func(text []byte) []byte
 	TrimSize int
 
-	limit int    // the longest text to keep while looking for a line's end
-	tail  []byte // read, but past the last line's end
+	limit  int    // the longest text to keep while looking for a line's end
+	tail   []byte // read, but past the last line's end
+	reuses bool
+	buffer []byte
 }
 
 // OpenBlocks starts to read a file at an offset. Text is empty until More is called.
@@ -38,12 +40,21 @@ func OpenBlocks(f File, offset int64, limit int) (*Blocks, error) {
 	return &Blocks{Stream: in, limit: limit, Offset: offset}, err
 }
 
+// Hurry is for a reader that means to go far, and keeps no part of Text past a call of More.
+func (b *Blocks) Hurry() {
+	b.reuses = true
+	b.ReadAhead()
+}
+
 // More drops the first used bytes of the text, and adds at least one line to
 // the rest or sets EOF.
 func (b *Blocks) More(used int) error {
 	b.Offset += int64(used)
 	kept := b.Text[used:]
-	buf := make([]byte, 0, max(BlockSize, 2*(len(kept)+len(b.tail))))
+	buf := b.buffer[:0]
+	if size := max(BlockSize, 2*(len(kept)+len(b.tail))); !b.reuses || cap(buf) < size {
+		buf = make([]byte, 0, size)
+	}
 	buf = append(append(buf, kept...), b.tail...)
 	end := len(kept)
 	most := b.limit + 1 + b.TrimSize // one more, for a CR that waits for its LF
@@ -68,7 +79,7 @@ func (b *Blocks) More(used int) error {
 			return err
 		}
 	}
-	b.Text, b.tail = unsafe.String(unsafe.SliceData(buf), end), buf[end:]
+	b.Text, b.tail, b.buffer = unsafe.String(unsafe.SliceData(buf), end), buf[end:], buf
 	return nil
 }
 

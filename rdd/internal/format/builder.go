@@ -81,8 +81,16 @@ func (b *Buffer) parseBare(row int, text string) (ok bool) {
 
 // SetMissing marks a row as having no value.
 func (b *Buffer) SetMissing(row int) {
-	b.Vector.SetMissing(row)
-	b.anyMissing = true
+	switch b.Missing[row], b.anyMissing = true, true; b.Kind {
+	case String:
+		b.Texts[row] = ""
+	case Int:
+		b.Ints[row] = 0
+	case Float:
+		b.Floats[row] = 0
+	default:
+		b.Vector.SetMissing(row)
+	}
 }
 
 // Fits reports whether text could be a cell of the column.

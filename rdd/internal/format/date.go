@@ -50,6 +50,9 @@ func parseTime(s string, monthFirst bool) (time.Time, dateForm) {
 	if len(s) < 6 {
 		return time.Time{}, notDate
 	}
+	if t, ok := parseISO(s); ok {
+		return t, certainDate
+	}
 	p := dateParser{rest: s}
 	year, month, day, form := p.date(monthFirst)
 	clock := p.clock()

@@ -131,6 +131,7 @@ type Stream struct {
 	io.Reader
 	name    string
 	closers []io.Closer
+	costly  bool // it has to be unpacked or decoded
 }
 
 func (s *Stream) Read(p []byte) (int, error) {
@@ -148,6 +149,14 @@ func (s *Stream) damaged(err error) error {
 	return filesys.Named(s.name, err)
 }
 
+// ReadAhead is for a reader that means to go far. What has to be unpacked or decoded is then so on another core.
+func (s *Stream) ReadAhead() {
+	if s.costly {
+		ahead := readAhead(s.Reader)
+		s.Reader, s.closers = ahead, slices.Insert(s.closers, 0, io.Closer(ahead))
+	}
+}
+
 // Close closes the file.
 func (s *Stream) Close() {
 	for _, c := range s.closers {
@@ -159,7 +168,7 @@ func (s *Stream) Close() {
 func (f File) OpenText(offset int64) (*Stream, error) {
 	if f.seekable() {
 		in, err := f.Stream(offset)
-		return &Stream{in, f.Name, []io.Closer{in}}, err
+		return &Stream{Reader: in, name: f.Name, closers: []io.Closer{in}}, err
 	}
 	s, err := f.decompressed()
 	if err != nil {
@@ -174,17 +183,6 @@ func (f File) OpenText(offset int64) (*Stream, error) {
 		return nil, s.damaged(err)
 	}
 	return s, nil
-}
-
-// OpenLongText is OpenText for a reader that means to go far. What has to be unpacked or
-// decoded, is so on another core meanwhile.
-func (f File) OpenLongText(offset int64) (*Stream, error) {
-	s, err := f.OpenText(offset)
-	if err == nil && !f.seekable() {
-		ahead := readAhead(s.Reader)
-		s.Reader, s.closers = ahead, slices.Insert(s.closers, 0, io.Closer(ahead))
-	}
-	return s, err
 }
 
 func (f File) decompressed() (*Stream, error) {
@@ -206,7 +204,7 @@ func (f File) decompressed() (*Stream, error) {
 		file = packed
 		text, fault = f.Codec.NewReader(packed)
 	}
-	s := &Stream{text, f.Name, []io.Closer{text, file}}
+	s := &Stream{Reader: text, name: f.Name, closers: []io.Closer{text, file}, costly: true}
 	if fault != nil {
 		file.Close()
 		return nil, s.damaged(fault)

@@ -37,8 +37,12 @@ func ReadingsOf(s, layout string) Readings {
 	if _, places, ok := parseDecimal(s, '.'); ok && places != len("000") && layout == "" {
 		return PointFloat
 	}
+	_, digits := ParseDigits(s)
+	if digits && layout == "" {
+		return AnyNumber
+	}
 	k := dateReadings(s, layout)
-	if _, ok := ParseDigits(s); ok {
+	if digits {
 		return k | AnyNumber
 	}
 	if k&^byLayout != 0 {

@@ -1,28 +1,28 @@
 package csv
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 )
 
-// Most rows have no quotes. Many of those are cut into cells at once, and stored a column
-// at a time. That takes few branches on the data, which the processor would guess wrong.
+// Most rows are plain: they have the table's width, and no quotes but those of RFC 4180. Many
+// of those are cut into cells at once (stops.go), and stored a column at a time. That takes few
+// branches on the data, which the processor would guess wrong.
 
 // plainBytes is the most text that is cut at once.
 const plainBytes = 16 << 10
 
-// plainRows are rows without quotes, from the current text of some records.
+// plainRows are plain rows from the current text of some records.
 type plainRows struct {
-	base  int        // where they start in the text
-	stops []int16    // from base: -1, and then where each cell ends
-	rows  []plainRow // but for blank ones
-	pause int        // rows to leave to records.next, since quotes are near
+	base    int        // where they start in the text
+	stops   []int16    // from base: -1, and then where each cell ends
+	ends    []int16    // which of the stops end a line
+	doubled bool       // some cell may have two quotes that stand for one
+	rows    []plainRow // but for blank ones
+	pause   int        // rows to leave to records.next, since others than plain ones are near
 }
 
 // plainRow is a row whose cells lie between stops[first] and stops[first+cells].
@@ -30,16 +30,25 @@ type plainRow struct{ first, cells int16 }
 
 func (p *plainRows) start(row plainRow) int { return p.base + int(p.stops[row.first]) + 1 }
 
-func (p *plainRows) cell(row plainRow, i int) cell {
+// span returns where cell i is in the text, with any quotes.
+func (p *plainRows) span(row plainRow, i int) (from, to int) {
 	around := p.stops[int(row.first)+i:][:2]
-	return cell{from: int32(p.base) + int32(around[0]) + 1, to: int32(p.base) + int32(around[1])}
+	return p.base + int(around[0]) + 1, p.base + int(around[1])
+}
+
+func (p *plainRows) cell(r *records, row plainRow, i int) cell {
+	from, to := p.span(row, i)
+	if r.Text[from] != '"' || r.NoQuotes {
+		return cell{from: int32(from), to: int32(to)}
+	}
+	return cell{from: int32(from + 1), to: int32(to - 1), quoted: true, escaped: p.doubled && strings.Contains(r.Text[from+1:to-1], `"`)}
 }
 
 // take moves r past the plain rows that come next and start no later than the offset end.
 // It reports whether there were any. It leaves to r a row of the wrong width, or that may not be data.
 func (p *plainRows) take(r *records, d *Dialect, end int64) bool {
 	const fewBytes, longPause = 256, 32
-	if p.pause > 0 || r.Anywhere {
+	if p.pause > 0 || r.Anywhere || r.Delimiter >= utf8.RuneSelf {
 		p.pause--
 		return false
 	}
@@ -50,65 +59,29 @@ func (p *plainRows) take(r *records, d *Dialect, end int64) bool {
 	if i, _ := slices.BinarySearch(d.Totals.Skip, r.position()); i < len(d.Totals.Skip) {
 		text = text[:min(int64(len(text)), d.Totals.Skip[i]-r.position())]
 	}
-	if quote := strings.IndexByte(text, '"'); quote >= 0 && !r.NoQuotes {
-		if text = text[:quote]; quote < fewBytes {
-			p.pause = longPause
-			return false
-		}
+	long := len(text) > plainBytes/4
+	if r.Escape != 0 {
+		text, _, _ = strings.Cut(text, string([]byte{r.Escape}))
 	}
 	p.base = r.at
-	p.findStops(text, r.Delimiter)
-	used := p.findRows(text, d, int(min(end-r.position(), plainBytes)))
-	r.at += used
+	regular := p.findStops(text, r)
+	used := p.findRows(text, r, d, int(min(end-r.position(), plainBytes)))
+	if r.at += used; used < fewBytes && (long || !regular) {
+		p.pause = longPause
+	}
 	return used > 0
 }
 
-// findStops lists the delimiters and the ends of lines. It leaves out the last few bytes.
-func (p *plainRows) findStops(text string, delimiter byte) {
-	const group = 64
-	if cap(p.stops) <= len(text) {
-		p.stops = make([]int16, len(text)+1)
-	}
-	stops := append(p.stops[:0], -1)
-	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
-	for at := 0; at+group <= len(bytes); at += group {
-		for found := stopBits((*[group]byte)(bytes[at:]), delimiter); found != 0; found &= found - 1 {
-			stops = append(stops, int16(at+bits.TrailingZeros64(found)))
-		}
-	}
-	p.stops = stops
-}
-
-// stopBits has a bit for each byte that ends a cell.
-func stopBits(group *[64]byte, delimiter byte) (found uint64) {
-	const gather = 0x0002040810204081
-	for i := 0; i < len(group); i += 8 {
-		found = found>>8 | stopsIn(binary.LittleEndian.Uint64(group[i:]), delimiter)*gather&(0xff<<56)
-	}
-	return found
-}
-
-// stopsIn sets the top bit of each of eight bytes that ends a cell, and no other bit.
-func stopsIn(word uint64, delimiter byte) uint64 {
-	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	a, b, c := word^uint64(delimiter)*ones, word^'\n'*ones, word^'\r'*ones
-	return ^((a&low+low|a)&(b&low+low|b)&(c&low+low|c) | low)
-}
-
 // findRows groups the stops into rows that start no later than last, and returns the length of their text.
-func (p *plainRows) findRows(text string, d *Dialect, last int) (used int) {
-	rows, first := p.rows[:0], 0
-	for i := 1; i < len(p.stops) && used <= last; i++ {
-		end := int(p.stops[i])
-		if text[end] == d.Delimiter {
-			continue
+func (p *plainRows) findRows(text string, r *records, d *Dialect, last int) (used int) {
+	rows, first := p.rows[:0], int16(0)
+	for _, i := range p.ends {
+		row, end := plainRow{first, i - first}, int(p.stops[i])
+		if used > last {
+			break
 		}
-		if cells := i - first; !isBlank(text[used:end], d.Delimiter) {
-			if cells > d.Width && !isBlank(text[p.stops[first+d.Width]+1:end], d.Delimiter) || cells < d.Width && d.RowNames {
-				break
-			}
-			row := plainRow{int16(first), int16(cells)}
-			if mayStartHeader(d.Header, text[used:p.stops[first+1]]) && p.repeatsHeader(text, row, d.Header) {
+		if !isBlank(text[used:end], d.Delimiter) {
+			if int(row.cells) != d.Width && !p.fitsWidth(text[:end], row, d) || p.mayNotBeData(r, row, d.Header) {
 				break
 			}
 			rows = append(rows, row)
@@ -119,17 +92,27 @@ func (p *plainRows) findRows(text string, d *Dialect, last int) (used int) {
 	return used
 }
 
+// fitsWidth reports whether a row, which ends text, may lack cells or has nothing in its extra ones.
+func (p *plainRows) fitsWidth(text string, row plainRow, d *Dialect) bool {
+	if int(row.cells) < d.Width {
+		return !d.RowNames
+	}
+	return isBlank(text[p.stops[int(row.first)+d.Width]+1:], d.Delimiter)
+}
+
+// mayNotBeData reports whether a row repeats the header, or may stand for one of missing values.
+func (p *plainRows) mayNotBeData(r *records, row plainRow, h format.Header) bool {
+	first := p.cell(r, row, 0)
+	return first.quoted && first.from == first.to && int(p.stops[row.first+row.cells]-p.stops[row.first+1]) == int(row.cells)-1 ||
+		mayStartHeader(h, r.raw(first)) && h.IsRepeatedBy(int(row.cells), func(i int) string { return r.value(p.cell(r, row, i)) })
+}
+
 // mayStartHeader is a quick look at a row's first cell.
 func mayStartHeader(h format.Header, cell string) bool {
 	if h == nil || len(cell) <= len(h[0]) {
 		return h != nil && len(cell) == len(h[0]) && (cell == "" || cell[0]|0x20 == h[0][0]|0x20 || cell[0] >= utf8.RuneSelf)
 	}
 	return cell[0] == ' ' || cell[0] == format.BOM[0] || cell[len(cell)-1] == ' '
-}
-
-func (p *plainRows) repeatsHeader(text string, row plainRow, h format.Header) bool {
-	stops := p.stops[row.first:]
-	return h.IsRepeatedBy(int(row.cells), func(i int) string { return trim(text[stops[i]+1 : stops[i+1]]) })
 }
 
 func isBlank(text string, delimiter byte) bool {
@@ -155,7 +138,7 @@ func (c *Reader) storePlain(out *format.Builder, d Dialect, r *records, p *plain
 			at := d.Cells[buf.Index]
 			if fit := c.storeColumn(buf, first, r, p, rows, at); fit < len(rows) {
 				place := r.file.Place(r.Offset + int64(p.start(rows[fit])))
-				misfit, rows = format.Misfit(place, buf.Column, r.value(p.cell(rows[fit], at))), rows[:fit]
+				misfit, rows = format.Misfit(place, buf.Column, r.value(p.cell(r, rows[fit], at))), rows[:fit]
 			}
 		}
 	}
@@ -163,27 +146,32 @@ func (c *Reader) storePlain(out *format.Builder, d Dialect, r *records, p *plain
 }
 
 // storeColumn stores cell number at of each row, from row first of buf on. It
-// returns how many fit. The usual texts and integers go past Reader.store.
+// returns how many fit. The usual cells go past Reader.store.
 func (c *Reader) storeColumn(buf *format.Buffer, first int, r *records, p *plainRows, rows []plainRow, at int) int {
-	texts, ints := buf.Kind == format.String && len(c.Nulls) == 0, buf.Kind == format.Int && len(c.Nulls) == 0
+	text, kind := r.Text, buf.Kind
 	for k, row := range rows {
-		if at >= int(row.cells) {
+		from, to := 0, 0
+		if at < int(row.cells) {
+			from, to = p.span(row, at)
+		}
+		switch {
+		case from == to:
 			buf.SetMissing(first + k)
 			continue
-		}
-		cell := p.cell(row, at)
-		text := r.Text[cell.from:cell.to]
-		if texts && len(text) > format.LongestNull && text[0] != ' ' && text[0] != '\'' && text[len(text)-1] != ' ' {
-			buf.Texts[first+k] = text
-			continue
-		}
-		if ints {
-			if n, ok := format.ParseDigits(text); ok {
-				buf.Ints[first+k] = n
+		case len(c.Nulls) > 0:
+		case kind == format.String:
+			if cell := text[from:to]; cell[0] > '\'' && cell[len(cell)-1] != ' ' && (buf.Nulls == 0 || format.NullWord(cell) == 0) {
+				buf.CopyText(first+k, cell)
 				continue
 			}
+		case kind == format.Time:
+			if buf.ParseISO(first+k, text[from:to]) {
+				continue
+			}
+		case buf.ParseShort(first+k, text, from, to):
+			continue
 		}
-		if !c.store(buf, first+k, r, cell) {
+		if !c.store(buf, first+k, r, p.cell(r, row, at)) {
 			return k
 		}
 	}

@@ -15,6 +15,8 @@ import (
 
 func randomTable(random *rand.Rand, width int, delimiter string) string {
 	cells := []string{"", " ", "a", " 12 ", "¬Ê", "\x00", "a longer cell than most", "+", "-", "\x0b"}
+	quoted := []string{"\"x\n" + delimiter + `"`, `""`, `""""`, `"a ""b"" \\ c"`, `" ` + strings.Repeat(delimiter+"\r", 50) + `"`}
+	irregular := []string{` "a"`, `"a" `, `5" nail`, `a""`, `"a\"b"`, `"open`}
 	var text strings.Builder
 	for range random.Intn(1500) {
 		row := make([]string, width)
@@ -22,8 +24,10 @@ func randomTable(random *rand.Rand, width int, delimiter string) string {
 			row = make([]string, random.Intn(width+2))
 		}
 		for i := range row {
-			if row[i] = cells[random.Intn(len(cells))]; random.Intn(500) == 0 {
-				row[i] = "\"x\n" + delimiter + "\""
+			if row[i] = cells[random.Intn(len(cells))]; random.Intn(30) == 0 {
+				row[i] = quoted[random.Intn(len(quoted))]
+			} else if random.Intn(2000) == 0 {
+				row[i] = irregular[random.Intn(len(irregular))]
 			}
 		}
 		text.WriteString(strings.Join(row, delimiter) + []string{"\n", "\r\n", "\r", delimiter + " \n"}[random.Intn(4)])
@@ -34,9 +38,11 @@ func randomTable(random *rand.Rand, width int, delimiter string) string {
 func TestPlainRowsAreThoseReadOneByOne(t *testing.T) {
 	t.Chdir(t.TempDir())
 	random, plainly := rand.New(rand.NewSource(3)), 0
-	for round := range 300 {
+	for round := range 200 {
 		d := Dialect{Syntax: Syntax{Delimiter: ",\t;"[round%3]}, Width: 1 + random.Intn(6), RowNames: round%10 == 0}
-		d.NoQuotes = round%7 == 0
+		if d.NoQuotes = round%7 == 0; round%5 == 0 {
+			d.Escape = '\\'
+		}
 		text := randomTable(random, d.Width, string(d.Delimiter))
 		f, err := filesys.Place{System: filesys.Local{}, Path: formattest.Write(t, "a.csv", text)}.File(context.Background())
 		if err != nil {
@@ -50,7 +56,7 @@ func TestPlainRowsAreThoseReadOneByOne(t *testing.T) {
 		add := func(r *records, offset int64, cells []cell) {
 			rows = append(rows, fmt.Sprint(offset))
 			for _, c := range cells {
-				rows = append(rows, r.raw(c))
+				rows = append(rows, fmt.Sprint(c.quoted, c.escaped), strings.Clone(r.raw(c)))
 			}
 		}
 		one := func(r *records) error {
@@ -66,7 +72,7 @@ func TestPlainRowsAreThoseReadOneByOne(t *testing.T) {
 			for _, row := range p.rows {
 				var cells []cell
 				for i := range int(row.cells) {
-					cells = append(cells, p.cell(row, i))
+					cells = append(cells, p.cell(r, row, i))
 				}
 				add(r, r.Offset+int64(p.start(row)), cells)
 				plainly++

@@ -95,13 +95,13 @@ func (c *Reader) store(buf *format.Buffer, row int, r *records, at cell) bool {
 			return false
 		}
 	case at.quoted && !c.QuotesAll:
-		buf.Texts[row] = text
+		buf.CopyText(row, text)
 		return true
 	case value != "" && (format.NullWord(value)&buf.Nulls == 0 || at.escaped):
-		buf.Texts[row] = value
 		if at.quoted || c.KeepSpace {
-			buf.Texts[row] = text
+			value = text
 		}
+		buf.CopyText(row, value)
 		return true
 	}
 	buf.SetMissing(row)
@@ -117,7 +117,7 @@ func (r *records) allMissing() bool {
 }
 
 // eachRow visits the rows of a split, blank ones too. Unless visitPlain is nil, it
-// is given many of the rows in visit's place.
+// is given many of the rows in visit's place, and neither may keep their text.
 func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, visit func(*records) error, visitPlain func(*records, *plainRows) error) error {
 	start := d.Start
 	if split.Start > 0 {
@@ -132,7 +132,9 @@ func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, vi
 		return err
 	}
 	defer r.Close()
-	r.strict = true
+	if r.strict = true; visitPlain != nil {
+		r.Hurry()
+	}
 	var plain plainRows
 	for r.position() <= split.End {
 		if visitPlain != nil && plain.take(r, &d, split.End) {

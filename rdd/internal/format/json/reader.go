@@ -85,7 +85,9 @@ func (j *Reader) parse(file format.File, split format.Split, need []bool, emit b
 				return fmt.Errorf("%s: the key %s is new (the input is large, so its columns came from a sample); pass rdd.ColumnType(%[2]s, %s) to add it",
 					file.Place(r.end(m)), core.Quoted(m.Key), zeroLike(value))
 			}
-			if buf := &out.Buffers[m.Column]; value[0] != 'n' && !j.store(buf, row, value) {
+			if buf := &out.Buffers[m.Column]; buf.Kind != format.String && buf.ParseShort(row, transient(r.buffer), m.From, m.To) {
+				buf.Missing[row] = false
+			} else if value[0] != 'n' && !j.store(buf, row, value) {
 				return format.Misfit(file.Place(r.end(m)), j.Columns[buf.Index], textOf(value))
 			}
 		}

@@ -50,11 +50,12 @@ func (l Layout) eachRow(file format.File, split format.Split, column func(key st
 	if err != nil || from >= to {
 		return err
 	}
-	s, err := file.OpenLongText(from)
+	s, err := file.OpenText(from)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
+	s.ReadAhead()
 	r := &rows{Checker: rawjson.Checker{Column: column}, file: file, in: io.LimitReader(s, to-from), offset: from, lines: l.Lines}
 	for r.offset+int64(r.at) <= split.End || l.Lines && file.Splittable() {
 		if more, err := r.next(); !more {

@@ -84,6 +84,7 @@ func (t *Lines) Read(ctx context.Context, partition int, _ format.Scan, emit bat
 		return err
 	}
 	defer b.Close()
+	b.ReadAhead()
 	r := lineReader{host: host.From(ctx), file: file, emit: emit, lines: make([]string, 0, batch.Size)}
 	for b.Offset+int64(len(b.Text)) <= split.End && !b.EOF {
 		if err := b.More(len(b.Text)); errors.Is(err, format.ErrTooLong) {
