@@ -111,6 +111,7 @@ func (sc *Context) Stop() {
 	}
 	sc.executor.Close()
 	sc.local.Close()
+	sc.budget.ShrinkShelf(0)
 }
 
 // String describes the context.

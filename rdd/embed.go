@@ -49,6 +49,7 @@ func (e *Embedding) Work() { cluster.Work(e.host) }
 // Reset empties the caches of sc and forgets its jobs. If sc was stopped, it can be used again.
 func (e *Embedding) Reset(sc *Context) {
 	sc.stopped.Store(false)
+	sc.budget.ShrinkShelf(0)
 	for _, n := range sc.cached() {
 		(&RDD{sc: sc, node: n}).Unpersist()
 	}

@@ -24,10 +24,10 @@ type fileReader struct {
 func readerOf(f datafile.Format) fileReader {
 	switch f {
 	case datafile.CSV:
-		return fileReader{format.WithFolders(csv.Open),
+		return fileReader{format.WithFolders(format.Remembered(csv.Open)),
 			[]string{"Delimiter", "Escape", "NoQuotes", "Verbatim", "Decimal", "Encoding", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.JSON:
-		return fileReader{format.WithFolders(json.Open), []string{"Encoding", "AsText", "Nulls", "DateLayout", "ColumnType"}}
+		return fileReader{format.WithFolders(format.Remembered(json.Open)), []string{"Encoding", "AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.Parquet:
 		return fileReader{delta.Open, []string{"AsText", "Nulls", "DateLayout", "ColumnType"}}
 	case datafile.Excel:
@@ -179,7 +179,7 @@ func (op operation) checkFlat(o format.Options) {
 
 // listFiles finds the files that a path names.
 func (op operation) listFiles(path string, o fileOptions) *format.Input {
-	ctx := op.context()
+	ctx := format.WithShelf(op.context(), op.sc.budget.VisitShelf(), true)
 	listing, err := op.sc.files.List(ctx, path)
 	o.Cores = op.defaultCount()
 	in := &format.Input{Context: ctx, Listing: listing, Options: o.Options, Paths: secret.Hide(path), Set: op.sc.files}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
+	"github.com/gospark-shell/gospark/rdd/internal/format"
 	"github.com/gospark-shell/gospark/rdd/internal/keyed"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
@@ -34,9 +35,19 @@ func (op operation) run(job plan.Job) {
 func (op operation) execute(job plan.Job) error {
 	ended, succeeded := op.watch(&job), false
 	defer func() { ended(succeeded) }() // also if the rows' consumer panics
-	err := op.executorFor(job).Run(filesys.Watch(op.context()), job)
+	ctx := format.WithShelf(filesys.Watch(op.context()), op.sc.budget.VisitShelf(), op.mayAskAgain(job.Root))
+	err := op.executorFor(job).Run(ctx, job)
 	succeeded = err == nil
 	return err
+}
+
+// mayAskAgain reports whether a later job may want the columns that a job parses.
+func (op operation) mayAskAgain(root *plan.Node) bool {
+	may := !op.host().LastQuestion.Load()
+	plan.Walk(root, func(*plan.Node) bool { return may }, func(n *plan.Node) {
+		may = may && (n.State().Level == plan.NotStored || op.sc.executor.Stored(n).Partitions == n.Partitions()) // else a cache will hold them
+	})
+	return may
 }
 
 func (op operation) executorFor(job plan.Job) plan.Executor {

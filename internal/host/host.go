@@ -32,6 +32,8 @@ type Host struct {
 	// ShowingProgress is true while a job uses Progress. A job that runs inside
 	// another, or beside it, shows none.
 	ShowingProgress atomic.Bool
+	// LastQuestion is true once the shell is on its last action, so that nothing need be kept for a later one.
+	LastQuestion atomic.Bool
 }
 
 // Screen returns where tables, charts and pictures go.

@@ -42,8 +42,12 @@ func (e *Encoder) column(v Vector) {
 	case v.Type.flat():
 		e.align()
 		e.bytes(v.data, uintptr(v.len)*v.Type.size)
+	case v.Type.isTime:
+		e.times(v)
 	case v.Type.kind == reflect.String:
-		e.texts(Values[string](v))
+		if !e.Tight || !e.coded(Values[string](v)) {
+			e.texts(Values[string](v))
+		}
 	default:
 		e.each(v)
 	}
@@ -103,9 +107,12 @@ func (d *Decoder) array(own *Vector, t *Type, n int) Vector {
 		return d.plain(own, t, n)
 	}
 	own.Reset(t, n)
-	if t.kind == reflect.String {
+	switch {
+	case t.kind == reflect.String:
 		d.texts(Values[string](*own))
-	} else {
+	case t.isTime:
+		d.times(*own)
+	default:
 		d.each(*own)
 	}
 	return *own
@@ -127,81 +134,11 @@ func (t *Type) isWord() bool {
 	return t.size == 8 && (t.kind == reflect.Int || t.kind == reflect.Int64)
 }
 
-// The first number of a column of integers.
-const (
-	asInt8   = 1
-	asInt16  = 2
-	asInt32  = 4
-	asUint32 = 5 // checksums and IPv4 addresses are such
-	asInt64  = 8
-)
-
-type narrower interface{ int8 | int16 | int32 | uint32 }
-
-// words writes integers in as few bytes each as all of them fit in. Most ids
-// and counts are small, and fresh memory costs more than narrowing them does.
-func (e *Encoder) words(values []int64) {
-	var bits, signs int64
-	for _, x := range values {
-		bits, signs = bits|(x^x>>63), signs|x
-	}
-	switch {
-	case bits <= math.MaxInt8:
-		narrow[int8](e, asInt8, values)
-	case bits <= math.MaxInt16:
-		narrow[int16](e, asInt16, values)
-	case bits <= math.MaxInt32:
-		narrow[int32](e, asInt32, values)
-	case bits <= math.MaxUint32 && signs >= 0:
-		narrow[uint32](e, asUint32, values)
-	default:
-		e.number(asInt64)
-		e.align()
-		e.bytes(unsafe.Pointer(&values[0]), 8*uintptr(len(values)))
-	}
-}
-
-func narrow[T narrower](e *Encoder, form int, values []int64) {
-	size := int(unsafe.Sizeof(T(0)))
-	e.number(form)
-	e.align()
-	out := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(e.room(size*len(values))))), len(values))
-	for i, x := range values {
-		out[i] = T(x)
-	}
-}
-
-func (d *Decoder) words(own *Vector, t *Type, n int) Vector {
-	form := d.number()
-	if form == asInt64 {
-		return d.plain(own, t, n)
-	}
-	d.at += -d.at & 7
-	own.Reset(t, n)
-	switch out := Values[int64](*own); form {
-	case asInt8:
-		widen[int8](d, out)
-	case asInt16:
-		widen[int16](d, out)
-	case asInt32:
-		widen[int32](d, out)
-	default:
-		widen[uint32](d, out)
-	}
-	return *own
-}
-
-func widen[T narrower](d *Decoder, out []int64) {
-	data := d.bytes(len(out) * int(unsafe.Sizeof(T(0))))
-	for i, x := range unsafe.Slice((*T)(data), len(out)) {
-		out[i] = int64(x)
-	}
-}
-
 // The first number of a column of strings.
 const (
 	shortTexts = iota // a byte for each length, and then all the text
 	longTexts         // each string after its length
+	codedTexts
 )
 
 func (e *Encoder) texts(values []string) {
@@ -246,7 +183,11 @@ type stringHeader struct {
 }
 
 func (d *Decoder) texts(out []string) {
-	if d.number() == longTexts {
+	switch d.number() {
+	case codedTexts:
+		d.coded(out)
+		return
+	case longTexts:
 		for i := range out {
 			out[i] = d.text()
 		}

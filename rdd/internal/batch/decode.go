@@ -8,12 +8,13 @@ import (
 
 // Decoder decodes blocks. Its zero value is ready for use.
 type Decoder struct {
-	block  Block
-	at     int
-	out    Batch
-	owned  []Vector         // memory for the columns, reused
-	arenas map[*Type]Vector // unused memory, carved into short slices
-	seen   []unsafe.Pointer
+	block   Block
+	at      int
+	out     Batch
+	owned   []Vector         // memory for the columns, reused
+	arenas  map[*Type]Vector // unused memory, carved into short slices
+	seen    []unsafe.Pointer
+	scratch Vector
 }
 
 // each decodes what Encoder.each wrote.

@@ -28,11 +28,14 @@ type Block struct {
 type Encoder struct {
 	// Keep, if not nil, names more types whose values go into Refs as they are.
 	Keep func(t reflect.Type) bool
+	// Tight spends some time to make texts that repeat small, for blocks that are kept for long.
+	Tight bool
 
 	data     []byte
 	refs     []any
 	refIndex map[any]int
 	depth    int
+	scratch  []int64
 	memory
 	apart bool // no two rows may share anything
 }

@@ -57,7 +57,7 @@ type Read struct{ Reader Reader }
 
 // Run implements plan.Routine.
 func (k Read) Run(step plan.Step, out batch.Sink) {
-	core.Must(k.Reader.Read(step.Context(), step.Partition(), Scan{Need: step.Need()}, out))
+	core.Must(k.Reader.Read(step.Context(), step.Partition(), Scan{Need: step.Need(), Raw: step.Raw}, out))
 }
 
 // Bytes estimates how much memory all the rows would take.

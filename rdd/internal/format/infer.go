@@ -34,7 +34,7 @@ const (
 
 // ReadingsOf returns every way in which a cell that is not empty can be read.
 func ReadingsOf(s, layout string) Readings {
-	if _, places, ok := parseDecimal(s, '.'); ok && places != len("000") && layout == "" {
+	if _, places, ok := batch.ParseDecimal(s, '.'); ok && places != len("000") && layout == "" {
 		return PointFloat
 	}
 	_, digits := ParseDigits(s)

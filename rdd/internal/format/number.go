@@ -1,7 +1,6 @@
 package format
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
@@ -31,25 +30,6 @@ func ParseDigits(s string) (n int, ok bool) {
 		n = n*10 + int(digit)
 	}
 	return n, true
-}
-
-// parseDecimal is the fast path for numbers such as 12.5. It also returns the length of the fraction.
-// The digits and the power of ten are both exact, so their quotient is rounded as strconv would.
-func parseDecimal(s string, mark byte) (x float64, places int, ok bool) {
-	lead := CountDigits(s)
-	if len(s) > 16 || lead == 0 || lead > len(s)-2 || s[lead] != mark || s[0] == '0' && lead > 1 {
-		return 0, 0, false
-	}
-	n := 0
-	for i := range len(s) {
-		if digit := s[i] - '0'; digit <= 9 {
-			n = n*10 + int(digit)
-		} else if i != lead {
-			return 0, 0, false
-		}
-	}
-	places = len(s) - lead - 1
-	return float64(n) / math.Pow10(places), places, true
 }
 
 // classifyNumber says what s is when mark is the decimal mark. Codes that
@@ -102,7 +82,7 @@ func parseInt(s string, mark byte, forced bool) (int, bool) {
 
 // ParseFloat reads any number. With forced it also takes codes.
 func ParseFloat(s string, mark byte, forced bool) (float64, bool) {
-	if x, _, ok := parseDecimal(s, mark); ok {
+	if x, _, ok := batch.ParseDecimal(s, mark); ok {
 		return x, true
 	}
 	plain, ok := plainNumber(s, mark)

@@ -10,8 +10,8 @@ type Scan struct {
 	Need []bool
 	// Parts, if not nil, says for each column what is wanted of its objects.
 	Parts []batch.Parts
-	// Raw, if not nil, says which columns may be given as rawjson.Values, whatever their types.
-	Raw []bool
+	// Raw, if not nil, is plan.Step.Raw.
+	Raw func(column int) bool
 	// Sieves reject rows that the job will drop anyway, the cheapest first. They use only
 	// needed columns. A reader that puts each row through all of them sets Batch.Sifted.
 	Sieves []Sieve

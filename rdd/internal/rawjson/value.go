@@ -44,21 +44,24 @@ func (v Value) length() int {
 
 // endOfText returns the index after the string whose quote is at i.
 func (v Value) endOfText(i int) int {
-	for i++; ; i++ {
-		for ; i+8 <= len(v); i += 8 {
-			w := word(string(v[i : i+8]))
-			if odd := (((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones)) &^ w & tops; odd != 0 {
-				i += bits.TrailingZeros64(odd) / 8
-				break
-			}
-		}
-		switch v[i] {
-		case '"':
-			return i + 1
-		case '\\':
-			i++
+	for i = v.plainUntil(i + 1); v[i] == '\\'; {
+		i = v.plainUntil(i + 2)
+	}
+	return i + 1
+}
+
+// plainUntil returns the index of the first quote or backslash from i on.
+func (v Value) plainUntil(i int) int {
+	for ; i+8 <= len(v); i += 8 {
+		w := word(string(v[i : i+8]))
+		if odd := (((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones)) &^ w & tops; odd != 0 {
+			return i + bits.TrailingZeros64(odd)/8
 		}
 	}
+	for v[i] != '"' && v[i] != '\\' {
+		i++
+	}
+	return i
 }
 
 func (v Value) endOfNested() int {
@@ -91,8 +94,17 @@ func (v Value) next() (rest Value, ok bool) {
 
 // member splits the text that starts with a key.
 func (v Value) member() (key string, value Value) {
-	end := v.endOfText(0)
-	return Unquote(string(v[:end])), v[SkipSpace(string(v), SkipSpace(string(v), end)+1):]
+	key, end := v.text()
+	return key, v[SkipSpace(string(v), SkipSpace(string(v), end)+1):]
+}
+
+// text returns the text of a string, and where that ends.
+func (v Value) text() (text string, end int) {
+	if end = v.plainUntil(1); v[end] == '"' {
+		return string(v[1:end]), end + 1
+	}
+	end = v.endOfText(0)
+	return Unquote(string(v[:end])), end
 }
 
 // Part returns what an object has at a key, or a list at an index. It is empty if there is no such value.
@@ -188,11 +200,17 @@ func (v Value) decodeObject(wanted batch.Parts) (object map[string]any, rest Val
 }
 
 // Text returns the text of a string.
-func (v Value) Text() string { return Unquote(string(v[:v.endOfText(0)])) }
+func (v Value) Text() string {
+	text, _ := v.text()
+	return text
+}
 
 // Number returns the type that Decode gives a number, and its value if that is int or float64.
 func (v Value) Number() (t *batch.Type, n int, x float64) {
 	text := string(v[:v.length()])
+	if x, _, ok := batch.ParseDecimal(text, '.'); ok && len(text) < 16 {
+		return batch.Float, 0, x
+	}
 	if digits(text, 1) == len(text) {
 		if n, err := strconv.Atoi(text); err == nil {
 			return batch.Int, n, 0

@@ -22,10 +22,15 @@ func (k Pick) Flow(_ *plan.Node, _ int) plan.Flow {
 
 // Run implements plan.Routine.
 func (k Pick) Run(step plan.Step, out batch.Sink) {
-	cols := make([]batch.Vector, len(k.Refs))
+	cols, raw := make([]batch.Vector, len(k.Refs)), make([]bool, len(k.Refs))
+	for i, ref := range k.Refs {
+		raw[i] = ref.Field.Nested != nil && step.Raw(i)
+	}
 	step.Read(0, func(b *batch.Batch) {
 		for i, ref := range k.Refs {
-			if needed(step, i) {
+			if needed(step, i) && raw[i] {
+				cols[i] = ref.ReadRaw(b.Cols)
+			} else if needed(step, i) {
 				cols[i] = ref.Read(b.Cols)
 			}
 		}
@@ -165,6 +170,9 @@ func (k Explode) Run(step plan.Step, out batch.Sink) {
 	var repeated batch.Batch
 	step.Read(0, func(b *batch.Batch) {
 		lists, rest := b.Cols[k.Column], b.Only(others)
+		if lists.Type == rawjson.Type {
+			lists = rawjson.Lists(lists)
+		}
 		for first, skip := 0, 0; first < b.N; {
 			list, element := first, skip
 			elements.Clear()

@@ -26,6 +26,7 @@ type Budget struct {
 	Dir   string // for spill files; empty for the system's temporary folder
 
 	stored atomic.Int64
+	shelf  shelf
 }
 
 // DefaultMemory is half of the machine's memory, or of the container's.
@@ -51,8 +52,13 @@ func (b *Budget) Whole() int64 { return max(b.Total, 1<<30) }
 // Stored returns the bytes of shuffles and caches that are in memory.
 func (b *Budget) Stored() int64 { return b.stored.Load() }
 
+// unused returns how much more shuffles and caches may take.
+func (b *Budget) unused() int64 { return b.Total*3/10 - b.stored.Load() }
+
 func (b *Budget) reserve(n int64) bool {
-	if b.stored.Add(n) <= b.Total*3/10 {
+	b.stored.Add(n)
+	unused := b.unused()
+	if b.ShrinkShelf(unused); unused >= 0 {
 		return true
 	}
 	b.stored.Add(-n)

@@ -70,12 +70,28 @@ func (s *Shell) runScript(name, script string, numbered bool, last voice) error 
 		}
 		if i == len(cells)-1 {
 			e.voice = last
+			s.session.Host().LastQuestion.Store(s.ending && numbered && isChain(cell.Source))
 		}
 		if err := s.exec(e); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Ending says that the shell will exit after the script that it runs next.
+func (s *Shell) Ending() { s.ending = true }
+
+// isChain reports whether a statement is a name, alone or with methods called on it. Unlike
+// a loop or the call of a function, that asks one question.
+func isChain(source string) bool {
+	var kinds []token.Token
+	for t := range lex.Tokens(source) {
+		if t.Kind != token.COMMENT && t.Kind != token.SEMICOLON {
+			kinds = append(kinds, t.Kind)
+		}
+	}
+	return len(kinds) > 0 && kinds[0] == token.IDENT && (len(kinds) == 1 || kinds[1] == token.PERIOD)
 }
 
 func (s *Shell) maySave(cell session.Cell) bool {

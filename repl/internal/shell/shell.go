@@ -73,6 +73,7 @@ type Shell struct {
 	next    int                    // the number of the next cell
 	files   map[string]fingerprint // those that :save may replace, by absolute path
 	loading int                    // how many files are being run, one within another
+	ending  bool                   // see Ending
 
 	timing   string // auto, on or off
 	notesOff atomic.Bool

@@ -147,6 +147,9 @@ func (t *terminal) runScripts() error {
 			return err
 		}
 	}
+	if !t.readsCells() && (t.File == "" || t.Code == "") {
+		t.shell.Ending()
+	}
 	if t.converts() {
 		return t.shell.RunCode("data")
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
@@ -41,19 +40,24 @@ func (c *Reader) Bytes() int64 { return format.TextSize(c.Files) }
 
 // Read emits the rows of one split.
 func (c *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit batch.Sink) error {
-	need := scan.Need
 	split := c.Splits[partition]
-	file, dialect := c.Files[split.File].In(ctx), c.Dialects[split.File]
-	if err := cmp.Or(file.Unchanged(), c.Check(need)); err != nil {
+	file := c.Files[split.File].In(ctx)
+	if err := cmp.Or(file.Unchanged(), c.Check(scan.Need)); err != nil {
 		return err
 	}
-	out := format.NewBuilder(c.Columns, need, file.Place, emit)
+	return format.ReadAgain(ctx, c, partition, scan.Need, func(need []bool, note func(string), emit batch.Sink) error {
+		return c.parse(ctx, file, split, need, note, emit)
+	}, emit)
+}
+
+func (c *Reader) parse(ctx context.Context, file format.File, split format.Split, need []bool, note func(string), emit batch.Sink) error {
+	dialect, out := c.Dialects[split.File], format.NewBuilder(c.Columns, need, file.Place, emit)
 	err := dialect.eachRow(file, split, int64(maxRecord), func(r *records) error {
 		if r.repeats && !c.NotedRepeats {
-			host.From(ctx).Warn("%s: rows that repeat the header are skipped.", c.Paths)
+			note(c.Paths + ": rows that repeat the header are skipped.")
 		}
 		if dialect.EndUnseen && r.isLastAndMayBeTotal() {
-			if err := c.findLateTotal(ctx, file, &dialect, r.start, need); err != nil {
+			if err := c.findLateTotal(ctx, file, &dialect, r.start, need, note); err != nil {
 				return err
 			}
 		}

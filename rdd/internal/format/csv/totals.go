@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 )
 
@@ -93,7 +92,7 @@ func (r *records) isLastAndMayBeTotal() bool {
 }
 
 // findLateTotal is findTotals for a job that has come to such a row.
-func (c *Reader) findLateTotal(ctx context.Context, file format.File, d *Dialect, row int64, need []bool) (err error) {
+func (c *Reader) findLateTotal(ctx context.Context, file format.File, d *Dialect, row int64, need []bool, note func(string)) (err error) {
 	if d.Totals, err = d.addUp(ctx, file); err != nil {
 		return err
 	}
@@ -101,7 +100,7 @@ func (c *Reader) findLateTotal(ctx context.Context, file format.File, d *Dialect
 		return fmt.Errorf("%s is a subtotal, but the input is large, so that was not seen in time to skip it: pass rdd.Verbatim and Filter such rows out", file.Place(skip[0]))
 	}
 	if d.Totals.Skip != nil {
-		host.From(ctx).Warn("%s: a last row such as Total, which adds up the others of its file, is skipped.", c.Paths)
+		note(c.Paths + ": a last row such as Total, which adds up the others of its file, is skipped.")
 	}
 	columns := slices.Clone(c.Columns)
 	for i := range columns {

@@ -37,11 +37,15 @@ func isNested(kind format.Kind) bool { return kind >= format.List }
 // decoding returns a sink for rows whose nested values are text. It decodes what a scan wants of them.
 func (j *Reader) decoding(scan format.Scan, emit batch.Sink) batch.Sink {
 	schema, cols := j.Schema(), make([]batch.Vector, len(j.Columns))
+	raw := make([]bool, len(cols))
+	for c, column := range j.Columns {
+		raw[c] = isNested(column.Kind) && (j.Raw || scan.Raw != nil && scan.Raw(c))
+	}
 	return func(b *batch.Batch) {
 		for c, col := range b.Cols {
 			switch cols[c] = col; {
 			case col.Type == nil || !isNested(j.Columns[c].Kind):
-			case j.Raw || scan.Raw != nil && scan.Raw[c]:
+			case raw[c]:
 				cols[c].Type = rawjson.Type
 			case scan.Parts != nil:
 				cols[c] = rawjson.Decode(col, schema[c].Type, scan.Parts[c])

@@ -49,3 +49,19 @@ func TestLateKeyOfALargeJSON(t *testing.T) {
 			Want: "n int, m bool: " + strings.Repeat("(1,null) ", 150) + "(null,true)" + strings.Repeat(" (1,null)", 500)},
 	})
 }
+func TestRowsAcrossTheEdgeOfABuffer(t *testing.T) {
+	formattest.Set(t, &maxRow, 100)
+	const row, want = `{"s":"a\"é\ud83d\ude00\ud83d", "x":-Infinity,"n":[1.5e1,true]}`, "(a\"é😀\uFFFD,-Inf,[15 true])"
+	for size := 8; size < 80; size += 7 {
+		formattest.Set(t, &format.BlockSize, size)
+		formattest.Check(t, "a.json", open, []formattest.Case{
+			{Text: row + "\n" + row, Want: "s string, x float64, n []any: " + want + " " + want},
+			{Text: " [" + row + " , " + row + "][]", Want: "s string, x float64, n []any: " + want + " " + want},
+			{Text: "[1234567,1234567890,-12345.5 ]", Want: "value float64: 1.234567e+06 1.23456789e+09 -12345.5"},
+			{Text: "[" + row + ",\n]", Want: "error: a.json:2 is not valid JSON"},
+			{Text: "[" + row + "\n" + row + "]", Want: "error: a.json:2 is not valid JSON…comma"},
+			{Text: `{"o":{"a":1,"\u0061":2}}`, Want: "error: duplicate"},
+			{Text: "1\n\"" + strings.Repeat("x", 500) + `"`, Want: "error: a.json:2…longer than"},
+		})
+	}
+}

@@ -50,11 +50,17 @@ func (j *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit
 	if err := file.Unchanged(); err != nil {
 		return err
 	}
-	return j.parse(file, split, scan.Need, j.decoding(scan, emit))
+	takesAll, emit := !slices.Contains(scan.Need, false), j.decoding(scan, emit)
+	if j.Raw { // no other job has this Reader
+		return j.parse(file, split, scan.Need, takesAll, emit)
+	}
+	return format.ReadAgain(ctx, j, partition, scan.Need, func(need []bool, _ func(string), emit batch.Sink) error {
+		return j.parse(file, split, need, takesAll, emit)
+	}, emit)
 }
 
-// parse gives nested values as their text.
-func (j *Reader) parse(file format.File, split format.Split, need []bool, emit batch.Sink) error {
+// parse gives nested values as their text. For a job that takes all the columns, it refuses a new key.
+func (j *Reader) parse(file format.File, split format.Split, need []bool, takesAll bool, emit batch.Sink) error {
 	columns := slices.Clone(j.Columns)
 	for c := range columns {
 		if isNested(columns[c].Kind) {
@@ -63,16 +69,19 @@ func (j *Reader) parse(file format.File, split format.Split, need []bool, emit b
 	}
 	out := format.NewBuilder(columns, need, file.Place, emit)
 	buffers, isNew := map[string]int{}, len(out.Buffers)
+	for _, c := range columns {
+		buffers[c.Name] = -1
+	}
 	for i := range out.Buffers {
 		buffers[out.Buffers[i].Name] = i
 	}
 	bufferOf := func(key string) int {
 		if i, known := buffers[key]; known {
 			return i
-		} else if len(out.Buffers) < len(columns) {
-			return -1 // the job takes only some columns, and this is not one of them
+		} else if takesAll {
+			return isNew
 		}
-		return isNew
+		return -1
 	}
 	err := j.Layouts[split.File].eachRow(file, split, bufferOf, func(r *rows) error {
 		row := out.AddRow(r.start)
