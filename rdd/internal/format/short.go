@@ -25,6 +25,15 @@ func eightDigits(digits uint64) int {
 	return int((pairs&each*(100+1000000<<32) + pairs>>16&each*(1+10000<<32)) >> 32)
 }
 
+// spellEight undoes eightDigits. It divides by 100 and by 10 with multiplications, several numbers at once.
+func spellEight(n uint64) uint64 {
+	fours := n/1e4 | n%1e4<<32
+	high := fours * 10486 >> 20 & 0x0000007f0000007f
+	pairs := high | (fours-100*high)<<16
+	tens := pairs * 103 >> 10 & 0x000f000f000f000f
+	return tens | (pairs-10*tens)<<8
+}
+
 var powersOfTen = [8]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 // ParseShort is Parse for text[from:to], if that is a number of up to eight characters and a

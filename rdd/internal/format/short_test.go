@@ -1,8 +1,11 @@
 package format
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -31,6 +34,24 @@ func TestShortNumbersAreThoseThatParseGives(t *testing.T) {
 	}
 	if taken < 50_000 {
 		t.Errorf("only %d were short", taken)
+	}
+}
+
+func TestValuesAreSpeltAsTheStandardLibraryDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 100_000 {
+		n := (random.Int() >> random.IntN(64)) * (1 - 2*random.IntN(2))
+		x, seconds := float64(n%1e14)/math.Pow10(random.IntN(6)), n%4e11
+		seconds -= seconds % secondsInDay * random.IntN(2)
+		at := time.Unix(int64(seconds), int64(n%1e9*random.IntN(2))).In(time.FixedZone("", 3600))
+		want := strconv.FormatFloat(x, 'f', -1, 64)
+		if !strings.Contains(want, ".") {
+			want += ".0"
+		}
+		want = fmt.Sprint(n, " ", want, " ", at.UTC().Format(time.RFC3339Nano), " ", strings.TrimSuffix(at.UTC().Format("2006-01-02 15:04:05.999999999"), " 00:00:00"))
+		if got := fmt.Sprintf("%s %s %s %s", AppendInt(nil, n), AppendFloat(nil, x, 64), AppendInstant(nil, at), AppendTime(nil, at)); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
 	}
 }
 

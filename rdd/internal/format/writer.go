@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"slices"
-	"strconv"
-	"time"
+	"unsafe"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
@@ -101,31 +99,34 @@ func WriteLines(w io.Writer, buffer []byte, rows int, appendRow func(out []byte,
 	return buffer, nil
 }
 
-// IsDate reports whether a time is a midnight in UTC.
-func IsDate(t time.Time) bool { return t.Equal(t.Truncate(24 * time.Hour)) }
-
-// AppendTime writes a time in UTC as CSV does: the date alone at midnight.
-func AppendTime(out []byte, t time.Time) []byte {
-	t = t.UTC()
-	if IsDate(t) {
-		return t.AppendFormat(out, time.DateOnly)
-	}
-	return t.AppendFormat(out, "2006-01-02 15:04:05.999999999")
+// Cells is a column for a writer, which goes along the rows.
+type Cells struct {
+	batch.Vector
+	// For the usual types, where the values are and how large each is.
+	data unsafe.Pointer
+	size int
 }
 
-// AppendFloat writes the shortest text that reads back as x, and as a float.
-func AppendFloat(out []byte, x float64, bits int) []byte {
-	switch size := math.Abs(x); {
-	case math.IsNaN(x):
-		return append(out, "NaN"...)
-	case math.IsInf(x, 1):
-		return append(out, "Infinity"...)
-	case math.IsInf(x, -1):
-		return append(out, "-Infinity"...)
-	case size >= 1e15 || size < 1e-6 && size != 0:
-		return strconv.AppendFloat(out, x, 'e', -1, bits)
-	case x == math.Trunc(x):
-		return strconv.AppendFloat(out, x, 'f', 1, bits)
+// CellsOf returns the columns of a batch, in the memory of cols.
+func CellsOf(cols []Cells, b *batch.Batch) []Cells {
+	cols = cols[:0]
+	for _, col := range b.Cols {
+		cells := Cells{Vector: col}
+		if t := col.Type; t == batch.Int || t == batch.String || t == batch.Float || t == batch.Time {
+			cells.data, cells.size = col.Data(), t.Size()
+		}
+		cols = append(cols, cells)
 	}
-	return strconv.AppendFloat(out, x, 'f', -1, bits)
+	return cols
+}
+
+// Cell is Resolve, but quicker for the usual types.
+func (c *Cells) Cell(row int) (*batch.Type, unsafe.Pointer) {
+	if c.size == 0 {
+		return c.Resolve(row)
+	}
+	if c.Missing != nil && c.Missing[row] {
+		return nil, nil
+	}
+	return c.Type, unsafe.Add(c.data, row*c.size)
 }

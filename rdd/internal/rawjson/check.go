@@ -276,13 +276,32 @@ func (c *Checker) named(of *key, name string) *key {
 
 const ones, tops = 0x0101010101010101, 0x8080808080808080
 
+// unusual sets the top bit of the first quote, backslash, control or byte past ASCII, and perhaps of later bytes.
+func unusual(w uint64) uint64 {
+	return (((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones) | (w - ' '*ones) | w) & tops
+}
+
+// IsPlain reports whether text is ASCII that needs no escape in a string.
+func IsPlain(text string) bool {
+	if len(text) < 8 {
+		w := uint64(' ' * ones)
+		for i := range len(text) {
+			w = w<<8 | uint64(text[i])
+		}
+		return unusual(w) == 0
+	}
+	odd := unusual(word(text[len(text)-8:]))
+	for ; len(text) > 8; text = text[8:] {
+		odd |= unusual(word(text))
+	}
+	return odd == 0
+}
+
 // text checks the string whose quote is at i.
 func (c *Checker) text(text string, i int) int {
 	for i++; ; {
 		for i+8 <= len(text) {
-			// The lowest bit is that of the first quote, backslash, control or byte past ASCII.
-			w := word(text[i : i+8])
-			if odd := (((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones) | (w - ' '*ones) | w) & tops; odd != 0 {
+			if odd := unusual(word(text[i : i+8])); odd != 0 {
 				i += bits.TrailingZeros64(odd) / 8
 				break
 			}

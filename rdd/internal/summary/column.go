@@ -3,6 +3,7 @@
 package summary
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"slices"
@@ -29,20 +30,22 @@ type Column struct {
 
 	Level  int // one row in 2^Level is counted
 	Values []Value
+	Texts  []byte // of the Values
 	Sketch []byte // of the distinct hashes, once Level is above 0
 
 	limit  int
-	index  map[uint64]int // of Values, by hash
+	index  []int32 // a hash table of places in Values, counting from 1
 	sketch *hyperloglog.Sketch
 	random uint64
 }
 
-// Value is one distinct value and its number of sampled rows.
+// Value is one distinct value and its number of sampled rows. It has no pointers, since there are very many.
 type Value struct {
 	Hash   uint64
 	Count  int
 	Number float64 // NaN if it is not a number or a time
-	Shown  any
+	// Its text is Texts[From:To]. From is -1 where the Number says it all.
+	From, To int32
 }
 
 // Table summarises the columns of one partition, or merges such summaries.
@@ -50,6 +53,7 @@ type Table struct {
 	Columns []Column
 	hashes  []uint64
 	numbers []float64
+	fresh   []int
 }
 
 // New returns an empty summary. The seed, such as a partition's index, fixes its sample.
@@ -57,7 +61,7 @@ func New(columns int, seed int) *Table {
 	const valuesInAll, most, least = 1 << 20, 1 << 16, 1 << 8
 	t := &Table{Columns: make([]Column, columns)}
 	for i := range t.Columns {
-		t.Columns[i] = Column{limit: min(max(valuesInAll/columns, least), most), index: map[uint64]int{}, random: uint64(seed) << 40}
+		t.Columns[i] = Column{limit: min(max(valuesInAll/columns, least), most), random: uint64(seed) << 40}
 	}
 	return t
 }
@@ -65,17 +69,32 @@ func New(columns int, seed int) *Table {
 // Add takes in rows.
 func (t *Table) Add(b *batch.Batch) {
 	for i, col := range b.Cols {
-		t.hashes = slices.Grow(t.hashes[:0], b.N)[:b.N]
-		if col.Type.KeyFault() == nil && col.Type.Kind() != reflect.Interface {
-			batch.Hash(b.Cols[i:i+1], t.hashes)
-		} else {
-			for row := range t.hashes {
-				t.hashes[row] = batch.HashText(core.Text(col.Value(row)))
+		t.hashes, t.numbers = batch.Sized(t.hashes, b.N), Coordinates(t.numbers, col)
+		hash(t.hashes, b.Cols[i:i+1])
+		t.fresh = t.Columns[i].add(col, t.hashes, t.numbers, t.fresh[:0])
+		t.Columns[i].addBounds(col, t.numbers, t.fresh)
+	}
+}
+
+// hash hashes the one column of cols.
+func hash(out []uint64, cols []batch.Vector) {
+	switch col := cols[0]; {
+	case col.Type == batch.Float:
+		for row, x := range batch.Values[float64](col) {
+			if out[row] = math.Float64bits(x); x == 0 || x != x { // 0 and -0 are one value, and so are all NaNs
+				out[row] = uint64(cmp.Compare(x, 0))
 			}
 		}
-		t.numbers = Coordinates(t.numbers, col)
-		t.Columns[i].add(col, t.hashes, t.numbers)
-		t.Columns[i].addBounds(col, t.numbers)
+	case col.Type == batch.Time:
+		for row, t := range batch.Values[time.Time](col) {
+			out[row] = uint64(t.UnixNano())
+		}
+	case col.Type.KeyFault() == nil && col.Type.Kind() != reflect.Interface:
+		batch.Hash(cols, out)
+	default:
+		for row := range out {
+			out[row] = batch.HashText(core.Text(col.Value(row)))
+		}
 	}
 }
 
@@ -110,12 +129,16 @@ func KindOfValues(col batch.Vector) chart.Kind {
 func Coordinates(out []float64, col batch.Vector) []float64 {
 	out = slices.Grow(out[:0], col.Len())[:col.Len()]
 	switch {
-	case col.Type == batch.Int && col.Missing == nil:
+	case col.Type == batch.Int:
 		for i, n := range batch.Values[int](col) {
 			out[i] = float64(n)
 		}
-	case col.Type == batch.Float && col.Missing == nil:
+	case col.Type == batch.Float:
 		copy(out, batch.Values[float64](col))
+	case col.Type == batch.Time:
+		for i, t := range batch.Values[time.Time](col) {
+			out[i] = chart.Seconds(t)
+		}
 	case KindOf(col.Type) == chart.Label && col.Type.Kind() != reflect.Interface:
 		for i := range out {
 			out[i] = math.NaN()
@@ -132,10 +155,16 @@ func Coordinates(out []float64, col batch.Vector) []float64 {
 			}
 		}
 	}
+	for i, missing := range col.Missing {
+		if missing {
+			out[i] = math.NaN()
+		}
+	}
 	return out
 }
 
-func (c *Column) add(col batch.Vector, hashes []uint64, numbers []float64) {
+// add appends to fresh the rows whose values it may not have seen before. Only those can move its bounds.
+func (c *Column) add(col batch.Vector, hashes []uint64, numbers []float64, fresh []int) []int {
 	mayMiss := col.MayMiss()
 	for row, hash := range hashes {
 		if mayMiss && col.IsMissing(row) {
@@ -143,23 +172,29 @@ func (c *Column) add(col batch.Vector, hashes []uint64, numbers []float64) {
 			continue
 		}
 		c.Count++
-		if c.Level > 0 {
-			if c.sketch.InsertHash(spread(hash)); c.draw()>>(64-c.Level) != 0 {
+		if hash = spread(hash); c.Level > 0 {
+			if c.sketch.InsertHash(hash); c.draw()>>(64-c.Level) != 0 {
+				fresh = append(fresh, row)
 				continue
 			}
 		}
-		if at, ok := c.index[hash]; ok {
-			c.Values[at].Count++
+		if slot := c.slot(hash); *slot > 0 {
+			c.Values[*slot-1].Count++
 		} else {
-			c.insert(Value{hash, 1, numbers[row], shown(col, row)})
+			text, needed := ownText(col, row, numbers[row])
+			c.insert(slot, Value{Hash: hash, Count: 1, Number: numbers[row]}, text, needed)
+			fresh = append(fresh, row)
 		}
 	}
 	c.addMoments(numbers)
+	return fresh
 }
+
+// mostText is the most bytes that are kept of a value.
+const mostText = 200
 
 // shown returns a copy of a value that is small enough to keep.
 func shown(col batch.Vector, row int) any {
-	const most = 200
 	t, p := col.Resolve(row)
 	if t == nil {
 		return nil
@@ -169,17 +204,71 @@ func shown(col batch.Vector, row int) any {
 		return value
 	}
 	text := core.Text(value)
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
+	if len(text) > mostText {
+		return strings.ToValidUTF8(text[:mostText], "") + "…"
 	}
 	return strings.Clone(text)
 }
 
-func (c *Column) insert(v Value) {
-	c.index[v.Hash], c.Values = len(c.Values), append(c.Values, v)
-	for len(c.Values) > c.limit {
+// ownText returns the text to keep of a value, unless its number will give that.
+func ownText(col batch.Vector, row int, number float64) (own string, needed bool) {
+	switch {
+	case col.Type == batch.Float, col.Type == batch.Int && math.Abs(number) < 1<<53,
+		col.Type == batch.Time && batch.Values[time.Time](col)[row].Nanosecond() == 0:
+		return "", false
+	case col.Type == batch.String && len(batch.Values[string](col)[row]) <= mostText:
+		return batch.Values[string](col)[row], true
+	}
+	value := shown(col, row)
+	if s, isText := value.(string); isText || value == nil {
+		return s, true
+	}
+	return text(value), true
+}
+
+// slot returns the place in the index that has a hash, or else is free for it.
+func (c *Column) slot(hash uint64) *int32 {
+	if 2*len(c.Values) >= len(c.index) {
+		c.reindex(max(2*len(c.index), 64))
+	}
+	for at, mask := hash, uint64(len(c.index)-1); ; at++ {
+		if slot := &c.index[at&mask]; *slot == 0 || c.Values[*slot-1].Hash == hash {
+			return slot
+		}
+	}
+}
+
+func (c *Column) reindex(size int) {
+	c.index = batch.Sized(c.index, size)
+	clear(c.index)
+	for i, v := range c.Values {
+		at := v.Hash
+		for c.index[at&uint64(size-1)] != 0 {
+			at++
+		}
+		c.index[at&uint64(size-1)] = int32(i + 1)
+	}
+}
+
+func (c *Column) insert(slot *int32, v Value, text string, hasText bool) {
+	if v.From, v.To = -1, -1; hasText {
+		v.From, v.To, c.Texts = int32(len(c.Texts)), int32(len(c.Texts)+len(text)), append(c.Texts, text...)
+	}
+	if len(c.Values) == cap(c.Values) {
+		c.Values = append(make([]Value, 0, min(4*len(c.Values)+16, c.limit+1)), c.Values...)
+	}
+	c.Values = append(c.Values, v)
+	for *slot = int32(len(c.Values)); len(c.Values) > c.limit; {
 		c.halve()
 	}
+}
+
+// textOf returns what has been kept of a value's text.
+func (c *Column) textOf(v Value) (text string, ok bool) {
+	if v.From < 0 {
+		return "", false
+	}
+	return string(c.Texts[v.From:v.To]), true
 }
 
 // spread mixes all of a word's bits into each: the finaliser of SplitMix64.
@@ -198,14 +287,19 @@ func (c *Column) draw() uint64 {
 func (c *Column) halve() {
 	c.startSketch()
 	c.Level++
-	clear(c.index)
-	kept := c.Values[:0]
+	kept, texts := c.Values[:0], c.Texts[:0]
 	for _, v := range c.Values {
-		if v.Count = (v.Count + int(c.draw()&1)) / 2; v.Count > 0 {
-			c.index[v.Hash], kept = len(kept), append(kept, v)
+		if v.Count = (v.Count + int(c.draw()&1)) / 2; v.Count == 0 {
+			continue
 		}
+		if from := len(texts); v.From >= 0 {
+			texts = append(texts, c.Texts[v.From:v.To]...)
+			v.From, v.To = int32(from), int32(len(texts))
+		}
+		kept = append(kept, v)
 	}
-	c.Values = kept
+	c.Values, c.Texts = kept, texts
+	c.reindex(len(c.index))
 }
 
 // startSketch must be called while Values still holds every distinct value.
@@ -213,7 +307,7 @@ func (c *Column) startSketch() {
 	if c.sketch == nil {
 		c.sketch = hyperloglog.NewNoSparse()
 		for _, v := range c.Values {
-			c.sketch.InsertHash(spread(v.Hash))
+			c.sketch.InsertHash(v.Hash)
 		}
 	}
 }
@@ -245,18 +339,23 @@ func (c *Column) mergeMoments(n int, mean, squares float64) {
 	}
 }
 
-func (c *Column) addBounds(col batch.Vector, numbers []float64) {
+func (c *Column) addBounds(col batch.Vector, numbers []float64, rows []int) {
 	t, labels := col.Type, KindOf(col.Type) == chart.Label
 	if labels && t.Kind() != reflect.String && t.Kind() != reflect.Bool {
 		return
 	}
 	cols, low, high := []batch.Vector{col}, -1, -1
-	for row, x := range numbers {
-		switch {
-		case !labels && math.IsNaN(x), labels && col.IsMissing(row):
+	for _, row := range rows {
+		switch x := numbers[row]; {
+		case !labels && math.IsNaN(x):
 		case low < 0:
 			low, high = row, row
+		case x > numbers[high]:
+			high = row
+		case x < numbers[low]:
+			low = row
 		case x > numbers[low] && x < numbers[high]:
+		case t == batch.String && isBetween(batch.Values[string](col), row, low, high):
 		case batch.Compare(cols, row, cols, low) < 0:
 			low = row
 		case batch.Compare(cols, row, cols, high) > 0:
@@ -266,6 +365,10 @@ func (c *Column) addBounds(col batch.Vector, numbers []float64) {
 	if low >= 0 {
 		c.mergeBounds(shown(col, low), shown(col, high))
 	}
+}
+
+func isBetween(texts []string, row, low, high int) bool {
+	return texts[low] <= texts[row] && texts[row] <= texts[high]
 }
 
 func (c *Column) mergeBounds(low, high any) {
@@ -312,21 +415,25 @@ func (t *Table) Merge(columns []Column) {
 			core.Must(c.sketch.Merge(sketch))
 		}
 		for _, v := range other.Values {
-			c.mergeValue(v, other.Level)
+			c.mergeValue(v, &other)
 		}
 	}
 }
 
-func (c *Column) mergeValue(v Value, level int) {
+func (c *Column) mergeValue(v Value, of *Column) {
 	if c.sketch != nil {
-		c.sketch.InsertHash(spread(v.Hash))
+		c.sketch.InsertHash(v.Hash)
 	}
-	if finer := c.Level - level; finer > 0 {
+	if finer := c.Level - of.Level; finer > 0 {
 		v.Count = (v.Count + int(c.draw()>>(64-finer))) >> finer
 	}
-	if at, ok := c.index[v.Hash]; ok {
-		c.Values[at].Count += v.Count
-	} else if v.Count > 0 {
-		c.insert(v)
+	if v.Count == 0 {
+		return
+	}
+	if slot := c.slot(v.Hash); *slot > 0 {
+		c.Values[*slot-1].Count += v.Count
+	} else {
+		text, hasText := of.textOf(v)
+		c.insert(slot, v, text, hasText)
 	}
 }

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gospark-shell/gospark/display/chart"
 	"github.com/gospark-shell/gospark/display/screen"
@@ -27,8 +30,18 @@ const mostWidth = 24
 func (t *Table) Report(schema batch.Schema) event.Table {
 	table := event.Table{Columns: []event.Column{textColumn("", figures)}, Continues: true}
 	estimated := false
+	reports := make([][]string, len(schema))
+	var group errgroup.Group // each may have many values to sort
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, field := range schema {
-		table.Columns = append(table.Columns, textColumn(field.Name, t.Columns[i].report(field)))
+		group.Go(func() error {
+			reports[i] = t.Columns[i].report(field)
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+	for i, field := range schema {
+		table.Columns = append(table.Columns, textColumn(field.Name, reports[i]))
 		estimated = estimated || t.Columns[i].Level > 0
 	}
 	table.Footer = core.Count(t.Columns[0].Count+t.Columns[0].Missing, "row") + ", " + core.Count(len(schema), "column")
@@ -57,7 +70,7 @@ func (c *Column) report(field batch.Field) []string {
 	finite := slices.DeleteFunc(slices.Clone(c.Values), func(v Value) bool { return v.Number-v.Number != 0 })
 	if kind == chart.Label || len(finite) == 0 {
 		cells = append(cells, "", "", "", text(c.Max), "", "")
-		return append(append(cells, c.commonest(about)...), about+c.countBars())
+		return append(append(cells, c.commonest(about, kind)...), about+c.countBars())
 	}
 	slices.SortFunc(finite, func(a, b Value) int { return cmp.Compare(a.Number, b.Number) })
 	number, deviation := c.formats(kind, finite)
@@ -65,7 +78,7 @@ func (c *Column) report(field batch.Field) []string {
 		cells = append(cells, about+number(quantile(finite, share)))
 	}
 	cells = append(cells, text(c.Max), number(c.Mean), deviation)
-	return append(append(cells, c.commonest(about)...), about+histogram(finite, kind))
+	return append(append(cells, c.commonest(about, kind)...), about+histogram(finite, kind))
 }
 
 // formats returns how to write the column's computed figures, and its deviation written.
@@ -130,7 +143,7 @@ func quantile(sorted []Value, share float64) float64 {
 }
 
 // commonest returns the value that most rows have, the first on a tie, and their number.
-func (c *Column) commonest(about string) []string {
+func (c *Column) commonest(about string, kind chart.Kind) []string {
 	const leastSampled = 10 // fewer say nothing about the whole
 	if len(c.Values) == 0 {
 		return []string{"", ""}
@@ -139,7 +152,16 @@ func (c *Column) commonest(about string) []string {
 	if top.Count == 1 && c.Count > 1 || c.Level > 0 && top.Count < leastSampled {
 		return []string{"", ""}
 	}
-	return []string{text(top.Shown), about + core.Digits(top.Count<<c.Level)}
+	var value any = top.Number
+	switch own, ok := c.textOf(top); {
+	case ok:
+		value = own
+	case kind == chart.Time:
+		value = chart.Instant(top.Number)
+	case kind == chart.Whole:
+		value = int(top.Number)
+	}
+	return []string{text(value), about + core.Digits(top.Count<<c.Level)}
 }
 
 const sparkBins = 8
@@ -164,7 +186,8 @@ func (c *Column) countBars() string {
 	for i, v := range c.Values {
 		counts[i] = v.Count
 	}
-	slices.SortFunc(counts, func(a, b int) int { return b - a })
+	slices.Sort(counts)
+	slices.Reverse(counts)
 	return spark(counts[:min(len(counts), sparkBins)])
 }
 

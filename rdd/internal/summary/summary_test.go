@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 )
@@ -33,6 +34,21 @@ func TestFewValuesGiveExactFigures(t *testing.T) {
 			if got[name] != want {
 				t.Errorf("in %d partitions, %s is %q, want %q", partitions, name, got[name], want)
 			}
+		}
+	}
+}
+
+func TestTheCommonestValueIsShownAsItIs(t *testing.T) {
+	day := time.Date(1500, 3, 5, 13, 2, 0, 0, time.UTC)
+	commonest := func(got map[string]string, _ *Column) string { return got["commonest"] + " " + got["max"] }
+	for got, want := range map[string]string{
+		commonest(describe([]int{1<<60 + 1, 1<<60 + 2, 1<<60 + 1}, 3)):               "1152921504606846977 1152921504606846978",
+		commonest(describe([]time.Time{day, day.Add(time.Hour), day}, 2)):            "1500-03-05 13:02:00 1500-03-05 14:02:00",
+		commonest(describe([]time.Duration{time.Hour, time.Second, time.Second}, 2)): "1s 1h0m0s",
+		commonest(describe([]string{"", "b", "a", ""}, 2)):                           `"" b`,
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

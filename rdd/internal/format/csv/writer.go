@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"reflect"
-	"strconv"
 	"strings"
 	"time"
 
@@ -34,7 +33,7 @@ func (w Writer) encoder(to io.Writer) *encoder {
 	e := &encoder{Writer: w, to: to}
 	// Quoting every likely delimiter keeps a reader from guessing the wrong one.
 	for _, c := range append([]byte("\"\r\n,;|\t\x1a"), w.Delimiter) {
-		e.quote[c] = true
+		e.quote[c] = 1
 	}
 	return e
 }
@@ -59,14 +58,16 @@ type encoder struct {
 	Writer
 	to      io.Writer
 	buffer  []byte
-	quote   [256]bool // the bytes that call for quotes
+	cols    []format.Cells // of the present batch
+	quote   [256]uint8     // 1 for the bytes that call for quotes
 	values  json.Values
 	guarded int
 	fault   error
 }
 
 func (e *encoder) Write(b *batch.Batch) (err error) {
-	e.buffer, err = format.WriteLines(e.to, e.buffer, b.N, func(out []byte, row int) []byte { return e.appendRow(out, b, row) })
+	e.cols = format.CellsOf(e.cols, b)
+	e.buffer, err = format.WriteLines(e.to, e.buffer, b.N, e.appendRow)
 	return cmp.Or(err, e.fault)
 }
 
@@ -75,16 +76,16 @@ func (e *encoder) Close() (format.Summary, error) {
 	return format.Changed(format.Change{N: e.guarded, Noun: "cell", Note: note}), nil
 }
 
-func (e *encoder) appendRow(out []byte, b *batch.Batch, row int) []byte {
+func (e *encoder) appendRow(out []byte, row int) []byte {
 	start := len(out)
-	for c, col := range b.Cols {
+	for c := range e.cols {
 		if c > 0 {
 			out = append(out, e.Delimiter)
 		}
-		switch t, p := col.Resolve(row); {
+		switch t, p := e.cols[c].Cell(row); {
 		case t == nil:
 		case t == batch.Int:
-			out = strconv.AppendInt(out, int64(*(*int)(p)), 10)
+			out = format.AppendInt(out, *(*int)(p))
 		case t == batch.Float:
 			out = format.AppendFloat(out, *(*float64)(p), 64)
 		case t.Kind() == reflect.String:
@@ -92,31 +93,40 @@ func (e *encoder) appendRow(out []byte, b *batch.Batch, row int) []byte {
 		case t == batch.Time:
 			out = format.AppendTime(out, *(*time.Time)(p))
 		default:
-			text := json.Text(e.values.AppendCell(nil, col, row, nil))
+			text := json.Text(e.values.AppendCell(nil, e.cols[c].Vector, row, nil))
 			if out = e.appendText(out, text); e.values.Repaired > 0 && e.fault == nil {
 				e.fault = format.NotWritable(text)
 			}
 		}
 	}
-	if len(out)-start == len(b.Cols)-1 { // see records.allMissing
-		out = append(append(out[:start], `""`...), strings.Repeat(string(e.Delimiter), len(b.Cols)-1)...)
+	if len(out)-start == len(e.cols)-1 { // see records.allMissing
+		out = append(append(out[:start], `""`...), strings.Repeat(string(e.Delimiter), len(e.cols)-1)...)
 	}
 	return out
 }
 
 func (e *encoder) appendText(out []byte, s string) []byte {
+	if s != "" && s[0]|0x20-'a' < 26 && s[len(s)-1] != ' ' && format.NullWord(s) == 0 && !e.hasQuoted(s) {
+		return append(out, s...)
+	}
 	if !e.Verbatim && needsMark(s) {
 		s = "'" + s
 		e.guarded++
 	}
 	quote := s == "" || s[0] == ' ' || s[len(s)-1] == ' ' || format.NullWord(s) != 0 || strings.HasPrefix(s, fence)
-	for i := 0; i < len(s) && !quote; i++ {
-		quote = e.quote[s[i]]
-	}
-	if !quote {
+	if !quote && !e.hasQuoted(s) {
 		return append(out, s...)
 	}
 	return append(append(append(out, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
+}
+
+// hasQuoted reports whether text has a byte that calls for quotes.
+func (e *encoder) hasQuoted(s string) bool {
+	var found uint8
+	for i := range len(s) {
+		found |= e.quote[s[i]]
+	}
+	return found != 0
 }
 
 // needsMark holds for a formula, and for text that would read as a marked one.

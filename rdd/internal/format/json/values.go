@@ -18,6 +18,7 @@ import (
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/rawjson"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -31,18 +32,32 @@ type Values struct {
 
 // AppendCell writes one cell, and widens the Form, if any, to fit it.
 func (e *Values) AppendCell(out []byte, col batch.Vector, row int, f *Form) []byte {
-	switch t, p := col.Resolve(row); {
+	if t, _ := col.Resolve(row); t != nil && f != nil {
+		return e.append(out, col.Slot(row), f, 0)
+	}
+	return e.appendCell(out, &format.Cells{Vector: col}, row)
+}
+
+func (e *Values) appendCell(out []byte, col *format.Cells, row int) []byte {
+	switch t, p := col.Cell(row); {
 	case t == nil:
 		return append(out, "null"...)
-	case t == batch.Int && f == nil:
-		return strconv.AppendInt(out, int64(*(*int)(p)), 10)
-	case t == batch.String && f == nil:
+	case t == batch.Int:
+		return format.AppendInt(out, *(*int)(p))
+	case t == batch.String:
 		return e.appendText(out, *(*string)(p))
+	case t == batch.Float && math.Abs(*(*float64)(p)) <= math.MaxFloat64:
+		return format.AppendFloat(out, *(*float64)(p), 64)
+	case t == batch.Time:
+		return append(format.AppendInstant(append(out, '"'), *(*time.Time)(p)), '"')
 	}
-	return e.append(out, col.Slot(row), f, 0)
+	return e.append(out, col.Slot(row), nil, 0)
 }
 
 func (e *Values) appendText(out []byte, s string) []byte {
+	if rawjson.IsPlain(s) {
+		return append(append(append(out, '"'), s...), '"')
+	}
 	out, err := jsontext.AppendQuote(out, s)
 	if err != nil { // its only error is for bad UTF-8, which it has replaced
 		e.Repaired++
@@ -145,7 +160,7 @@ func ownText(v reflect.Value) (text string, kind format.Kind, ok bool) {
 	case t.Kind() == reflect.String:
 		return v.String(), format.String, true
 	case t == batch.Time.Go:
-		return v.Interface().(time.Time).UTC().Format(time.RFC3339Nano), format.Time, true
+		return string(format.AppendInstant(nil, v.Interface().(time.Time))), format.Time, true
 	case t.Kind() == reflect.Interface || t.Kind() == reflect.Pointer && t.Elem() == batch.Time.Go:
 		return "", 0, false
 	case t.NumMethod() > 0:

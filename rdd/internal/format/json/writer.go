@@ -20,8 +20,12 @@ func (Writer) Suffix() string { return ".json" }
 // NewEncoder implements format.Writer.
 func (w Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
 	e := &encoder{Writer: w, to: to}
-	for _, field := range schema {
-		e.keys = append(e.keys, append(e.values.appendText(nil, field.Name), ':'))
+	for c, field := range schema {
+		var key []byte
+		if !w.Bare {
+			key = append(e.values.appendText([]byte{"{,"[min(c, 1)]}, field.Name), ':')
+		}
+		e.keys = append(e.keys, key)
 		e.dates = append(e.dates, field.Dates && field.Type == batch.Time)
 	}
 	return e
@@ -30,40 +34,33 @@ func (w Writer) NewEncoder(schema batch.Schema, to io.Writer) format.Encoder {
 type encoder struct {
 	Writer
 	to     io.Writer
-	keys   [][]byte // `"name":`
+	keys   [][]byte // what stands before each value, as `,"name":`
 	dates  []bool   // the column was read as dates
 	buffer []byte
+	cols   []format.Cells // of the present batch
 	values Values
 }
 
 func (e *encoder) Write(b *batch.Batch) (err error) {
-	e.buffer, err = format.WriteLines(e.to, e.buffer, b.N, func(out []byte, row int) []byte {
-		if e.Bare {
-			return e.appendCell(out, 0, b.Cols[0], row)
-		}
-		out = append(out, '{')
-		for c, col := range b.Cols {
-			if c > 0 {
-				out = append(out, ',')
-			}
-			out = e.appendCell(append(out, e.keys[c]...), c, col, row)
-		}
-		return append(out, '}')
-	})
+	e.cols = format.CellsOf(e.cols, b)
+	e.buffer, err = format.WriteLines(e.to, e.buffer, b.N, e.appendRow)
 	return err
 }
 
-func (e *encoder) appendCell(out []byte, c int, col batch.Vector, row int) []byte {
-	if e.dates[c] && !col.IsMissing(row) {
-		if t := batch.Values[time.Time](col)[row]; format.IsDate(t) {
-			return append(format.AppendTime(append(out, '"'), t), '"')
+func (e *encoder) appendRow(out []byte, row int) []byte {
+	for c := range e.cols {
+		out = append(out, e.keys[c]...)
+		col, start := &e.cols[c], len(out)
+		if e.dates[c] && !col.IsMissing(row) && format.IsDate(batch.Values[time.Time](col.Vector)[row]) {
+			out = append(format.AppendTime(append(out, '"'), batch.Values[time.Time](col.Vector)[row]), '"')
+		} else if out = e.values.appendCell(out, col, row); e.values.Repaired > 0 {
+			core.Fail(format.NotWritable(Text(out[start:])))
 		}
 	}
-	start := len(out)
-	if out = e.values.AppendCell(out, col, row, nil); e.values.Repaired > 0 {
-		core.Fail(format.NotWritable(Text(out[start:])))
+	if e.Bare {
+		return out
 	}
-	return out
+	return append(out, '}')
 }
 
 func (e *encoder) Close() (format.Summary, error) { return format.Summary{}, nil }

@@ -2,7 +2,6 @@ package text
 
 import (
 	"io"
-	"strconv"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
@@ -50,7 +49,7 @@ func appendRow(out []byte, b *batch.Batch, row int) []byte {
 		case col.Type == batch.String && !col.IsMissing(row):
 			out = append(out, batch.Values[string](col)[row]...)
 		case col.Type == batch.Int && !col.IsMissing(row):
-			out = strconv.AppendInt(out, int64(batch.Values[int](col)[row]), 10)
+			out = format.AppendInt(out, batch.Values[int](col)[row])
 		default:
 			out = core.AppendCell(out, col.Value(row))
 		}
