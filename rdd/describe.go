@@ -26,7 +26,7 @@ func (r *RDD) Describe() {
 	op.host().Screen().Send(all.Report(rows.Schema))
 }
 
-// eachResult runs a routine that gives one T for each partition, and merges them.
+// eachResult runs a routine that gives batches of one T, and merges them.
 func eachResult[T any](op operation, n *plan.Node, k plan.Routine, merge func(T)) {
 	op.each(op.narrow(batch.Schema{{Name: "summary", Type: batch.For[T]()}}, k, n), func(b *batch.Batch) {
 		merge(batch.Values[T](b.Cols[0])[0])

@@ -188,13 +188,23 @@ func (op operation) write(n *plan.Node, to *format.Output) (all format.Summary) 
 		}
 	}
 	var parts []format.Part
+	take := func(part format.Part) { parts = append(parts, format.Part{Name: part.Name, Folder: part.Folder}) }
 	collect := func(b *batch.Batch) {
 		for _, part := range batch.Values[format.Part](b.Cols[0]) {
 			all.Add(part.Summary)
-			parts = append(parts, format.Part{Name: part.Name, Folder: part.Folder})
+			take(part)
 		}
 	}
-	op.each(op.narrow(format.PartSchema(), format.Write{To: to}, n), collect)
+	writes := op.narrow(format.PartSchema(), format.Write{To: to}, n)
+	if op.sc.cluster == nil && to.CanAppend() {
+		header := to.Append(op.context(), func(appendPart func(format.Part)) {
+			take = appendPart
+			op.each(writes, collect)
+		})
+		all.Add(header)
+		return all
+	}
+	op.each(writes, collect)
 	if to.Unjoined {
 		return all
 	}

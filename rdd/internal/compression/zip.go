@@ -7,6 +7,8 @@ import (
 	"io"
 	"path"
 	"strings"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // ErrWorkbook is what OpenZip finds in an Excel file.
@@ -21,6 +23,7 @@ func OpenZip(archive io.ReaderAt, size int64) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.RegisterDecompressor(zip.Deflate, flate.NewReader) // it is quicker than the standard one
 	var files []*zip.File
 	for _, f := range r.File {
 		if strings.HasPrefix(f.Name, "xl/workbook.") {

@@ -130,7 +130,7 @@ func (d *Draft) stageIn(folder string) (err error) {
 		return err
 	}
 	d.Scratch = Place{Local{}, d.staging.path}
-	d.Result = d.Scratch.Join("result")
+	d.Result = Place{Local{Synced: !d.target.Folder}, d.Scratch.Join("result").Path}
 	return nil
 }
 

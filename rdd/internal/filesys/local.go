@@ -14,7 +14,10 @@ import (
 )
 
 // Local is the files of this machine.
-type Local struct{}
+type Local struct {
+	// Synced is set for files that will be synced. They go to the disk as they are written, so that little is left to wait for.
+	Synced bool
+}
 
 var (
 	errPipe   = errors.New("it is a pipe, which is read only when it is named on its own")
@@ -105,7 +108,7 @@ func (Local) Open(ctx context.Context, f File) (Handle, error) { return openStea
 const attemptPrefix = ".attempt-"
 
 // Create implements System. Several attempts at one file may run at once.
-func (Local) Create(_ context.Context, path string, write func(io.Writer) error) error {
+func (l Local) Create(_ context.Context, path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -117,6 +120,9 @@ func (Local) Create(_ context.Context, path string, write func(io.Writer) error)
 	defer os.Remove(attempt)
 	defer file.Close()
 	w := bufio.NewWriterSize(file, 64<<10)
+	if l.Synced {
+		w.Reset(&eager{file: file})
+	}
 	if err := write(w); err != nil {
 		return err
 	}
@@ -124,6 +130,23 @@ func (Local) Create(_ context.Context, path string, write func(io.Writer) error)
 		return err
 	}
 	return os.Rename(attempt, path)
+}
+
+// eager writes a file, and sends it on to the disk every few MiB.
+type eager struct {
+	file          *os.File
+	written, sent int64
+}
+
+func (e *eager) Write(p []byte) (int, error) {
+	const piece = 4 << 20
+	n, err := e.file.Write(p)
+	if e.written += int64(n); e.written >= e.sent+piece {
+		size := (e.written - e.sent) / piece * piece
+		startWriteback(e.file, e.sent, size)
+		e.sent += size
+	}
+	return n, err
 }
 
 // Remove implements System.

@@ -17,7 +17,8 @@ type ahead struct {
 	at    int
 }
 
-func readAhead(in io.Reader) *ahead {
+// ReadAhead returns such a reader. Closing it leaves the stream open.
+func ReadAhead(in io.Reader) io.ReadCloser {
 	const blocks = 8
 	a := &ahead{filled: make(chan []byte, blocks), emptied: make(chan []byte, blocks), stop: make(chan struct{})}
 	for range blocks {

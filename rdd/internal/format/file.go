@@ -152,7 +152,7 @@ func (s *Stream) damaged(err error) error {
 // ReadAhead is for a reader that means to go far. What has to be unpacked or decoded is then so on another core.
 func (s *Stream) ReadAhead() {
 	if s.costly {
-		ahead := readAhead(s.Reader)
+		ahead := ReadAhead(s.Reader)
 		s.Reader, s.closers = ahead, slices.Insert(s.closers, 0, io.Closer(ahead))
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 // Output is a save in progress. It takes two jobs, so that on a cluster no row
 // passes through the shell. In the first, Write turns each partition into parts.
-// In the second, Join makes the result's files from the parts.
+// In the second, Join makes the result's files from the parts, unless Append has.
 type Output struct {
 	Name   string // as the user wrote it
 	Writer Writer
@@ -126,6 +126,31 @@ func (o *Output) Stream(ctx context.Context, set *filesys.Set, w io.Writer, prod
 	return all, filesys.Named(o.Name, err)
 }
 
+// CanAppend reports whether the result is one file on a disk, of parts put end to end.
+func (o *Output) CanAppend() bool {
+	_, joins := o.Writer.(Joiner)
+	_, local := o.Draft.Result.System.(filesys.Local)
+	return local && !joins && !o.Unjoined && o.Keys == nil
+}
+
+// Append makes such a result in this process. It takes each part as soon as write has it, while later ones are being written.
+func (o *Output) Append(ctx context.Context, write func(take func(Part))) (header Summary) {
+	o.must(o.Draft.Result.Create(ctx, func(w io.Writer) (err error) {
+		if header, err = o.header(w); err != nil {
+			return err
+		}
+		write(func(part Part) {
+			place := o.Draft.Scratch.Join(part.Name)
+			file, err := place.File(ctx)
+			o.must(err)
+			o.must(Copy(stoppable{ctx, w}, file))
+			o.must(place.System.Remove(ctx, place.Path))
+		})
+		return nil
+	}))
+	return header
+}
+
 // Join is the routine that makes the files of the result. Its tasks share them out.
 type Join struct {
 	To    *Output
@@ -199,7 +224,7 @@ func Copy(w io.Writer, f filesys.File) error {
 		return err
 	}
 	defer in.Close()
-	_, err = io.Copy(w, in)
+	_, err = io.CopyBuffer(w, in, make([]byte, min(f.Size+1, 256<<10)))
 	return err
 }
 

@@ -34,7 +34,7 @@ type Column struct {
 	Sketch []byte // of the distinct hashes, once Level is above 0
 
 	limit  int
-	index  []int32 // a hash table of places in Values, counting from 1
+	index  []uint32 // a hash table of places in Values, counting from 1
 	sketch *hyperloglog.Sketch
 	random uint64
 }
@@ -165,9 +165,15 @@ func Coordinates(out []float64, col batch.Vector) []float64 {
 
 // add appends to fresh the rows whose values it may not have seen before. Only those can move its bounds.
 func (c *Column) add(col batch.Vector, hashes []uint64, numbers []float64, fresh []int) []int {
-	mayMiss := col.MayMiss()
+	missing := col.Missing
+	if col.Type.Kind() == reflect.Pointer || col.Type.Kind() == reflect.Interface {
+		missing = make([]bool, len(hashes))
+		for row := range missing {
+			missing[row] = col.IsMissing(row)
+		}
+	}
 	for row, hash := range hashes {
-		if mayMiss && col.IsMissing(row) {
+		if missing != nil && missing[row] {
 			c.Missing++
 			continue
 		}
@@ -178,10 +184,10 @@ func (c *Column) add(col batch.Vector, hashes []uint64, numbers []float64, fresh
 				continue
 			}
 		}
-		if slot := c.slot(hash); *slot > 0 {
-			c.Values[*slot-1].Count++
+		if known, slot := c.find(hash); known != nil {
+			known.Count++
 		} else {
-			text, needed := ownText(col, row, numbers[row])
+			text, needed := ownText(&col, row, numbers[row])
 			c.insert(slot, Value{Hash: hash, Count: 1, Number: numbers[row]}, text, needed)
 			fresh = append(fresh, row)
 		}
@@ -211,29 +217,39 @@ func shown(col batch.Vector, row int) any {
 }
 
 // ownText returns the text to keep of a value, unless its number will give that.
-func ownText(col batch.Vector, row int, number float64) (own string, needed bool) {
+func ownText(col *batch.Vector, row int, number float64) (own string, needed bool) {
 	switch {
 	case col.Type == batch.Float, col.Type == batch.Int && math.Abs(number) < 1<<53,
-		col.Type == batch.Time && batch.Values[time.Time](col)[row].Nanosecond() == 0:
+		col.Type == batch.Time && batch.Values[time.Time](*col)[row].Nanosecond() == 0:
 		return "", false
-	case col.Type == batch.String && len(batch.Values[string](col)[row]) <= mostText:
-		return batch.Values[string](col)[row], true
+	case col.Type == batch.String && len(batch.Values[string](*col)[row]) <= mostText:
+		return batch.Values[string](*col)[row], true
 	}
-	value := shown(col, row)
+	value := shown(*col, row)
 	if s, isText := value.(string); isText || value == nil {
 		return s, true
 	}
 	return text(value), true
 }
 
-// slot returns the place in the index that has a hash, or else is free for it.
-func (c *Column) slot(hash uint64) *int32 {
+// An entry of the index has a place in Values in its low bits, and some of that
+// value's hash above them. So a search seldom looks at a value that it does not want.
+const placeBits = 1<<17 - 1
+
+func entry(hash uint64, place int) uint32 { return uint32(hash>>32)&^placeBits | uint32(place) }
+
+// find returns the value that has a hash, or else nil and the entry of the index that is free for it.
+func (c *Column) find(hash uint64) (*Value, *uint32) {
 	if 2*len(c.Values) >= len(c.index) {
 		c.reindex(max(2*len(c.index), 64))
 	}
 	for at, mask := hash, uint64(len(c.index)-1); ; at++ {
-		if slot := &c.index[at&mask]; *slot == 0 || c.Values[*slot-1].Hash == hash {
-			return slot
+		slot := &c.index[at&mask]
+		if *slot == 0 {
+			return nil, slot
+		}
+		if place := *slot ^ entry(hash, 0); place <= placeBits && c.Values[place-1].Hash == hash {
+			return &c.Values[place-1], nil
 		}
 	}
 }
@@ -246,11 +262,11 @@ func (c *Column) reindex(size int) {
 		for c.index[at&uint64(size-1)] != 0 {
 			at++
 		}
-		c.index[at&uint64(size-1)] = int32(i + 1)
+		c.index[at&uint64(size-1)] = entry(v.Hash, i+1)
 	}
 }
 
-func (c *Column) insert(slot *int32, v Value, text string, hasText bool) {
+func (c *Column) insert(slot *uint32, v Value, text string, hasText bool) {
 	if v.From, v.To = -1, -1; hasText {
 		v.From, v.To, c.Texts = int32(len(c.Texts)), int32(len(c.Texts)+len(text)), append(c.Texts, text...)
 	}
@@ -258,7 +274,7 @@ func (c *Column) insert(slot *int32, v Value, text string, hasText bool) {
 		c.Values = append(make([]Value, 0, min(4*len(c.Values)+16, c.limit+1)), c.Values...)
 	}
 	c.Values = append(c.Values, v)
-	for *slot = int32(len(c.Values)); len(c.Values) > c.limit; {
+	for *slot = entry(v.Hash, len(c.Values)); len(c.Values) > c.limit; {
 		c.halve()
 	}
 }
@@ -345,6 +361,10 @@ func (c *Column) addBounds(col batch.Vector, numbers []float64, rows []int) {
 		return
 	}
 	cols, low, high := []batch.Vector{col}, -1, -1
+	var texts []string
+	if t == batch.String {
+		texts = batch.Values[string](col)
+	}
 	for _, row := range rows {
 		switch x := numbers[row]; {
 		case !labels && math.IsNaN(x):
@@ -355,7 +375,7 @@ func (c *Column) addBounds(col batch.Vector, numbers []float64, rows []int) {
 		case x < numbers[low]:
 			low = row
 		case x > numbers[low] && x < numbers[high]:
-		case t == batch.String && isBetween(batch.Values[string](col), row, low, high):
+		case t == batch.String && texts[low] <= texts[row] && texts[row] <= texts[high]:
 		case batch.Compare(cols, row, cols, low) < 0:
 			low = row
 		case batch.Compare(cols, row, cols, high) > 0:
@@ -365,10 +385,6 @@ func (c *Column) addBounds(col batch.Vector, numbers []float64, rows []int) {
 	if low >= 0 {
 		c.mergeBounds(shown(col, low), shown(col, high))
 	}
-}
-
-func isBetween(texts []string, row, low, high int) bool {
-	return texts[low] <= texts[row] && texts[row] <= texts[high]
 }
 
 func (c *Column) mergeBounds(low, high any) {
@@ -384,39 +400,41 @@ func (c *Column) mergeBounds(low, high any) {
 	}
 }
 
-// Finish returns the columns as plain data.
-func (t *Table) Finish() []Column {
-	columns := slices.Clone(t.Columns)
-	for i := range columns {
-		c := &columns[i]
-		if c.sketch != nil {
+// Finished is the summary of one column as plain data.
+type Finished struct {
+	Index int
+	Column
+}
+
+// Finish hands over the columns one by one, so that only one is ever copied at a time.
+func (t *Table) Finish(take func(Finished)) {
+	for i, c := range t.Columns {
+		if t.Columns[i] = (Column{}); c.sketch != nil {
 			var err error
 			c.Sketch, err = c.sketch.MarshalBinary()
 			core.Must(err)
 		}
 		c.index, c.sketch = nil, nil
+		take(Finished{i, c})
 	}
-	return columns
 }
 
-// Merge takes in the finished summary of other rows.
-func (t *Table) Merge(columns []Column) {
-	for i, other := range columns {
-		c := &t.Columns[i]
-		c.Count, c.Missing = c.Count+other.Count, c.Missing+other.Missing
-		c.mergeMoments(other.Finite, other.Mean, other.Squares)
-		c.mergeBounds(other.Min, other.Max)
-		for c.Level < other.Level {
-			c.halve()
-		}
-		if other.Sketch != nil {
-			sketch := hyperloglog.NewNoSparse()
-			core.Must(sketch.UnmarshalBinary(other.Sketch))
-			core.Must(c.sketch.Merge(sketch))
-		}
-		for _, v := range other.Values {
-			c.mergeValue(v, &other)
-		}
+// Merge takes in the summary of a column of other rows.
+func (t *Table) Merge(other Finished) {
+	c := &t.Columns[other.Index]
+	c.Count, c.Missing = c.Count+other.Count, c.Missing+other.Missing
+	c.mergeMoments(other.Finite, other.Mean, other.Squares)
+	c.mergeBounds(other.Min, other.Max)
+	for c.Level < other.Level {
+		c.halve()
+	}
+	if other.Sketch != nil {
+		sketch := hyperloglog.NewNoSparse()
+		core.Must(sketch.UnmarshalBinary(other.Sketch))
+		core.Must(c.sketch.Merge(sketch))
+	}
+	for _, v := range other.Values {
+		c.mergeValue(v, &other.Column)
 	}
 }
 
@@ -430,8 +448,8 @@ func (c *Column) mergeValue(v Value, of *Column) {
 	if v.Count == 0 {
 		return
 	}
-	if slot := c.slot(v.Hash); *slot > 0 {
-		c.Values[*slot-1].Count += v.Count
+	if known, slot := c.find(v.Hash); known != nil {
+		known.Count += v.Count
 	} else {
 		text, hasText := of.textOf(v)
 		c.insert(slot, v, text, hasText)

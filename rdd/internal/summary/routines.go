@@ -14,14 +14,14 @@ import (
 // give passes on a partition's one result.
 func give[T any](out batch.Sink, result T) { out(batch.New(batch.Of([]T{result}))) }
 
-// Describe is the routine that gives a partition's []Column.
+// Describe is the routine that gives a Finished for each column of a partition.
 type Describe struct{}
 
 // Run implements plan.Routine.
 func (Describe) Run(step plan.Step, out batch.Sink) {
 	t := New(len(step.Node().Parents[0].Schema), step.Partition()+1)
 	step.Read(0, t.Add)
-	give(out, t.Finish())
+	t.Finish(func(c Finished) { give(out, c) })
 }
 
 // readPoints passes on the coordinates of the first and last columns.

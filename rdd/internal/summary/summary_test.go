@@ -18,7 +18,7 @@ func describe[T any](values []T, partitions int) (map[string]string, *Column) {
 	for i := range partitions {
 		part := New(1, i+1)
 		batch.New(batch.Of(values[i*len(values)/partitions : (i+1)*len(values)/partitions])).Emit(part.Add)
-		all.Merge(part.Finish())
+		part.Finish(all.Merge)
 	}
 	named := map[string]string{}
 	for i, cell := range all.Columns[0].report(batch.Field{Type: batch.For[T]()}) {
