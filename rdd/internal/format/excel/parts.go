@@ -11,6 +11,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
@@ -40,6 +41,7 @@ func openParts(archive io.ReaderAt, size int64) (parts, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.RegisterDecompressor(zip.Deflate, flate.NewReader) // it is quicker than the standard one
 	all := parts{}
 	for _, f := range r.File {
 		all[partKey("/", f.Name)] = f
@@ -110,7 +112,13 @@ func decode(part *zip.File, into any) error {
 		return err
 	}
 	defer in.Close()
-	if err := newDecoder(in).Decode(into); err != nil {
+	text, err := asUTF8(in)
+	if err == nil {
+		d := xml.NewDecoder(text)
+		d.CharsetReader = func(_ string, rest io.Reader) (io.Reader, error) { return rest, nil }
+		err = d.Decode(into)
+	}
+	if err != nil {
 		return damaged(err)
 	}
 	return nil
@@ -123,28 +131,28 @@ func openPart(part *zip.File, limit int64) (io.ReadCloser, error) {
 	return part.Open()
 }
 
-// newDecoder reads XML in the encoding that it declares. UTF-16 shows in its first bytes.
-func newDecoder(part io.Reader) *xml.Decoder {
-	buffered := bufio.NewReaderSize(part, 64<<10)
-	var text io.Reader = buffered
-	switch head, _ := buffered.Peek(2); string(head) { // the decoder meets any error again
+// asUTF8 decodes XML from the encoding that it declares. UTF-16 shows in its first bytes.
+func asUTF8(part io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(part)
+	head, err := buffered.Peek(256)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	switch string(head[:min(len(head), 2)]) {
 	case "\xff\xfe", "<\x00":
-		text = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(buffered)
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(buffered), nil
 	case "\xfe\xff", "\x00<":
-		text = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(buffered)
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(buffered), nil
 	}
-	d := xml.NewDecoder(text)
-	d.CharsetReader = func(name string, rest io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(name), "utf") {
-			return rest, nil // the declaration could be read, so the text is UTF-8 by now
-		}
-		encoding, err := htmlindex.Get(name)
-		if err != nil {
-			return nil, err
-		}
-		return encoding.NewDecoder().Reader(rest), nil
+	name := declaredEncoding(head)
+	if name == "" || strings.HasPrefix(strings.ToLower(name), "utf") { // the declaration could be read, so it is UTF-8
+		return buffered, nil
 	}
-	return d
+	encoding, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, fmt.Errorf("it is in the encoding %s, which is not known", core.Quoted(name))
+	}
+	return encoding.NewDecoder().Reader(buffered), nil
 }
 
 func damaged(err error) error { return fmt.Errorf("the workbook is damaged: %w", err) }

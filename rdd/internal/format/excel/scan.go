@@ -3,8 +3,8 @@ package excel
 import (
 	"archive/zip"
 	"bufio"
+	"cmp"
 	"context"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
+	"github.com/gospark-shell/gospark/rdd/internal/format"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -42,36 +43,33 @@ func (e *elements) Read(p []byte) (int, error) {
 }
 
 // walk calls start and end for each element of a part.
-func (e *elements) walk(part *zip.File, start func(*xml.StartElement) error, end func(name string) error) error {
+func (e *elements) walk(part *zip.File, start func(*tags) error, end func(name string) error) error {
 	in, err := openPart(part, maxUnpacked)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	e.in = in
-	d, depth := newDecoder(e), 0
-	var element xml.StartElement
-	for err == nil {
-		var token xml.Token
-		token, err = d.RawToken()
-		switch t := token.(type) {
-		case xml.StartElement:
-			e.enter(t.Name.Local)
-			element, depth = t, depth+1
-			err = start(&element)
-		case xml.EndElement:
-			e.into, e.phonetic, depth = nil, e.phonetic && t.Name.Local != "rPh", depth-1
-			err = end(t.Name.Local)
-		case xml.CharData:
-			if e.into != nil && !e.phonetic {
-				*e.into = append(*e.into, t...)
-			}
+	ahead := format.ReadAhead(in)
+	defer ahead.Close()
+	e.in = ahead
+	t, depth := &tags{}, 0
+	for t.in, err = asUTF8(e); err == nil; {
+		if e.phonetic {
+			e.into = nil
+		}
+		if err = t.next(e.into); err == nil && t.opens {
+			e.enter(t.name)
+			depth, err = depth+1, start(t)
+		}
+		if err == nil && t.closes {
+			e.into, e.phonetic, depth = nil, e.phonetic && t.name != "rPh", depth-1
+			err = end(t.name)
 		}
 	}
 	if errors.Is(err, io.EOF) && depth == 0 {
 		return nil
 	}
-	if _, bad := errors.AsType[*xml.SyntaxError](err); bad || errors.Is(err, io.EOF) || errors.Is(err, zip.ErrChecksum) {
+	if _, bad := errors.AsType[malformed](err); bad || errors.Is(err, io.EOF) || errors.Is(err, zip.ErrChecksum) {
 		return damaged(err)
 	}
 	return err
@@ -88,19 +86,15 @@ func (e *elements) enter(name string) {
 	}
 }
 
-func attribute(e *xml.StartElement, name string) string {
-	for _, a := range e.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
-
 // sharedTexts is the texts that a workbook's cells refer to by number. Past a few MiB they are on disk.
 type sharedTexts struct {
 	spool *filesys.Spool
 	ends  []int64
+	// recent has some that were lately asked for, by the low bits of their numbers.
+	recent [1 << 14]struct {
+		number int // counting from 1
+		text   string
+	}
 }
 
 func (w *workbook) readSharedTexts(ctx context.Context, spool *filesys.Spool) (*sharedTexts, error) {
@@ -109,7 +103,7 @@ func (w *workbook) readSharedTexts(ctx context.Context, spool *filesys.Spool) (*
 		return s, nil
 	}
 	e, out := &elements{ctx: ctx}, bufio.NewWriter(spool)
-	err := e.walk(w.texts, func(*xml.StartElement) error { return nil }, func(name string) error {
+	err := e.walk(w.texts, func(*tags) error { return nil }, func(name string) error {
 		if name != "si" {
 			return nil
 		}
@@ -125,11 +119,20 @@ func (s *sharedTexts) text(number string) (string, error) {
 	if err != nil || i < 0 || i >= len(s.ends)-1 {
 		return "", damaged(fmt.Errorf("it has no text number %s", core.Quoted(number)))
 	}
+	const longest = 256
+	recent := &s.recent[i%len(s.recent)]
+	if recent.number == i+1 {
+		return recent.text, nil
+	}
 	text := make([]byte, s.ends[i+1]-s.ends[i])
 	if len(text) > 0 {
 		_, err = s.spool.ReadAt(text, s.ends[i])
 	}
-	return string(text), err
+	if len(text) > longest || err != nil {
+		return string(text), err
+	}
+	recent.number, recent.text = i+1, string(text)
+	return recent.text, nil
 }
 
 // scanner turns a sheet's XML into cells.
@@ -161,11 +164,11 @@ func (w *workbook) scan(ctx context.Context, sheet *zip.File, shared *sharedText
 	return s.walk(sheet, s.start, s.end)
 }
 
-func (s *scanner) start(e *xml.StartElement) (err error) {
-	switch e.Name.Local {
+func (s *scanner) start(t *tags) (err error) {
+	switch t.name {
 	case "row":
 		number := s.row + 1
-		if given := attribute(e, "r"); given != "" {
+		if given := t.value("r"); given != "" {
 			number, err = strconv.Atoi(given)
 		}
 		if number != s.row { // a row may come as several elements
@@ -173,9 +176,9 @@ func (s *scanner) start(e *xml.StartElement) (err error) {
 		}
 		s.row, s.at.row, s.since = number, number, 0
 	case "c":
-		s.stored, s.text, s.typeCode, s.at.formula = s.stored[:0], s.text[:0], attribute(e, "t"), false
-		s.style, _ = strconv.Atoi(attribute(e, "s")) // a cell that names none has the first
-		err = s.at.moveTo(attribute(e, "r"))
+		s.stored, s.text, s.typeCode, s.at.formula = s.stored[:0], s.text[:0], strings.Clone(t.value("t")), false
+		s.style, _ = strconv.Atoi(cmp.Or(t.value("s"), "0"))
+		err = s.at.moveTo(t.value("r"))
 	case "f":
 		s.at.formula = true
 	}
