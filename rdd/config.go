@@ -14,6 +14,7 @@ import (
 
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/planner"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 	"github.com/gospark-shell/gospark/rdd/internal/store"
 )
@@ -24,7 +25,7 @@ type Config struct {
 	// Master is local, local[N], local[*], or sc://host:port for a Spark cluster.
 	Master string
 	// Conf holds Spark's settings. The engine reads spark.default.parallelism,
-	// spark.driver.maxResultSize and spark.local.dir.
+	// spark.driver.maxResultSize, spark.local.dir and gospark.planner.
 	Conf map[string]string
 	// Native says when the shell compiles interpreted functions: auto, off or always.
 	Native string
@@ -40,6 +41,7 @@ type settings struct {
 	cores       int
 	parallelism int // 0 unless spark.default.parallelism is set
 	native      host.NativeMode
+	planning    planner.Mode
 	memory      int64
 	maxResult   int64
 	spillDir    string
@@ -54,7 +56,7 @@ var localMaster = regexp.MustCompile(`^local(?:\[\s*(\*|\d+)\s*(?:,\s*\d+\s*)?\]
 func (c Config) isCluster() bool { return strings.HasPrefix(c.Master, "sc://") }
 
 func (c Config) settings(h *host.Host) (s settings, err error) {
-	s = settings{native: cmp.Or(host.NativeMode(c.Native), host.NativeAuto), maxResult: 1 << 30, others: map[string]string{}}
+	s = settings{native: cmp.Or(host.NativeMode(c.Native), host.NativeAuto), planning: planner.Auto, maxResult: 1 << 30, others: map[string]string{}}
 	s.conf = map[string]string{"spark.master": cmp.Or(c.Master, "local[*]")}
 	maps.Copy(s.conf, c.Conf)
 	if s.cores, err = c.cores(); err != nil {
@@ -108,6 +110,10 @@ func (s *settings) set(key, value string) (known bool, err error) {
 	case "spark.driver.maxResultSize":
 		if s.maxResult, err = parseSize(value); s.maxResult == 0 {
 			s.maxResult = math.MaxInt64
+		}
+	case "gospark.planner":
+		if s.planning = planner.Mode(value); !slices.Contains([]planner.Mode{planner.Auto, planner.Off, planner.Always}, s.planning) {
+			err = fmt.Errorf("%q is not auto, off or always", value)
 		}
 	case "spark.local.dir":
 		s.spillDir, err = value, os.MkdirAll(value, 0o700)

@@ -36,6 +36,7 @@ type engine struct {
 	local    *local.Executor
 	cluster  *cluster.Executor // nil for a local master
 	stopped  atomic.Bool
+	calls    atomic.Int64 // of operators
 
 	mu            sync.Mutex
 	actions       int // how many are running

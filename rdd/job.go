@@ -2,6 +2,7 @@ package rdd
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
@@ -21,24 +22,26 @@ func (op operation) run(job plan.Job) {
 	if plan.Prepare(job.Root, op); job.Partitions == nil {
 		job.Partitions = job.Root.All()
 	}
-	err := op.execute(job)
+	written := job.Root
+	job.Root = op.planner().Plan(job)
+	op.execute(job)
+	if !job.Aside {
+		op.checkpoint(written)
+	}
+}
+
+// execute runs a job that has been planned.
+func (op operation) execute(job plan.Job) {
+	ended, succeeded := op.watch(&job), false
+	defer func() { ended(succeeded) }() // also if the rows' consumer panics
+	ctx := format.WithShelf(filesys.Watch(op.context()), op.sc.budget.VisitShelf(), op.mayAskAgain(job.Root))
+	err := op.executorFor(job).Run(ctx, job)
 	if failure, ok := errors.AsType[*Error](err); ok {
 		op.placeMisfit(job.Root, failure)
 		panic(failure)
 	}
 	op.Must(err)
-	if !job.Aside {
-		op.checkpoint(job.Root)
-	}
-}
-
-func (op operation) execute(job plan.Job) error {
-	ended, succeeded := op.watch(&job), false
-	defer func() { ended(succeeded) }() // also if the rows' consumer panics
-	ctx := format.WithShelf(filesys.Watch(op.context()), op.sc.budget.VisitShelf(), op.mayAskAgain(job.Root))
-	err := op.executorFor(job).Run(ctx, job)
-	succeeded = err == nil
-	return err
+	succeeded = true
 }
 
 // mayAskAgain reports whether a later job may want the columns that a job parses.
@@ -131,8 +134,9 @@ func (p *pile) drain(sink batch.Sink) {
 // joined drains the rows into one batch.
 func (p *pile) joined(schema batch.Schema) *batch.Batch {
 	all := schema.Empty()
-	for c := range all.Cols {
-		all.Cols[c].Reserve(p.rows)
+	if p.rows > 0 {
+		all = new(batch.Batch)
+		all.Reserve(p.batches[0], p.rows, math.MaxInt64)
 	}
 	p.drain(all.Append)
 	return all
@@ -208,10 +212,6 @@ func (op operation) Complete(n *plan.Node) (lasts bool) {
 	case *routine.Skip:
 		setCounts(op.sc, &k.Dropped, op.dropped(n.Parents[0], k.N))
 		return !callsFunctions(n)
-	case routine.Join:
-		if k.Small != nil && k.Small.Rows() == nil {
-			k.Small.Set(op.smallSide(n.Broadcast))
-		}
 	}
 	return true
 }
@@ -240,11 +240,4 @@ func (op operation) starts(n *plan.Node) []int {
 		starts = append(starts, starts[i]+size)
 	}
 	return starts
-}
-
-// smallSide gathers the rows that a join broadcasts. A trace shows that job too.
-func (op operation) smallSide(n *plan.Node) *batch.Batch {
-	var all pile
-	op.run(plan.Job{Root: n, Aside: op.sc.shell.tracing.Load() == nil, Deliver: always(all.add)})
-	return all.joined(n.Schema)
 }

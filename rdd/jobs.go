@@ -8,6 +8,7 @@ import (
 
 	"github.com/gospark-shell/gospark/rdd/internal/explain"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/planner"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -20,9 +21,11 @@ func (op operation) watch(job *plan.Job) (ended func(succeeded bool)) {
 		return func(bool) {}
 	}
 	ran, start := map[*plan.Node]plan.StageFigures{}, time.Now()
+	j := &explain.Job{Label: op.Label, Aside: job.Aside, Cluster: op.sc.cluster != nil}
+	job.Skipped = j.NoteSkipped
 	job.Ran = func(end *plan.Node, figures plan.StageFigures) { ran[end] = figures }
 	return func(succeeded bool) {
-		j := &explain.Job{Label: op.Label, Aside: job.Aside, Took: time.Since(start), Failed: !succeeded, Cluster: op.sc.cluster != nil}
+		j.Took, j.Failed = time.Since(start), !succeeded
 		j.Finish(job.Root, ran)
 		op.sc.mu.Lock()
 		defer op.sc.mu.Unlock()
@@ -103,7 +106,7 @@ func (op operation) loseShuffled(n *plan.Node, only int) string {
 	var lost []string
 	tasks := 0
 	plan.Walk(n, func(n *plan.Node) bool { return n.Layout != plan.Shuffled }, func(shuffle *plan.Node) {
-		if shuffle.Layout != plan.Shuffled || op.sc.executor.Stored(shuffle).Partitions == 0 {
+		if shuffle = planner.Latest(shuffle); shuffle.Layout != plan.Shuffled || op.sc.executor.Stored(shuffle).Partitions == 0 {
 			return
 		}
 		senders := shuffle.Parents[0].Partitions()

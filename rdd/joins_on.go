@@ -143,19 +143,20 @@ func (op operation) broadcast(schema batch.Schema, k routine.Join, streamed, sma
 	k.Small = new(routine.Small)
 	n := op.inPlace(schema, k, streamed)
 	n.Broadcast = small
+	n.AddBytes(small)
 	return n
 }
 
 func (op operation) shuffleJoin(schema batch.Schema, k routine.Join, left, right *plan.Node, p []any) *plan.Node {
 	if k.Width == 1 {
 		route := op.partitionerOr(p, left, right)
-		return op.inPlace(schema, k, op.placed(left, route), op.placed(right, route))
+		return op.inPlace(schema, k, narrowable(op.placed(left, route)), narrowable(op.placed(right, route)))
 	}
 	route := op.partitioner(p)
 	if route == nil {
 		route = plan.Hash(max(op.shuffleCount(left), op.shuffleCount(right)))
 	}
-	return op.narrow(schema, k, op.shuffle(left, route, k.Width), op.shuffle(right, route, k.Width))
+	return op.narrow(schema, k, narrowable(op.shuffle(left, route, k.Width)), narrowable(op.shuffle(right, route, k.Width)))
 }
 
 // isSmall reports whether the plan alone shows that n's rows take little memory.
@@ -176,13 +177,9 @@ func (op operation) isSmall(n *plan.Node) bool {
 // ownBytes returns the size of a source. It is 0 for a step that cannot give much
 // more than it takes, and unknown for any other.
 func ownBytes(n *plan.Node) (bytes int64, known bool) {
-	switch k := n.Routine.(type) {
-	case routine.Rows:
-		return k.Rows.Weight(), true
-	case routine.Range:
-		return 8 * int64(min(k.Len, 1<<40)), true
+	switch n.Routine.(type) {
 	case interface{ Bytes() int64 }:
-		return k.Bytes(), k.Bytes() >= 0
+		return n.Bytes, n.Bytes >= 0
 	case nil, routine.Project, routine.Pick, routine.Fields, routine.Cast, routine.Filter, routine.DropNulls, routine.Fill,
 		routine.Sort, routine.OrderBy, routine.Limit, *routine.Skip, routine.Contenders, routine.FirstOfKey, routine.Place,
 		routine.Combine, routine.Finish, *routine.Number, routine.FewValues:

@@ -124,7 +124,7 @@ func (op operation) byKey(n *plan.Node, width, partitions int) *plan.Node {
 	if width == 0 {
 		route = &plan.Partitioner{Placement: plan.RoundRobin, N: 1}
 	}
-	shuffled := op.shuffle(n, route, width)
+	shuffled := narrowable(op.shuffle(n, route, width))
 	if width != 1 {
 		shuffled.Partitioner = nil // a partitioner is known by one column
 	}

@@ -21,6 +21,7 @@ type operation struct {
 	plan.Label
 	sc     *Context
 	inputs []*plan.Node // of the RDDs that it was called on
+	serial int64        // tells it from every other call
 }
 
 func (op operation) host() *host.Host { return op.sc.shell.host }
@@ -43,7 +44,7 @@ func (sc *Context) begin(operator string) operation {
 	if sc == nil || sc.engine == nil {
 		plan.Label{Operator: operator}.Failf("there is no context: make one with rdd.NewContext")
 	}
-	op := operation{Label: sc.shell.label(operator), sc: sc}
+	op := operation{Label: sc.shell.label(operator), sc: sc, serial: sc.calls.Add(1)}
 	if sc.stopped.Load() {
 		op.Failf("the context has been stopped")
 	}
@@ -127,6 +128,14 @@ func (op operation) shuffle(parent *plan.Node, route *plan.Partitioner, width in
 	op.checkRoute(route, parent.Schema[:width])
 	return op.node(&plan.Node{Layout: plan.Shuffled, Schema: parent.Schema, Parents: []*plan.Node{parent},
 		Route: route, RouteWidth: width, Partitioner: route})
+}
+
+// narrowable marks a shuffle as a verb's, if it is one that the operator has just made.
+func narrowable(n *plan.Node) *plan.Node {
+	if n.Layout == plan.Shuffled {
+		n.Narrowable = true
+	}
+	return n
 }
 
 // result makes the operator's last step an RDD, in which each column has a name

@@ -65,7 +65,7 @@ func (op operation) ordering(n *plan.Node, arguments []any) ordering {
 func (op operation) ordered(rows *plan.Node, directions keyed.Directions) *plan.Node {
 	route := plan.Range(0, rows, len(directions), false)
 	route.Directions = directions
-	return op.narrow(rows.Schema, routine.OrderBy{Directions: directions}, op.shuffle(rows, route, len(directions)))
+	return op.narrow(rows.Schema, routine.OrderBy{Directions: directions}, narrowable(op.shuffle(rows, route, len(directions))))
 }
 
 // Limit keeps the first n rows or, given keys, the first n of each key, where they
@@ -148,7 +148,7 @@ func (op operation) keysTogether(n *plan.Node, width int, within keyed.Direction
 func (op operation) putBack(n *plan.Node, place, partitions int, schema batch.Schema, columns []int) *plan.Node {
 	placed := slices.Concat(n.Schema[place:place+2], schema)
 	back := op.shuffle(op.rearranged(n, placed, slices.Concat([]int{place, place + 1}, columns)), plan.Hash(max(partitions, 1)), 1)
-	return op.rearranged(op.narrow(placed, routine.OrderBy{Directions: keyed.Directions{false, false}}, back), schema, upTo(2, len(placed)))
+	return op.rearranged(op.narrow(placed, routine.OrderBy{Directions: keyed.Directions{false, false}}, narrowable(back)), schema, upTo(2, len(placed)))
 }
 
 // Offset leaves out the first n rows. An action first runs one more job, to find

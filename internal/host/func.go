@@ -25,6 +25,8 @@ type Func struct {
 	// Translated reports that it was written in another language, whose parameters bind by position.
 	Translated bool
 	Numbers    NumberTests
+	// Logic looks into a function that is Pure.
+	Logic func() Logic
 	// Loops, if not nil, returns loops that interpret the function faster than
 	// calls through reflection do. They stop between rows once ctx has ended.
 	Loops func(ctx context.Context) *Loops

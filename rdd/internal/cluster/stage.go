@@ -48,7 +48,7 @@ func (j *job) write(o orders, last, filling *plan.Node, tasks []int) *output {
 		computed = last.Parents[0]
 	}
 	in := j.feed(computed, filling, tasks)
-	s := &stage{id: j.next(), node: last.ID, shuffle: routed, tasks: len(tasks),
+	s := &stage{id: j.next(), node: last.ID, shelf: last.Shelf.ID, shuffle: routed, tasks: len(tasks),
 		accumulators: map[int]*task.Accumulator{}, counted: map[int]bool{}, rowsIn: map[int]int{}}
 	o.Stage, o.Steps = s.id, stepsOf(computed, filling)
 	if routed {
@@ -65,7 +65,7 @@ func (j *job) write(o orders, last, filling *plan.Node, tasks []int) *output {
 
 func stepOf(n *plan.Node) step {
 	s := step{ID: n.ID, Level: n.State().Level, Node: &plan.Node{Label: n.Label, Inner: n.Inner, Schema: n.Schema,
-		Layout: n.Layout, Routine: n.Routine, Route: n.Route, RouteWidth: n.RouteWidth, Wanted: n.Wanted}}
+		Layout: n.Layout, Routine: n.Routine, Route: n.Route, RouteWidth: n.RouteWidth, Wanted: n.Wanted, Sent: n.Sent}}
 	if n.Partitioner != nil {
 		s.Node.Partitioner = plan.Hash(n.Partitions()) // a routine asks only whether there is one
 	}

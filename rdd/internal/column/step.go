@@ -128,6 +128,29 @@ func (r Ref) AsKey() Ref {
 	return r.then(Step{Kind: toKey}, "", r.Field)
 }
 
+// IsValueOfColumn reports whether r is a column, perhaps made a key.
+func (r Ref) IsValueOfColumn() bool {
+	return !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind != toKey })
+}
+
+// MayFail reports whether Read can fail, as it does on a value of another type.
+func (r Ref) MayFail() bool {
+	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind == toType })
+}
+
+// Parts returns what is wanted of r's column, if these parts of its own value are.
+func (r Ref) Parts(own batch.Parts) batch.Parts {
+	for _, step := range slices.Backward(r.Steps) {
+		switch {
+		case step.Kind == toPart:
+			own = batch.Parts{step.Key: own}
+		case step.Kind != toType || step.Type != batch.ObjectType:
+			own = nil
+		}
+	}
+	return own
+}
+
 // Read returns ref's values for the rows of cols. They may share memory with those.
 func (r Ref) Read(cols []batch.Vector) batch.Vector {
 	v := r.ReadRaw(cols)

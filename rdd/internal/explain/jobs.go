@@ -22,7 +22,8 @@ type Job struct {
 	Cluster bool
 
 	stages []stage
-	cut    bool // there were more stages, too far back to be listed
+	unread []string // a line for each source of which parts were skipped
+	cut    bool     // there were more stages, too far back to be listed
 }
 
 type stage struct {
@@ -60,6 +61,23 @@ func (j *Job) Finish(root *plan.Node, ran map[*plan.Node]plan.StageFigures) {
 	}
 	for _, n := range append(ends, root) {
 		j.stages = append(j.stages, newStage(n, ran))
+	}
+}
+
+// NoteSkipped records what the job left unread of a source.
+func (j *Job) NoteSkipped(source *plan.Node, what plan.Skipped) {
+	var parts []string
+	if what.Folders > 0 {
+		parts = append(parts, fmt.Sprintf("%s of %s by their folders", core.Digits(what.Folders), core.Count(source.Partitions(), "partition")))
+	}
+	if what.RowGroups > 0 {
+		parts = append(parts, fmt.Sprintf("%s of %s", core.Digits(what.RowGroups), core.Count(source.Partitions(), "row group")))
+	}
+	if what.PageRows > 0 {
+		parts = append(parts, "pages with "+core.Count(what.PageRows, "row"))
+	}
+	if parts != nil {
+		j.unread = append(j.unread, fmt.Sprintf("%s skipped %s.", source.Label, strings.Join(parts, ", and ")))
 	}
 }
 
@@ -130,6 +148,11 @@ func Jobs(jobs []*Job, d display.Embedding) event.Table {
 	table.Footer = fmt.Sprintf("Shuffled counts rows. :jobs %d shows the stages of the last job.", jobs[len(jobs)-1].Number)
 	if slices.ContainsFunc(jobs, func(j *Job) bool { return j.Aside }) {
 		table.Footer += "\nA job that prepares an action does such work as sampling the keys for a sort."
+	}
+	for _, j := range jobs[max(len(jobs)-d.Rows(), 0):] {
+		for _, line := range j.unread {
+			table.Footer += fmt.Sprintf("\nIn job %d, %s", j.Number, line)
+		}
 	}
 	whole := d.Event(table)
 	narrow := whole
@@ -207,7 +230,7 @@ func cacheText(s plan.StageFigures) string {
 }
 
 func (j *Job) footer() string {
-	lines := []string{"The times are those of single tasks."}
+	lines := append([]string{"The times are those of single tasks."}, j.unread...)
 	if slices.ContainsFunc(j.stages, func(s stage) bool { return s.FromCache+s.IntoCache > 0 }) {
 		lines = append(lines, "Cache counts the partitions that were read from it, and computed for it.")
 	}

@@ -77,6 +77,9 @@ func (cs Columns) Schema() batch.Schema {
 	return schema
 }
 
+// IsColumnar implements Table, for files that hold whole rows.
+func (cs Columns) IsColumnar() bool { return false }
+
 // Extent implements Table, for files that have no statistics.
 func (cs Columns) Extent(int) batch.Extent { return batch.Extent{} }
 

@@ -35,6 +35,8 @@ type Reader interface {
 type Table interface {
 	Reader
 	FileOf(partition int) filesys.File
+	// IsColumnar reports whether it decodes a column only for the rows that pass a scan's sieves.
+	IsColumnar() bool
 	// Extent returns what is known of a column in all the files.
 	Extent(column int) batch.Extent
 	// Skippable reports whether leaving a partition unread would hide no failure of the needed

@@ -33,6 +33,8 @@ type Job struct {
 	// Ran, if not nil, is told of each stage that ran, by the node that it ends in:
 	// a shuffle, or Root. It is called on the goroutine that runs the job.
 	Ran func(end *Node, figures StageFigures)
+	// Skipped, if not nil, is told at the end of what each source left unread.
+	Skipped func(source *Node, what Skipped)
 	// Deliver receives the rows in order, on the goroutine that runs the job. It
 	// returns false to end the job with the present partition, and may panic.
 	Deliver func(partition int, b *batch.Batch) bool

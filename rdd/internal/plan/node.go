@@ -73,6 +73,18 @@ type Node struct {
 	Wanted int
 	// United counts the RDDs that a union stands for, through the unions above it.
 	United int
+	// Bytes estimates the memory of the rows of all the sources above.
+	Bytes int64
+	// Narrowable is true for the shuffle of a verb, which unlike Spark's need hold only what a job uses.
+	Narrowable bool
+	Shelf      *Shelf
+
+	// In a node that the planner made: the columns that a shuffle sends, or nil for all,
+	// and whether it lacks rows that a later step would drop.
+	Sent    []bool
+	Sifted  bool
+	written *Node
+	level   Level // of that node when it was planned
 
 	mu      sync.Mutex
 	count   int
@@ -87,9 +99,21 @@ var lastID atomic.Int64
 
 // New completes a node and returns it.
 func New(n *Node) *Node {
-	n.ID = int(lastID.Add(1))
+	n.ID, n.Shelf = int(lastID.Add(1)), NewShelf()
+	if source, ok := n.Routine.(interface{ Bytes() int64 }); ok {
+		n.Bytes = source.Bytes()
+	}
+	for _, parent := range n.Parents {
+		n.AddBytes(parent)
+	}
 	n.recount()
 	return n
+}
+
+// AddBytes counts the sources of an input among n's. A size that is not known counts as huge.
+func (n *Node) AddBytes(input *Node) {
+	const huge = 1 << 60
+	n.Bytes = int64(min(uint64(n.Bytes), huge) + min(uint64(input.Bytes), huge))
 }
 
 // Partitions returns the partition count, which is exact once the node is settled.
@@ -224,6 +248,8 @@ type Step interface {
 	// OfferRange lets the next step take some of the integers first, first+by and so on,
 	// with no batch to hold them. If it takes none, a batch must be passed on as usual.
 	OfferRange(first, by int, most uint64) (taken int)
+	// Skipped returns the place for a source to count what it leaves unread.
+	Skipped() *Skipped
 	// Expected returns the number of rows of input i, or 0 if it is not known.
 	Expected(i int) int
 	// Caller returns the means to call one of the node's functions.

@@ -36,6 +36,8 @@ type State struct {
 	Runs int
 	// KeyChanged is set once a Map has been seen to give a row another key.
 	KeyChanged bool
+	// Planned is the planner's own note of how it last planned the node.
+	Planned any
 }
 
 // Figures is what a node did in one job.
@@ -53,9 +55,14 @@ type Figures struct {
 
 // State returns the node's state.
 func (n *Node) State() State {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return n.state
+	written := n.Written()
+	written.mu.Lock()
+	defer written.mu.Unlock()
+	state := written.state
+	if n != written && n.level == NotStored {
+		state.Level = NotStored // its rows may not be all that a cache needs
+	}
+	return state
 }
 
 // Keeps reports whether the node's rows, once computed, are kept.
@@ -63,6 +70,7 @@ func (n *Node) Keeps() bool { return n.Layout == Shuffled || n.State().Level != 
 
 // Update changes the node's state.
 func (n *Node) Update(change func(*State)) {
+	n = n.Written()
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	change(&n.state)
@@ -70,6 +78,7 @@ func (n *Node) Update(change func(*State)) {
 
 // Counted records that a partition added to an accumulator, and reports whether it had before.
 func (n *Node) Counted(partition int) (again bool) {
+	n = n.Written()
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.counted == nil {
@@ -84,7 +93,7 @@ func (n *Node) Counted(partition int) (again bool) {
 func (n *Node) Cut(source Routine) {
 	n.Layout, n.Parents, n.Route, n.Routine, n.Wanted = Source, nil, nil, source, n.Partitions()
 	n.Broadcast, n.United = nil, 0
-	n.Update(func(s *State) { s.WantsCheckpoint, s.Checkpointed = false, true })
+	n.Update(func(s *State) { s.WantsCheckpoint, s.Checkpointed, s.Planned = false, true, nil })
 }
 
 // Failf fails in the name of the operator.

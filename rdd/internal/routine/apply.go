@@ -79,28 +79,31 @@ func (k Filter) Flow(n *plan.Node, _ int) plan.Flow {
 // Run implements plan.Routine.
 func (k Filter) Run(step plan.Step, out batch.Sink) {
 	bind := bindAfter(step, k.Func, 0)
-	caller, chooser := step.Caller(k.Func), chooser{out: out}
+	caller, chooser := step.Caller(k.Func), Chooser{out: out}
 	step.Read(0, func(b *batch.Batch) {
-		chooser.keep(b, batch.Values[uint8](caller.Map(b, bind.Apply(b, 0), b.N)[0]))
+		chooser.Keep(b, batch.Values[uint8](caller.Map(b, bind.Apply(b, 0), b.N)[0]))
 	})
 }
 
-// chooser passes on some of a batch's rows.
-type chooser struct {
+// Chooser passes on some of a batch's rows.
+type Chooser struct {
 	out    batch.Sink
 	rows   []int32
 	chosen batch.Batch
 }
 
-// keep passes on the rows whose mark is 1 and not 0. It adds marks up rather
-// than test them, since the processor could not predict the tests.
-func (c *chooser) keep(b *batch.Batch, marks []uint8) {
+// NewChooser returns a Chooser that passes rows to out.
+func NewChooser(out batch.Sink) *Chooser { return &Chooser{out: out} }
+
+// Keep passes on the rows whose mark is 1 and not 0, or with nil all of them. It adds
+// marks up rather than test them, since the processor could not predict the tests.
+func (c *Chooser) Keep(b *batch.Batch, marks []uint8) {
 	rows, n := slices.Grow(c.rows[:0], len(marks))[:len(marks)], 0
 	for row, mark := range marks {
 		rows[n] = int32(row)
 		n += int(mark)
 	}
-	if c.rows = rows[:n]; n == b.N {
+	if c.rows = rows[:n]; n == b.N || marks == nil {
 		c.out(b)
 		return
 	}
@@ -108,7 +111,7 @@ func (c *chooser) keep(b *batch.Batch, marks []uint8) {
 }
 
 // keepIf passes on the rows for which test is true.
-func (c *chooser) keepIf(b *batch.Batch, test func(row int) bool) {
+func (c *Chooser) keepIf(b *batch.Batch, test func(row int) bool) {
 	c.rows = c.rows[:0]
 	for row := range b.N {
 		if test(row) {
@@ -118,7 +121,7 @@ func (c *chooser) keepIf(b *batch.Batch, test func(row int) bool) {
 	c.flush(b)
 }
 
-func (c *chooser) flush(b *batch.Batch) {
+func (c *Chooser) flush(b *batch.Batch) {
 	if len(c.rows) > 0 {
 		c.chosen.Gather(b, c.rows)
 		c.out(&c.chosen)

@@ -96,7 +96,7 @@ func (k DropNulls) Flow(n *plan.Node, _ int) plan.Flow {
 // Run implements plan.Routine.
 func (k DropNulls) Run(step plan.Step, out batch.Sink) {
 	schema := inputSchema(step, 0)
-	chooser := chooser{out: out}
+	chooser := Chooser{out: out}
 	step.Read(0, func(b *batch.Batch) {
 		marks := slices.Repeat([]uint8{1}, b.N)
 		for _, c := range k.Columns {
@@ -107,7 +107,7 @@ func (k DropNulls) Run(step plan.Step, out batch.Sink) {
 				}
 			}
 		}
-		chooser.keep(b, marks)
+		chooser.Keep(b, marks)
 	})
 }
 
@@ -116,7 +116,7 @@ type Match struct{ Key batch.Vector }
 
 // Run implements plan.Routine.
 func (k Match) Run(step plan.Step, out batch.Sink) {
-	chooser, key := chooser{out: out}, []batch.Vector{k.Key}
+	chooser, key := Chooser{out: out}, []batch.Vector{k.Key}
 	step.Read(0, func(b *batch.Batch) {
 		chooser.keepIf(b, func(row int) bool { return batch.Equal(b.Cols[:1], row, key, 0) })
 	})

@@ -47,6 +47,9 @@ func (s *Small) Rows() *batch.Batch {
 	return s.rows
 }
 
+// Index returns the keys of the rows, which are their first width columns.
+func (s *Small) Index(width int) *keyed.Index { return &s.tableOf(width).index }
+
 func (s *Small) tableOf(width int) *joinTable {
 	s.mu.Lock()
 	defer s.mu.Unlock()

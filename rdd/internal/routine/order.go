@@ -34,7 +34,7 @@ func (k FirstOfKey) Flow(n *plan.Node, _ int) plan.Flow {
 // Run implements plan.Routine.
 func (k FirstOfKey) Run(step plan.Step, out batch.Sink) {
 	var breaks keyed.Breaks
-	chooser, seen := chooser{out: out}, 0
+	chooser, seen := Chooser{out: out}, 0
 	step.Read(0, func(b *batch.Batch) {
 		starts := breaks.Next(b.With(b.Cols[:k.Width]...))
 		chooser.keepIf(b, func(row int) bool {
@@ -88,7 +88,7 @@ func (k Contenders) earliest(step plan.Step, out batch.Sink) {
 	var index keyed.Index
 	var counts []int
 	var marks []uint8
-	chooser := chooser{out: out}
+	chooser := Chooser{out: out}
 	step.Read(0, func(b *batch.Batch) {
 		ids, fresh := index.Insert(b.Cols[:k.Width], b.N)
 		counts, marks = append(counts, make([]int, len(fresh))...), batch.Sized(marks, b.N)
@@ -99,7 +99,7 @@ func (k Contenders) earliest(step plan.Step, out batch.Sink) {
 				marks[row] = 1
 			}
 		}
-		chooser.keep(b, marks)
+		chooser.Keep(b, marks)
 		if index.Bytes()+int64(8*cap(counts)) > step.Budget().Share() {
 			index, counts = keyed.Index{}, nil
 		}

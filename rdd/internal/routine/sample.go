@@ -12,7 +12,7 @@ import (
 
 // repeater passes on rows any number of times. Each time a row is its own to change.
 type repeater struct {
-	chooser
+	Chooser
 	repeated bool // some row of this batch is passed on more than once
 }
 

@@ -60,7 +60,7 @@ func (k Top) Run(step plan.Step, out batch.Sink) {
 			order.Ranks(held.Slice(k.K-1, k.K), worst)
 		}
 	}
-	contenders := chooser{out: held.Keep}
+	contenders := Chooser{out: held.Keep}
 	step.Read(0, func(b *batch.Batch) {
 		ranks = slices.Grow(ranks[:0], b.N)[:b.N]
 		order.Ranks(b, ranks)

@@ -35,6 +35,9 @@ func slice(total uint64, step plan.Step) (from, to uint64) {
 // Rows is a source of rows held in memory.
 type Rows struct{ Rows *batch.Batch }
 
+// Bytes estimates how much memory the rows take.
+func (k Rows) Bytes() int64 { return k.Rows.Weight() }
+
 // Run implements plan.Routine.
 func (k Rows) Run(step plan.Step, out batch.Sink) {
 	from, to := slice(uint64(k.Rows.N), step)
@@ -46,6 +49,9 @@ type Range struct {
 	Start, Step int
 	Len         uint64
 }
+
+// Bytes returns how much memory the rows would take.
+func (k Range) Bytes() int64 { return 8 * int64(min(k.Len, 1<<40)) }
 
 // Run implements plan.Routine.
 func (k Range) Run(step plan.Step, out batch.Sink) {

@@ -27,6 +27,7 @@ type work struct {
 	time           time.Duration
 	finished       map[int]bool
 	computed       bool
+	skipped        plan.Skipped
 }
 
 func (l *Ledger) workOf(n *plan.Node) *work {
@@ -45,6 +46,7 @@ func (l *Ledger) Commit(report Report) {
 		}
 		if !again {
 			w.rows += did.Rows
+			w.skipped.Add(did.Skipped)
 		}
 		w.time, w.computed = w.time+did.Time, w.computed || did.Computed
 	}
@@ -132,6 +134,9 @@ func (l *Ledger) Record(request plan.Job, nodes []*plan.Node, tier func(*plan.No
 			last.Rows = w.shuffled
 		} else if len(w.finished) < n.Partitions() {
 			last.Partial, last.Round, last.Finished = true, request.Round, w.finished
+		}
+		if last.Partial = last.Partial || n.Sifted || w.skipped != (plan.Skipped{}); request.Skipped != nil {
+			request.Skipped(n, w.skipped)
 		}
 		n.Update(func(s *plan.State) {
 			if !last.Partial || !s.Last.Ran || s.Last.Partial {

@@ -23,10 +23,11 @@ type step struct {
 	reader    *step      // that it passes its rows straight to, if any
 }
 
-func (s *step) Node() *plan.Node { return s.node }
-func (s *step) Partition() int   { return s.partition }
-func (s *step) Need() []bool     { return s.need }
-func (s *step) Tap() plan.Tap    { return s.tap }
+func (s *step) Node() *plan.Node       { return s.node }
+func (s *step) Partition() int         { return s.partition }
+func (s *step) Need() []bool           { return s.need }
+func (s *step) Skipped() *plan.Skipped { return &s.work.Skipped }
+func (s *step) Tap() plan.Tap          { return s.tap }
 
 func (s *step) Read(i int, sink batch.Sink) {
 	need := s.need

@@ -65,7 +65,8 @@ type Work struct {
 	Rows     int64
 	Time     time.Duration
 	Finished []int // the partitions that it computed to the end
-	Computed bool  // false if they were all read from a cache or a shuffle
+	Skipped  plan.Skipped
+	Computed bool // false if they were all read from a cache or a shuffle
 }
 
 // Run runs body as a task. A failure is a *core.Error, or the error of ctx. The
@@ -205,7 +206,7 @@ func (t *Task) Route(shuffle *plan.Node, from int, sink func(target int, b *batc
 	var route routine.Router
 	var scatter *store.Scatter
 	var targets []int32
-	t.Read(shuffle.Parents[0], from, nil, func(b *batch.Batch) {
+	t.Read(shuffle.Parents[0], from, shuffle.Sent, func(b *batch.Batch) {
 		if scatter == nil {
 			route = routine.NewRouter(shuffle.Route, shuffle.Schema[:shuffle.RouteWidth], from, s.Caller)
 			scatter = store.NewScatter(t.Budget(), shuffle.Partitions(), sink)
@@ -215,7 +216,7 @@ func (t *Task) Route(shuffle *plan.Node, from int, sink func(target int, b *batc
 		if s.tap != nil {
 			s.tap.Routed(b, targets)
 		}
-		scatter.Add(b, targets)
+		scatter.Add(b.Only(shuffle.Sent), targets)
 	})
 	if scatter != nil {
 		scatter.Flush()

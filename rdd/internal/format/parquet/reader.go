@@ -35,6 +35,9 @@ func (p *Reader) Partitions() int { return len(p.Groups) }
 // FileOf implements format.Table.
 func (p *Reader) FileOf(partition int) filesys.File { return p.Files[p.Groups[partition].File].File }
 
+// IsColumnar implements format.Table.
+func (p *Reader) IsColumnar() bool { return true }
+
 // Bytes implements format.Reader.
 func (p *Reader) Bytes() int64 { return p.Size }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/repl/internal/golang/columns"
 	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
+	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 )
@@ -20,6 +21,7 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 	effects := effect.Of(c)
 	info := &host.Func{Name: origin.Unit.NameOf(origin.SSA), Params: origin.ParamNames(), Results: origin.ResultNames(), Reads: effects.Reads, Writes: effects.Writes,
 		Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure, KeepsEmitted: effects.KeepsEmitted, Numbers: effects.Numbers}
+	info.Logic = func() host.Logic { return logic.Of(c) }
 	info.Loops = func(ctx context.Context) *host.Loops { return columns.Loops(c, c.Loops(ctx, nil)) }
 	if lower.IsUsers(origin.SSA) {
 		info.Site, info.Translated = s.files.Site(origin.SSA.Pos()), s.files.IsTranslation(origin.SSA.Pos())

@@ -1,0 +1,116 @@
+package planner
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/routine"
+	"github.com/gospark-shell/gospark/rdd/internal/sieve"
+)
+
+// Rule: one side of a join is computed first, and the keys that it really has become a test of the
+// other. So whichever side turns out small, the other is read, shuffled and held only where it matches.
+
+func (p *pass) join(s *step, k routine.Join) {
+	if k.Small != nil {
+		p.broadcast(s, k)
+		return
+	}
+	first := p.firstSide(s, k)
+	if first < 0 {
+		return
+	}
+	other, d := s.Parents[1-first], s.demand(first)
+	if p.reusable(other, s.demand(1-first)) != nil {
+		return
+	}
+	// These keys are of one action, since the rows may be computed again for the next.
+	keys := recall(s.written).side
+	if keys == nil || keys.action != p.Action || !p.suits(keys, d) {
+		need := make([]bool, len(d.columns))
+		for c := range k.Width {
+			need[c] = true
+		}
+		keys = &keeping{demand: d, action: p.Action, rows: new(routine.Small)}
+		keys.rows.Set(p.Engine.Gather(s.Label, p.parent(s, first), need, p.Room))
+		remember(s.written, func(m *memory) { m.side = keys })
+	}
+	if keys.rows.Rows() != nil {
+		s.rising[1-first] = append(s.rising[1-first], sieve.Among(keys.rows, k.Width))
+	}
+}
+
+// firstSide returns the side of a shuffled join whose keys are likely to spare the other's shuffle some rows, or -1.
+func (p *pass) firstSide(s *step, k routine.Join) int {
+	sides := []int{1, 0}
+	if s.Parents[0].Bytes < s.Parents[1].Bytes {
+		slices.Reverse(sides)
+	}
+	for _, i := range sides {
+		side, other := s.Parents[i], s.Parents[1-i]
+		mayRunAhead := side.Layout == plan.Shuffled || s.whole && p.isRepeatable(side)
+		if mayRunAhead && p.mayNarrow(other) && p.shared[other] == nil && isMatchOnly(k, 1-i) && hasPlainKey(side, k.Width) &&
+			(s.rising[i] != nil || dropsRows(side)) {
+			return i
+		}
+	}
+	return -1
+}
+
+// dropsRows reports whether a step not far above n keeps only some rows.
+func dropsRows(n *plan.Node) (drops bool) {
+	steps := 0
+	walkAll(n, func(above *plan.Node) bool {
+		switch above.Routine.(type) {
+		case routine.Filter, routine.Limit, routine.FirstOfKey, routine.Sample, routine.Split:
+			drops = true
+		}
+		steps++
+		return !drops && steps < 4*mostTests
+	})
+	return drops
+}
+
+// isDroppable reports whether dropping a row of one side of a join only drops the rows that are made of it.
+// Where the other side's rows stay without a match, it would add one.
+func isDroppable(k routine.Join, side int) bool {
+	if side == 0 {
+		return !k.KeepHeld
+	}
+	return !k.KeepStreamed && !k.Unmatched
+}
+
+// isMatchOnly reports whether a join drops the rows of one side that have no match.
+func isMatchOnly(k routine.Join, side int) bool { return isDroppable(k, 1-side) }
+
+// broadcast gathers the small side of a join, unless what was gathered for an earlier job will do.
+func (p *pass) broadcast(s *step, k routine.Join) {
+	d, last := s.demand(1), recall(s.written).side
+	switch {
+	case !p.mayNarrowSide(s.written) || d.tests == nil && (d.columns.isAll() || k.Small.Rows() != nil):
+		if k.Small.Rows() == nil {
+			p.gather(s, k.Small, demand{columns: needing(s.Broadcast.Schema, nil)})
+		}
+	case last != nil && p.suits(last, d) && len(last.lacking(d.tests)) == 0:
+		k.Small = last.rows
+		s.replace(k)
+	default:
+		k.Small = new(routine.Small)
+		p.gather(s, k.Small, d)
+		remember(s.written, func(m *memory) { m.side = &keeping{demand: d, action: p.Action, rows: k.Small} })
+		s.replace(k)
+	}
+	if isMatchOnly(k, 0) && p.applies(s.written) && hasPlainKey(s.written, k.Width) {
+		s.rising[0] = append(s.rising[0], sieve.Among(k.Small, k.Width))
+	}
+}
+
+// mayNarrowSide reports whether a join may gather less than all of its small side.
+func (p *pass) mayNarrowSide(n *plan.Node) bool { return p.applies(n) && p.isRepeatable(n.Broadcast) }
+
+func (p *pass) gather(s *step, into *routine.Small, d demand) {
+	p.Engine.Prepare(s.Broadcast)
+	d.whole, d.few = true, false
+	into.Set(p.Engine.Gather(s.Label, p.pass(p.facts, s.Broadcast, d), d.columns.mask(), math.MaxInt64))
+}

@@ -1,0 +1,40 @@
+package rdd
+
+import (
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/planner"
+)
+
+// planner returns the planner of the operator's jobs.
+func (op operation) planner() planner.Planner {
+	const mostKeyBytes = 64 << 20
+	return planner.Planner{Engine: planning{op}, Host: op.host(), Mode: op.sc.planning, Tracing: op.sc.shell.tracing.Load() != nil,
+		Action: op.serial, Room: min(max(op.sc.budget.Share(), batch.MostBytes), mostKeyBytes)}
+}
+
+// planning implements planner.Engine.
+type planning struct{ op operation }
+
+func (p planning) Stored(n *plan.Node) plan.Stored { return p.op.sc.executor.Stored(n) }
+
+func (p planning) Prepare(n *plan.Node) { plan.Prepare(n, p.op) }
+
+// Gather runs a job that a trace shows too.
+func (p planning) Gather(operator plan.Label, n *plan.Node, need []bool, most int64) *batch.Batch {
+	op := p.op
+	op.Label = operator
+	defer op.own()
+	var all pile
+	op.execute(plan.Job{Root: n, Partitions: n.All(), Need: need, Aside: op.sc.shell.tracing.Load() == nil, Deliver: func(_ int, b *batch.Batch) bool {
+		if b = b.Only(need); most >= 0 {
+			all.add(b)
+			most -= b.Weight()
+		}
+		return most >= 0
+	}})
+	if most < 0 {
+		return nil
+	}
+	return all.joined(n.Schema).Only(need)
+}

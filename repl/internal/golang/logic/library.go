@@ -1,0 +1,112 @@
+package logic
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gospark-shell/gospark/internal/host"
+)
+
+// total lists the library's functions that return whatever they are given, so long as no
+// pointer is nil, and change none of it. A name that ends in * stands for all that start so.
+func total(scope string) string {
+	switch scope {
+	case "strings":
+		return `Compare Contains ContainsAny ContainsRune Count Cut CutPrefix CutSuffix EqualFold Fields HasPrefix HasSuffix Index IndexAny
+			IndexByte IndexRune Join LastIndex Replace ReplaceAll Split SplitN ToLower ToUpper Trim TrimLeft TrimPrefix TrimRight TrimSpace TrimSuffix`
+	case "strconv":
+		return "Atoi Itoa ParseBool ParseFloat ParseInt Quote"
+	case "math", "time.Month", "time.Weekday", "time.Duration":
+		return "*"
+	case "fmt":
+		return "Sprint Sprintf"
+	case "unicode/utf8":
+		return "RuneCountInString ValidString"
+	case "time":
+		return "Date Parse Unix UnixMilli"
+	case "time.Time":
+		return `Add AddDate After Before Clock Compare Date Day Equal Format Hour ISOWeek In IsZero Minute Month Nanosecond Round Second
+			String Sub Truncate UTC Unix* Weekday Year YearDay`
+	case "*regexp.Regexp":
+		return "MatchString FindString FindStringIndex FindStringSubmatch ReplaceAllString"
+	}
+	return ""
+}
+
+func isTotal(scope, name string) bool {
+	return slices.ContainsFunc(strings.Fields(total(scope)), func(listed string) bool {
+		start, open := strings.CutSuffix(listed, "*")
+		return name == listed || open && strings.HasPrefix(name, start)
+	})
+}
+
+// library returns the result of a call of compiled code, and whether it is sure to return.
+func (f *frame) library(c *ssa.CallCommon, args []value) (result value, safe bool) {
+	if builtin, ok := c.Value.(*ssa.Builtin); ok {
+		return value{}, slices.Contains([]string{"len", "min", "max"}, builtin.Name())
+	}
+	callee, _ := c.Value.(*ssa.Function)
+	if callee == nil || callee.Object() == nil || callee.Object().Pkg() == nil {
+		return value{}, false
+	}
+	scope, name := callee.Object().Pkg().Path(), callee.Object().Name()
+	if receiver := callee.Signature.Recv(); receiver != nil {
+		scope = receiver.Type().String()
+	}
+	if scope == "slices" && name == "Contains" {
+		return f.oneOf(args[1], elements(args[0])), isPlain(c.Args[1].Type())
+	}
+	for i, arg := range args {
+		if _, pointer := c.Args[i].Type().Underlying().(*types.Pointer); pointer && (!arg.constant.IsValid() || arg.constant.IsNil()) {
+			return value{}, false
+		}
+	}
+	if !isTotal(scope, name) {
+		return value{}, false
+	}
+	if !slices.ContainsFunc(args, func(arg value) bool { return !arg.constant.IsValid() }) && !callee.Signature.Variadic() {
+		return evaluate(f.unit.Compiled(callee), args), true
+	}
+	return f.libraryTest(scope+"."+name, args), true
+}
+
+func evaluate(callee reflect.Value, args []value) (result value) {
+	in := make([]reflect.Value, len(args))
+	for i, arg := range args {
+		in[i] = arg.constant
+	}
+	for _, out := range callee.Call(in) {
+		result.parts = append(result.parts, value{constant: out})
+	}
+	if len(result.parts) == 1 {
+		return result.parts[0]
+	}
+	return result
+}
+
+// libraryTest knows the functions that compare an input with a constant.
+func (f *frame) libraryTest(name string, args []value) value {
+	switch name {
+	case "strings.Contains":
+		return f.test(host.Contains, args[0], args[1])
+	case "strings.HasPrefix":
+		return f.test(host.HasPrefix, args[0], args[1])
+	case "strings.HasSuffix":
+		return f.test(host.HasSuffix, args[0], args[1])
+	case "time.Time.Before":
+		return f.compare(host.Less, args[0], args[1])
+	case "time.Time.After":
+		return f.compare(host.Greater, args[0], args[1])
+	case "time.Time.Equal":
+		return f.compare(host.Equal, args[0], args[1])
+	case "time.Time.Year":
+		if in := args[0].input; in != nil {
+			return value{input: &input{Input: in.Input, year: true}}
+		}
+	}
+	return value{}
+}
