@@ -61,11 +61,12 @@ func (op operation) ordering(n *plan.Node, arguments []any) ordering {
 	return o
 }
 
-// ordered sorts rows by their leading columns, across partitions.
-func (op operation) ordered(rows *plan.Node, directions keyed.Directions) *plan.Node {
+// ordered sorts rows by their leading columns, across partitions. The next columns, as many as
+// ties has directions, order the rows that are equal in those, and do not place them.
+func (op operation) ordered(rows *plan.Node, directions keyed.Directions, ties ...bool) *plan.Node {
 	route := plan.Range(0, rows, len(directions), false)
 	route.Directions = directions
-	return op.narrow(rows.Schema, routine.OrderBy{Directions: directions}, narrowable(op.shuffle(rows, route, len(directions))))
+	return op.narrow(rows.Schema, routine.OrderBy{Directions: slices.Concat(directions, ties)}, narrowable(op.shuffle(rows, route, len(directions))))
 }
 
 // Limit keeps the first n rows or, given keys, the first n of each key, where they
@@ -119,7 +120,7 @@ func (op operation) best(o ordering, n int, names []string) *plan.Node {
 	for i, place := range places {
 		places[i] = moved[place]
 	}
-	return op.rearranged(op.ordered(sortable, append(slices.Clip(o.directions), false, false)), o.rows.Schema, places)
+	return op.rearranged(op.ordered(sortable, o.directions, false, false), o.rows.Schema, places)
 }
 
 // sortableKeys is keys for a verb that sorts rows to bring each key's together.
