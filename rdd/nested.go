@@ -100,7 +100,7 @@ func (op operation) shapeOf(n *plan.Node, c int, whole bool) *batch.Shape {
 }
 
 func surveyableFiles(source *plan.Node) format.Surveyable {
-	read, _ := source.Routine.(format.Read)
+	read, _ := source.Written().Routine.(format.Read)
 	files, _ := format.WithoutFolders(read.Reader).(format.Surveyable)
 	return files
 }

@@ -3,7 +3,9 @@ package batch
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"reflect"
+	"time"
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/internal/jvm"
@@ -61,7 +63,7 @@ func compareData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer) int {
 		if !t.IsNumber() || !other.IsNumber() {
 			core.Failf("cannot order %s against %s: give the keys one type", t, other)
 		}
-		return cmp.Compare(floatRank(t.Number(a)), floatRank(other.Number(b)))
+		return cmp.Compare(FloatRank(t.Number(a)), FloatRank(other.Number(b)))
 	}
 	switch class {
 	case signedClass, boolClass:
@@ -69,7 +71,7 @@ func compareData(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer) int {
 	case unsignedClass:
 		return cmp.Compare(t.unsigned(a), other.unsigned(b))
 	case floatClass:
-		return cmp.Compare(floatRank(t.float(a)), floatRank(other.float(b)))
+		return cmp.Compare(FloatRank(t.float(a)), FloatRank(other.float(b)))
 	case stringClass:
 		return jvm.CompareStrings(*(*string)(a), *(*string)(b))
 	case timeClass:
@@ -99,29 +101,41 @@ func compareTuples(t *Type, a unsafe.Pointer, other *Type, b unsafe.Pointer) int
 	return cmp.Compare(n, m)
 }
 
-// floatRank maps floats to integers in the JVM's total order: -0 before 0, and
+// FloatRank maps floats to integers in the JVM's total order: -0 before 0, and
 // NaN last.
-func floatRank(f float64) uint64 {
-	bits := floatBits(f)
-	if bits>>63 == 1 {
-		return ^bits
+func FloatRank(f float64) uint64 {
+	if f != f {
+		return math.MaxUint64 - 1
 	}
-	return bits | 1<<63
+	bits := math.Float64bits(f)
+	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
 }
 
 // Rank sets out[i] to a number that orders as value i of v does. If exact is
 // false, values of equal rank may differ, and Compare must decide between them.
 // A value has the same rank in every vector of its type.
 func Rank(v Vector, out []uint64) (exact bool) {
-	if v.IsWord() {
+	switch {
+	case v.Unmarked().IsWord():
 		for i, x := range Values[uint64](v) {
 			out[i] = x ^ 1<<63
 		}
-		return true
-	}
-	for i := range out {
-		if out[i] = 0; !v.marked(i) {
+	case v.Type == Float:
+		for i, x := range Values[float64](v) {
+			out[i] = FloatRank(x)
+		}
+	case v.Type == Time:
+		for i, t := range Values[time.Time](v) {
+			out[i] = uint64(t.Unix()) ^ 1<<63
+		}
+	default:
+		for i := range out {
 			out[i] = v.Type.rank(v.At(i))
+		}
+	}
+	for i, missing := range v.Missing {
+		if missing {
+			out[i] = 0
 		}
 	}
 	return v.Missing == nil && v.Type.class() <= boolClass && !v.Type.own.orders
@@ -137,7 +151,7 @@ func (t *Type) rank(p unsafe.Pointer) uint64 {
 	case unsignedClass:
 		return t.unsigned(p)
 	case floatClass:
-		return floatRank(t.float(p))
+		return FloatRank(t.float(p))
 	case stringClass:
 		return jvm.StringRank(*(*string)(p))
 	case timeClass:

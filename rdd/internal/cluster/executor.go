@@ -150,7 +150,7 @@ func (e *Executor) Stored(n *plan.Node) plan.Stored {
 // Drop implements plan.Executor.
 func (e *Executor) Drop(n *plan.Node) {
 	if s := e.current(); s != nil {
-		s.forget(n.Shelf.ID)
+		s.forget(n.Locker.ID)
 	}
 }
 

@@ -83,7 +83,7 @@ func (j *job) heardAll(s *stage) bool {
 // that the next job runs them with the variables as they are then.
 func (j *job) account(succeeded bool) {
 	for _, h := range j.settled {
-		j.evict(h.stage.shelf, func(other *home) bool { return other == h && !succeeded && !j.heardAll(h.stage) })
+		j.evict(h.stage.locker, func(other *home) bool { return other == h && !succeeded && !j.heardAll(h.stage) })
 	}
 	if j.final == nil {
 		return

@@ -48,7 +48,7 @@ func (j *job) write(o orders, last, filling *plan.Node, tasks []int) *output {
 		computed = last.Parents[0]
 	}
 	in := j.feed(computed, filling, tasks)
-	s := &stage{id: j.next(), node: last.ID, shelf: last.Shelf.ID, shuffle: routed, tasks: len(tasks),
+	s := &stage{id: j.next(), node: last.ID, locker: last.Locker.ID, shuffle: routed, tasks: len(tasks),
 		accumulators: map[int]*task.Accumulator{}, counted: map[int]bool{}, rowsIn: map[int]int{}}
 	o.Stage, o.Steps = s.id, stepsOf(computed, filling)
 	if routed {

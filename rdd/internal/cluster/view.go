@@ -32,10 +32,10 @@ type home struct {
 // stage is one run of workers over some partitions. A task counts once, however
 // often Spark runs it. A stage refers to nodes by ID, so as not to keep them alive.
 type stage struct {
-	id, node, shelf int
-	shuffle         bool
-	tasks           int
-	accumulators    map[int]*task.Accumulator
+	id, node, locker int
+	shuffle          bool
+	tasks            int
+	accumulators     map[int]*task.Accumulator
 
 	// Under session.mu:
 	counted     map[int]bool // the tasks whose reports have been
@@ -80,16 +80,16 @@ var storageLevels = map[plan.Level]string{
 func (s *session) homesOf(n *plan.Node) []*home {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.homes[n.Shelf.ID]
+	return s.homes[n.Locker.ID]
 }
 
 func (s *session) settle(n *plan.Node, h *home) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.homes[n.Shelf.ID] == nil {
-		runtime.AddCleanup(n.Shelf, s.forget, n.Shelf.ID)
+	if s.homes[n.Locker.ID] == nil {
+		runtime.AddCleanup(n.Locker, s.forget, n.Locker.ID)
 	}
-	s.homes[n.Shelf.ID] = append(slices.Clip(s.homes[n.Shelf.ID]), h)
+	s.homes[n.Locker.ID] = append(slices.Clip(s.homes[n.Locker.ID]), h)
 }
 
 func (s *session) forget(id int) { s.evict(id, func(*home) bool { return true }) }
@@ -115,7 +115,7 @@ func (s *session) evict(id int, unwanted func(*home) bool) {
 func (s *session) stored(n *plan.Node) (stored plan.Stored) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, h := range s.homes[n.Shelf.ID] {
+	for _, h := range s.homes[n.Locker.ID] {
 		stored.Partitions, stored.Rows = stored.Partitions+len(h.stage.counted), stored.Rows+int64(h.stage.rows)
 		if h.level == plan.DiskOnly || h.stage.shuffle {
 			stored.Disk += int64(h.stage.bytes)

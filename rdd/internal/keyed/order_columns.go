@@ -40,7 +40,7 @@ func (d Directions) Compare(a []batch.Vector, i int, b []batch.Vector, j int) in
 // whether equal ranks mean equal keys.
 func (d Directions) Ranks(cols []batch.Vector, out []uint64) (exact bool) {
 
-	exact = rankValues(cols[0].Unmarked(), out)
+	exact = batch.Rank(cols[0].Unmarked(), out)
 	if d[0] {
 		reverse(out)
 	}
@@ -61,26 +61,6 @@ func reverse(ranks []uint64) {
 	}
 }
 
-// rankValues is batch.Rank, with loops of its own for the usual types.
-func rankValues(v batch.Vector, out []uint64) (exact bool) {
-	if v.Type != batch.Float {
-		return batch.Rank(v, out)
-	}
-	for i, x := range batch.Values[float64](v) {
-		out[i] = FloatRank(x)
-	}
-	return true
-}
-
-// FloatRank maps floats to integers in the engine's order: -0 before 0, and NaN last.
-func FloatRank(x float64) uint64 {
-	if x != x {
-		return math.MaxUint64 - 1
-	}
-	word := math.Float64bits(x)
-	return word ^ (uint64(int64(word)>>63) | 1<<63)
-}
-
 // columnSorter sorts by the first column, then each run of equal values by the
 // second, and so on. Every sort is of plain numbers, so it hardly compares rows.
 type columnSorter struct {
@@ -93,6 +73,7 @@ type columnSorter struct {
 	words    *Arranger
 	gathered []batch.Vector // scratch for each column
 	spare    []int32
+	counts   []int32
 	moved    []uint64
 }
 
@@ -155,9 +136,11 @@ func (s *columnSorter) byPart(from, to, c, part int) {
 		for end < to && s.ranks[end] == s.ranks[start] {
 			end++
 		}
-		if more {
+		switch {
+		case end-start == 1:
+		case more:
 			s.byPart(start, end, c, part+1)
-		} else {
+		default:
 			s.byColumn(start, end, c+1)
 		}
 	}
@@ -171,15 +154,26 @@ func (s *columnSorter) rank(from, to, c, part int) (more, known bool) {
 	case col.Unmarked().IsText():
 		return rankTexts(batch.Values[string](col), rows, ranks, part), true
 	case col.Type == batch.Time:
-		rankTimes(batch.Values[time.Time](col), rows, ranks, part)
-		return part == 0, true
+		return rankTimes(batch.Values[time.Time](col), rows, ranks, part), true
+	case col.Unmarked().IsWord():
+		words := batch.Values[uint64](col)
+		for i, row := range rows {
+			ranks[i] = words[row] ^ 1<<63
+		}
+		return false, true
+	case col.Type == batch.Float:
+		floats := batch.Values[float64](col)
+		for i, row := range rows {
+			ranks[i] = batch.FloatRank(floats[row])
+		}
+		return false, true
 	}
 	values := &s.gathered[c]
 	for at := 0; at < len(rows); at += batch.Size {
 		end := min(at+batch.Size, len(rows))
 		values.Clear()
 		values.AppendRows(col.Unmarked(), rows[at:end])
-		if !rankValues(*values, ranks[at:end]) {
+		if !batch.Rank(*values, ranks[at:end]) {
 			return false, false
 		}
 	}
@@ -198,14 +192,17 @@ func rankTexts(texts []string, rows []int32, ranks []uint64, part int) (more boo
 	return more
 }
 
-func rankTimes(times []time.Time, rows []int32, ranks []uint64, part int) {
+// rankTimes takes the seconds as one part, and their fraction as another.
+func rankTimes(times []time.Time, rows []int32, ranks []uint64, part int) (more bool) {
+	fractions := 0
 	for i, row := range rows {
 		if part == 0 {
-			ranks[i] = uint64(times[row].Unix()) ^ 1<<63
+			ranks[i], fractions = uint64(times[row].Unix())^1<<63, fractions|times[row].Nanosecond()
 		} else {
 			ranks[i] = uint64(times[row].Nanosecond())
 		}
 	}
+	return fractions != 0
 }
 
 // sortRanks sorts a range of rows, and their ranks, by those ranks.
@@ -234,8 +231,12 @@ func (s *columnSorter) sortMany(from, to int) {
 		return
 	}
 	low, high := slices.Min(ranks), slices.Max(ranks)
-	dropped := max(bits.Len64(high-low)+bits.Len(uint(len(rows)))-63, 0)
 	s.spare, s.moved = batch.Sized(s.spare, len(rows)), batch.Sized(s.moved, len(rows))
+	if high-low < uint64(min(2*len(rows), mostCounted)) {
+		s.countOut(rows, ranks, low, int(high-low)+1)
+		return
+	}
+	dropped := max(bits.Len64(high-low)+bits.Len(uint(len(rows)))-63, 0)
 	for i, rank := range ranks {
 		s.moved[i] = (rank - low) >> dropped
 	}
@@ -251,6 +252,29 @@ func (s *columnSorter) sortMany(from, to int) {
 		}
 		s.sortRanks(from+start, from+end)
 	}
+}
+
+// mostCounted is how many counts fit the processor's cache.
+const mostCounted = 1 << 18
+
+// countOut sorts rows whose ranks lie close together, as ids and places do, in one pass.
+func (s *columnSorter) countOut(rows []int32, ranks []uint64, low uint64, values int) {
+	s.counts = batch.Sized(s.counts, values)
+	next := s.counts
+	clear(next)
+	for _, rank := range ranks {
+		next[rank-low]++
+	}
+	total := int32(0)
+	for value, count := range next {
+		next[value], total = total, total+count
+	}
+	for i, rank := range ranks {
+		at := next[rank-low]
+		s.spare[at], s.moved[at], next[rank-low] = rows[i], rank, at+1
+	}
+	copy(rows, s.spare)
+	copy(ranks, s.moved)
 }
 
 func (s *columnSorter) compareAll(from, to, c int) {

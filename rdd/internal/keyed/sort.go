@@ -120,6 +120,10 @@ func EmitRows(b *batch.Batch, rows []int32, out *batch.Batch, sink batch.Sink) {
 	const mostBytes = 256 << 10
 	step := int(max(1, min(batch.Size, mostBytes/b.RowBytes())))
 	for chunk := range slices.Chunk(rows, step) {
+		if first, last := int(chunk[0]), int(chunk[len(chunk)-1]); last-first == len(chunk)-1 && slices.IsSorted(chunk) {
+			sink(b.Slice(first, last+1)) // many files are in order already
+			continue
+		}
 		out.Gather(b, chunk)
 		sink(out)
 	}

@@ -224,28 +224,3 @@ func doubtTexts(known []string, ids []int32, texts []string, doubted []bool) {
 		}
 	}
 }
-
-// Breaks finds where the key changes among rows that are sorted by it. Its zero
-// value is ready for use.
-type Breaks struct {
-	last     batch.Batch
-	before   []int32
-	rows     []int32
-	comparer Comparer
-}
-
-// Next returns the rows of the next batch whose key differs from that of the row
-// before, valid until the next call. The very first row is one of them.
-func (s *Breaks) Next(keys *batch.Batch) []int32 {
-	for len(s.before) < keys.N {
-		s.before = append(s.before, int32(len(s.before)-1))
-	}
-	s.rows = s.rows[:0]
-	if s.last.N == 0 || !batch.Equal(s.last.Cols, 0, keys.Cols, 0) {
-		s.rows = append(s.rows, 0)
-	}
-	s.rows = append(s.rows, s.comparer.Unequal(keys.Cols, s.before[:keys.N], keys.Cols)...)
-	s.last.Clear()
-	s.last.Append(keys.Slice(keys.N-1, keys.N))
-	return s.rows
-}

@@ -25,7 +25,7 @@ type Executor struct {
 	observe func(n *plan.Node, partition int, routing bool) plan.Tap
 
 	mu   sync.Mutex
-	kept map[int]*kept // by the ID of a shelf, so as not to keep that alive
+	kept map[int]*kept // by the ID of a locker, so as not to keep that alive
 }
 
 // kept is the stored partitions of a shuffle or a persisted node.
@@ -64,18 +64,18 @@ func (e *Executor) Tracing(observe func(n *plan.Node, partition int, routing boo
 func (e *Executor) find(n *plan.Node) *kept {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.kept[n.Shelf.ID]
+	return e.kept[n.Locker.ID]
 }
 
 // keep returns the place for a node's partitions.
 func (e *Executor) keep(n *plan.Node) *kept {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.kept[n.Shelf.ID] == nil {
-		e.kept[n.Shelf.ID] = &kept{partitions: map[int]*partition{}, file: e.budget.NewFile(""), writing: make(chan struct{}, 1)}
-		runtime.AddCleanup(n.Shelf, e.forget, n.Shelf.ID)
+	if e.kept[n.Locker.ID] == nil {
+		e.kept[n.Locker.ID] = &kept{partitions: map[int]*partition{}, file: e.budget.NewFile(""), writing: make(chan struct{}, 1)}
+		runtime.AddCleanup(n.Locker, e.forget, n.Locker.ID)
 	}
-	return e.kept[n.Shelf.ID]
+	return e.kept[n.Locker.ID]
 }
 
 func (e *Executor) forget(id int) {
@@ -102,7 +102,7 @@ func (k *kept) eachSpace(visit func(*store.Space)) {
 }
 
 // Drop implements plan.Executor.
-func (e *Executor) Drop(n *plan.Node) { e.forget(n.Shelf.ID) }
+func (e *Executor) Drop(n *plan.Node) { e.forget(n.Locker.ID) }
 
 // Close implements plan.Executor.
 func (e *Executor) Close() {

@@ -77,7 +77,7 @@ type Node struct {
 	Bytes int64
 	// Narrowable is true for the shuffle of a verb, which unlike Spark's need hold only what a job uses.
 	Narrowable bool
-	Shelf      *Shelf
+	Locker     *Locker
 
 	// In a node that the planner made: the columns that a shuffle sends, or nil for all,
 	// and whether it lacks rows that a later step would drop.
@@ -99,7 +99,7 @@ var lastID atomic.Int64
 
 // New completes a node and returns it.
 func New(n *Node) *Node {
-	n.ID, n.Shelf = int(lastID.Add(1)), NewShelf()
+	n.ID, n.Locker = int(lastID.Add(1)), NewLocker()
 	if source, ok := n.Routine.(interface{ Bytes() int64 }); ok {
 		n.Bytes = source.Bytes()
 	}

@@ -2,24 +2,24 @@ package plan
 
 import "sync/atomic"
 
-// Shelf is where an executor keeps a node's rows. What it holds is freed once it is unreachable.
-type Shelf struct {
+// Locker is where an executor keeps a node's rows. What it holds is freed once it is unreachable.
+type Locker struct {
 	ID int
 	_  *int // the runtime is slow to free a small object that has no pointer
 }
 
-var lastShelf atomic.Int64
+var lastLocker atomic.Int64
 
-// NewShelf returns an empty shelf.
-func NewShelf() *Shelf { return &Shelf{ID: int(lastShelf.Add(1))} }
+// NewLocker returns an empty locker.
+func NewLocker() *Locker { return &Locker{ID: int(lastLocker.Add(1))} }
 
 // Planned returns a node that stands for n in a plan, to be changed before it is run.
-// It has n's number, partitions, shelf and state.
+// It has n's number, partitions, locker and state.
 func (n *Node) Planned(routine Routine, parents ...*Node) *Node {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return &Node{ID: n.ID, Label: n.Label, Inner: n.Inner, Schema: n.Schema, Parents: parents, Layout: n.Layout, Routine: routine,
-		Partitioner: n.Partitioner, Route: n.Route, RouteWidth: n.RouteWidth, Wanted: n.Wanted, Bytes: n.Bytes, Shelf: n.Shelf,
+		Partitioner: n.Partitioner, Route: n.Route, RouteWidth: n.RouteWidth, Wanted: n.Wanted, Bytes: n.Bytes, Locker: n.Locker,
 		count: n.count, exact: n.exact, starts: n.starts, written: n, level: n.state.Level}
 }
 

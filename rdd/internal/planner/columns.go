@@ -32,6 +32,11 @@ func needing(schema batch.Schema, need []bool) columns {
 	return wanted
 }
 
+// leading returns the first n columns.
+func leading(schema batch.Schema, n int) columns {
+	return make(columns, len(schema)).and(needing(schema[:n], nil))
+}
+
 // mask is the opposite of needing.
 func (wanted columns) mask() []bool {
 	need := make([]bool, len(wanted))

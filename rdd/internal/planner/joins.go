@@ -28,12 +28,8 @@ func (p *pass) join(s *step, k routine.Join) {
 	// These keys are of one action, since the rows may be computed again for the next.
 	keys := recall(s.written).side
 	if keys == nil || keys.action != p.Action || !p.suits(keys, d) {
-		need := make([]bool, len(d.columns))
-		for c := range k.Width {
-			need[c] = true
-		}
 		keys = &keeping{demand: d, action: p.Action, rows: new(routine.Small)}
-		keys.rows.Set(p.Engine.Gather(s.Label, p.parent(s, first), need, p.Room))
+		keys.rows.Set(p.Engine.Gather(s.Label, p.parent(s, first), leading(s.Parents[first].Schema, k.Width).mask(), p.Room))
 		remember(s.written, func(m *memory) { m.side = keys })
 	}
 	if keys.rows.Rows() != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // Rule: a cache, and the shuffle of one of Spark's operators, hold every row and column, as in Spark.
-// A verb's shuffle may hold less. It then has a shelf of its own, and a later job that wants more
+// A verb's shuffle may hold less. It then has a locker of its own, and a later job that wants more
 // shuffles again. So that is done only where computing the rows again has no effect.
 
 // keeping is what a job has kept, and the demand that it was made for.
@@ -83,10 +83,10 @@ func (p *pass) keep(n *plan.Node, d demand) *keeping {
 	default:
 		k.columns = d.columns.reading(d.tests)
 	}
-	k.columns = k.columns.and(needing(n.Schema[:n.RouteWidth], nil))
+	k.columns = k.columns.and(leading(n.Schema, n.RouteWidth))
 	if k.node = p.compute(n, k.demand); k.tests != nil || !k.columns.isAll() {
 		k.node = n.Planned(nil, k.node.Parents...)
-		k.node.Shelf, k.node.Sent, k.node.Sifted = plan.NewShelf(), k.columns.mask(), k.tests != nil
+		k.node.Locker, k.node.Sent, k.node.Sifted = plan.NewLocker(), k.columns.mask(), k.tests != nil
 	}
 	if !p.Tracing {
 		remember(n, func(m *memory) { m.stored = k })

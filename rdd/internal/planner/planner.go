@@ -80,10 +80,11 @@ type pass struct {
 	Planner
 	*facts
 	shared map[*plan.Node]*sharing
+	judges map[*plan.Node]*plan.Node // see noteJudge
 }
 
 func (p Planner) pass(known *facts, root *plan.Node, d demand) *plan.Node {
-	this := &pass{Planner: p, facts: known}
+	this := &pass{Planner: p, facts: known, judges: map[*plan.Node]*plan.Node{}}
 	this.findShared(root, d.columns)
 	return this.build(root, d)
 }
@@ -123,6 +124,8 @@ func (p *pass) compute(n *plan.Node, d demand) *plan.Node {
 		p.moveFilter(s, k)
 	case routine.WithColumn:
 		p.dropUnused(s, k)
+	case routine.Limit, routine.FirstOfKey:
+		p.noteJudge(n)
 	case routine.Contenders:
 		p.findWinners(s, k)
 	case routine.Join:

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gospark-shell/gospark/internal/jvm"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
-	"github.com/gospark-shell/gospark/rdd/internal/keyed"
 )
 
 // preference reports whether value j of later should replace value i of earlier.
@@ -30,7 +29,7 @@ func lessFor(t *batch.Type) preference {
 		return func(a *batch.Vector, i int, b *batch.Vector, j int) bool { return at[int](a, i) < at[int](b, j) }
 	case batch.Float:
 		return func(a *batch.Vector, i int, b *batch.Vector, j int) bool {
-			return keyed.FloatRank(at[float64](a, i)) < keyed.FloatRank(at[float64](b, j))
+			return batch.FloatRank(at[float64](a, i)) < batch.FloatRank(at[float64](b, j))
 		}
 	case batch.String:
 		return func(a *batch.Vector, i int, b *batch.Vector, j int) bool {

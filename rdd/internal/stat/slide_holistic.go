@@ -199,7 +199,7 @@ func (f *quantileFrame) push(row int) {
 		return
 	}
 	x := f.floats[f.places[row]]
-	n, side := &number{value: x, rank: keyed.FloatRank(x)}, &f.low
+	n, side := &number{value: x, rank: batch.FloatRank(x)}, &f.low
 	if f.high.Len() > 0 && n.rank > f.high.numbers[0].rank {
 		side = &f.high
 	}
