@@ -17,6 +17,8 @@ func (t *Type) copyAll(dst, src unsafe.Pointer, n int) {
 		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
 	case t.kind == reflect.String:
 		copy(unsafe.Slice((*string)(dst), n), unsafe.Slice((*string)(src), n))
+	case t.isTime:
+		copy(unsafe.Slice((*time.Time)(dst), n), unsafe.Slice((*time.Time)(src), n))
 	default:
 		t.copyStrided(dst, t.size, src, t.size, n)
 	}
@@ -72,13 +74,15 @@ func (t *Type) eachPart(visit func(offset uintptr, kind partKind)) {
 func (t *Type) gather(dst, src unsafe.Pointer, rows []int32) {
 	switch {
 	case t.kind == reflect.String:
-		pick[string](dst, src, t.size, rows)
+		pickWhole[string](dst, src, rows)
 	case t.kind == reflect.Slice:
-		pick[sliceHeader](dst, src, t.size, rows)
+		pickWhole[sliceHeader](dst, src, rows)
 	case t.isTime:
-		pick[time.Time](dst, src, t.size, rows)
+		pickWhole[time.Time](dst, src, rows)
+	case t.flat() && t.size == 8 && t.Go.Align() == 8:
+		pickWhole[uint64](dst, src, rows)
 	case t.flat() && t.size == 4 && t.Go.Align() == 4:
-		pick[uint32](dst, src, t.size, rows)
+		pickWhole[uint32](dst, src, rows)
 	default:
 		t.eachPart(func(offset uintptr, kind partKind) {
 			d, s := unsafe.Add(dst, offset), unsafe.Add(src, offset)
@@ -97,6 +101,20 @@ func (t *Type) gather(dst, src unsafe.Pointer, rows []int32) {
 func pick[T any](dst, src unsafe.Pointer, size uintptr, rows []int32) {
 	for i, row := range rows {
 		*(*T)(unsafe.Add(dst, uintptr(i)*size)) = *(*T)(unsafe.Add(src, uintptr(row)*size))
+	}
+}
+
+// pickWhole is pick for values that are a T. It is not inlined, so that its loop has the registers to itself.
+//
+//go:noinline
+func pickWhole[T any](dst, src unsafe.Pointer, rows []int32) {
+	out := unsafe.Slice((*T)(dst), len(rows))
+	at := func(row int32) T { return *(*T)(unsafe.Add(src, uintptr(row)*unsafe.Sizeof(out[0]))) }
+	for ; len(rows) >= 4 && len(out) >= 4; rows, out = rows[4:], out[4:] { // written out, since the compiler unrolls no loop
+		out[0], out[1], out[2], out[3] = at(rows[0]), at(rows[1]), at(rows[2]), at(rows[3])
+	}
+	for i, row := range rows {
+		out[i] = at(row)
 	}
 }
 

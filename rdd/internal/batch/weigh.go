@@ -10,8 +10,8 @@ func (b *Batch) HeapBytes() (total int64) {
 	return total
 }
 
-// HeapBytes estimates the memory that v's values point to. Strings and slices
-// of plain values are all measured, since a few may be far longer than the rest.
+// HeapBytes estimates the memory that v's values point to. Strings, and slices of those
+// or of plain values, are all measured, since a few may be far longer than the rest.
 // Other values are sampled.
 func (v Vector) HeapBytes() (total int64) {
 	switch {
@@ -21,6 +21,11 @@ func (v Vector) HeapBytes() (total int64) {
 	case v.Type.kind == reflect.String:
 		for _, s := range Values[string](v) {
 			total += int64(len(s))
+		}
+	case v.Type.elem.kind == reflect.String:
+		for i := range v.len {
+			list := v.Element(i)
+			total += list.Bytes() + list.HeapBytes()
 		}
 	default:
 		for _, list := range Values[sliceHeader](v) {
@@ -32,7 +37,7 @@ func (v Vector) HeapBytes() (total int64) {
 }
 
 func (v Vector) isSampled() bool {
-	return v.Type.kind != reflect.String && (v.Type.kind != reflect.Slice || !v.Type.elem.flat())
+	return v.Type.kind != reflect.String && (v.Type.kind != reflect.Slice || !v.Type.elem.flat() && v.Type.elem.kind != reflect.String)
 }
 
 // sampledBytes encodes some values, or just a few if they are long.

@@ -28,6 +28,7 @@ type Index struct {
 	// a column at a time. Once that has failed, each is compared as it is matched.
 	wide             wide
 	hashed, collided bool
+	packer           *packer // if it is not nil, it has the tables
 	lookup
 
 	heap  int64
@@ -40,6 +41,8 @@ type lookup struct {
 	warmed    int32
 	tagger    tagger
 	comparer  Comparer
+	memo      memo
+	packing   packing
 }
 
 type slot struct {
@@ -61,7 +64,7 @@ func (x *Index) Missing() (key int, ok bool) {
 
 // Bytes returns the memory in use.
 func (x *Index) Bytes() int64 {
-	return int64(len(x.slots)*16+len(x.dense.ids)*4+x.wide.bytes()) + x.Keys.Bytes() + x.heap
+	return int64(len(x.slots)*16+(len(x.dense.ids)+cap(x.memo.known))*4+x.wide.bytes()) + x.Keys.Bytes() + x.heap + x.packer.bytes()
 }
 
 func isLoneWord(keys []batch.Vector) bool { return len(keys) == 1 && keys[0].Unmarked().IsWord() }
@@ -70,13 +73,30 @@ func isLoneWord(keys []batch.Vector) bool { return len(keys) == 1 && keys[0].Unm
 // is new. Both are valid until the next call.
 func (x *Index) Insert(keys []batch.Vector, n int) (ids, fresh []int32) {
 	x.ids, x.fresh = batch.Sized(x.ids, n), x.fresh[:0]
-	if isLoneWord(keys) {
+	if x.Len() == 0 {
+		x.packer = newPacker(keys)
+	}
+	if isLoneWord(keys) && x.dense.ids != nil || !x.memo.number(keys, x.ids, x.insert) {
+		x.insert(keys, n)
+		return x.ids, x.fresh
+	}
+	for i, row := range x.fresh {
+		x.fresh[i] = x.memo.firsts[row]
+	}
+	return x.ids[:n], x.fresh
+}
+
+func (x *Index) insert(keys []batch.Vector, n int) (ids []int32) {
+	switch x.ids = x.ids[:n]; {
+	case x.packer != nil:
+		x.insertPacked(keys, n)
+	case isLoneWord(keys):
 		x.insertWords(keys[0])
 		x.keep(keys, n)
-	} else {
+	default:
 		x.insertTags(keys, n)
 	}
-	return x.ids, x.fresh
+	return x.ids
 }
 
 func (x *Index) insertWords(col batch.Vector) {
@@ -228,23 +248,34 @@ func (x *Index) reserve(n int) {
 }
 
 // Seal frees the table and keeps Keys. Nothing can be inserted afterwards.
-func (x *Index) Seal() { x.slots, x.dense.ids, x.wide = nil, nil, wide{} }
+func (x *Index) Seal() { *x = Index{Keys: x.Keys, heap: x.heap} }
 
 // Finder looks keys up in an index that no longer changes. Many may share one.
 type Finder struct {
 	Index *Index
 	lookup
+	parts []Finder // of a packer's indexes
 }
 
 // Find returns the number of each of the n rows' keys, valid until the next call.
 // That is -1 for a key that is unknown, or has a missing value in some column.
 func (f *Finder) Find(keys []batch.Vector, n int) []int32 {
 	f.ids = batch.Sized(f.ids, n)
+	if f.Index.dense.ids != nil || !f.memo.number(keys, f.ids, f.find) {
+		f.find(keys, n)
+	}
+	return f.ids[:n]
+}
+
+func (f *Finder) find(keys []batch.Vector, n int) []int32 {
+	f.ids = f.ids[:n]
 	switch x := f.Index; {
 	case x.Len() == 0:
 		for row := range f.ids {
 			f.ids[row] = -1
 		}
+	case x.packer != nil:
+		f.findPacked(keys, n)
 	case x.dense.ids != nil:
 		x.dense.find(batch.Values[int64](keys[0]), f.ids)
 	case isLoneWord(keys):

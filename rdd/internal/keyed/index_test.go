@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 )
@@ -89,5 +93,111 @@ func TestIntegersAreNumberedAsTheyFirstCome(t *testing.T) {
 	}
 	if inArray < 500 {
 		t.Errorf("only %d batches were in an array with a coarse grid", inArray)
+	}
+}
+
+// coded returns some rows of a dictionary, whose last value is zero and stands for missing.
+func coded(random *rand.Rand, dictionary *batch.Vector, n int) (col batch.Vector) {
+	codes := make([]int32, n)
+	for i := range codes {
+		codes[i] = random.Int32N(int32(dictionary.Len()))
+	}
+	col.AppendRows(*dictionary, codes)
+	for i, code := range codes {
+		if int(code) == dictionary.Len()-1 {
+			col.SetMissing(i)
+		}
+	}
+	return col.Coded(&batch.Coding{Dictionary: dictionary, Codes: codes})
+}
+
+func randomDictionary(random *rand.Rand, kind int) *batch.Vector {
+	n := 2 + random.IntN(1<<random.IntN(8))
+	texts, ints, floats, times := make([]string, n), make([]int, n), make([]float64, n), make([]time.Time, n)
+	for i := range n - 1 {
+		x := random.IntN(n)
+		texts[i], ints[i], floats[i], times[i] = strings.Repeat("ab", x), x<<(x%2*40), math.Copysign(float64(x/2), float64(-x%2)), time.Unix(int64(x), 0)
+	}
+	return &[]batch.Vector{batch.Of(texts), batch.Of(ints), batch.Of(floats), batch.Of(times)}[kind]
+}
+
+func TestCodesChangeNoNumber(t *testing.T) {
+	random, remembered, packed := rand.New(rand.NewPCG(3, 4)), 0, 0
+	for round := range 150 {
+		var hinted, plain Index
+		kinds, dictionaries := make([]int, 1+round%5), make([]*batch.Vector, 1+round%5)
+		for c := range kinds {
+			kinds[c] = random.IntN(4)
+		}
+		draw := func() (with, without []batch.Vector, n int) {
+			n = 1 + random.IntN(400)
+			for c, kind := range kinds {
+				if dictionaries[c] == nil || random.IntN(12) == 0 {
+					dictionaries[c] = randomDictionary(random, kind)
+				}
+				col := coded(random, dictionaries[c], n)
+				if random.IntN(6) == 0 {
+					col = col.Unmarked()
+				}
+				if with, without = append(with, col), append(without, col.Coded(nil)); random.IntN(10) == 0 {
+					with[c] = without[c]
+				}
+			}
+			return with, without, n
+		}
+		for range 6 {
+			with, without, n := draw()
+			ids, fresh := hinted.Insert(with, n)
+			wantIDs, wantFresh := plain.Insert(without, n)
+			if !slices.Equal(ids, wantIDs) || !slices.Equal(fresh, wantFresh) || !batch.Equal(hinted.Keys.Cols, int(ids[n-1]), without, n-1) {
+				t.Fatalf("round %d:\n got %v %v\nwant %v %v", round, ids, fresh, wantIDs, wantFresh)
+			}
+			remembered += min(len(hinted.memo.known), 1)
+		}
+		finder := Finder{Index: &hinted}
+		for range 4 {
+			with, without, n := draw()
+			if got, want := finder.Find(with, n), (&Finder{Index: &plain}).Find(without, n); !slices.Equal(got, want) {
+				t.Fatalf("round %d:\nfound %v\n want %v", round, got, want)
+			}
+		}
+		if hinted.packer != nil {
+			packed++
+		}
+	}
+	if remembered < 100 || packed < 50 {
+		t.Errorf("only %d batches were remembered, and %d indexes packed", remembered, packed)
+	}
+}
+
+func TestPairsHoldsEachOnce(t *testing.T) {
+	type pair struct {
+		id    int32
+		value string
+	}
+	var set Pairs
+	var want []pair
+	random, seen, counts := rand.New(rand.NewPCG(5, 6)), map[pair]bool{}, make([]int, 7)
+	for range 60 {
+		var ids []int32
+		var values []string
+		for range random.IntN(2000) {
+			x := random.IntN(9000)
+			p := pair{random.Int32N(7), strings.Repeat("0", x%40) + strconv.Itoa(x)[1:]}
+			if x == 77 {
+				p.value = strings.Repeat("long", 300_000)
+			}
+			if ids, values = append(ids, p.id), append(values, p.value); !seen[p] {
+				seen[p], want = true, append(want, p)
+			}
+		}
+		set.Add(ids, values, counts)
+	}
+	var got []pair
+	for id, value := range set.All {
+		got, counts[id] = append(got, pair{id, value}), counts[id]-1
+	}
+	if !slices.Equal(got, want) || !slices.Equal(counts, make([]int, 7)) {
+		t.Errorf("got %d pairs, want %d; the counts are out by %v", len(got), len(want), counts)
 	}
 }

@@ -29,6 +29,8 @@ const (
 	mostCombined = 256 << 20 // bytes
 	// Lists are kept shorter, since each travels as one row.
 	mostCombinedLists = 32 << 20
+	// Lists that drop no value gain nothing by growing, once each key has some rows.
+	enoughListBytes, enoughListRows = 4 << 20, 256
 )
 
 // Flow says which columns it reads and gives.
@@ -43,9 +45,10 @@ func (k Combine) Run(step plan.Step, out batch.Sink) {
 	for _, spec := range k.Aggregates {
 		c.table.stats = append(c.table.stats, stat.New(spec))
 		if spec.IsHolistic() {
-			limit = min(limit, mostCombinedLists)
+			limit, c.hoards = min(limit, mostCombinedLists), true
 		}
 	}
+	c.hoards = c.hoards && !slices.ContainsFunc(k.Aggregates, func(s stat.Spec) bool { return s.Func == stat.CountDistinct })
 	step.Read(0, func(b *batch.Batch) {
 		for i, key := range k.Keys {
 			c.keys[i] = key.Read(b.Cols)
@@ -65,6 +68,7 @@ type combiner struct {
 	keys   []batch.Vector // of the present batch
 	rows   int            // in the table
 	toPass int
+	hoards bool // some states are lists, and all such keep every value
 	own    []int32
 }
 
@@ -77,6 +81,9 @@ func (c *combiner) add(b *batch.Batch, limit int64) {
 	c.rows += b.N
 	if tried && c.table.Keys() > mostNewKeys+c.rows-trialRows {
 		c.toPass = passedRows
+	}
+	if c.hoards && c.rows > enoughListRows*c.table.Keys() {
+		limit = min(limit, enoughListBytes)
 	}
 	if c.toPass > 0 || c.table.Bytes() > limit {
 		c.flush()

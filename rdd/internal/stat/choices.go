@@ -48,10 +48,48 @@ func lessFor(t *batch.Type) preference {
 
 func at[T any](v *batch.Vector, i int) T { return batch.Values[T](*v)[i] }
 
+// chooser gives each id its row's value, where it has none or prefers that, and counts those.
+type chooser func(chosen *batch.Vector, ids []int32, values batch.Vector) (replaced int)
+
+func (s Spec) chooser() chooser {
+	switch t := s.Args[0].Field.Type; {
+	case t == batch.String:
+		return chooserOf(s.Func, jvm.CompareStrings)
+	case t == batch.Time:
+		return chooserOf(s.Func, time.Time.Compare)
+	case t == batch.Int || t == batch.Float: // whose Min and Max are extremes
+		return chooserOf[uint64](s.Func, nil)
+	}
+	prefers := s.preference()
+	return func(chosen *batch.Vector, ids []int32, values batch.Vector) (replaced int) {
+		for row, id := range ids {
+			if chosen.Missing[id] || prefers(chosen, int(id), &values, row) {
+				chosen.Put(int(id), values, row)
+				replaced++
+			}
+		}
+		return replaced
+	}
+}
+
+func chooserOf[T any](f Func, compare func(a, b T) int) chooser {
+	sign := map[Func]int{Min: -1, Max: 1}[f]
+	return func(chosen *batch.Vector, ids []int32, values batch.Vector) (replaced int) {
+		held, none := batch.Values[T](*chosen), chosen.Missing
+		for row, value := range batch.Values[T](values)[:len(ids)] {
+			if id := ids[row]; none[id] || f == Last || sign != 0 && compare(value, held[id])*sign > 0 {
+				held[id], none[id] = value, false
+				replaced++
+			}
+		}
+		return replaced
+	}
+}
+
 // choices keeps one of each key's values: Min, Max, First or Last, of any type.
 type choices struct {
-	prefers preference
-	values  batch.Vector // missing until a key has one
+	choose chooser
+	values batch.Vector // missing until a key has one
 
 	// The values are measured and given memory of their own only now and then,
 	// since that takes a pass over all of them.
@@ -68,13 +106,7 @@ func (c *choices) Grow(keys int) {
 func (c *choices) Add(ids []int32, args []batch.Vector) { c.Merge(ids, args[0]) }
 
 func (c *choices) Merge(ids []int32, values batch.Vector) {
-	replaced := 0
-	for row, id := range ids {
-		if c.values.Missing[id] || c.prefers(&c.values, int(id), &values, row) {
-			c.values.Put(int(id), values, row)
-			replaced++
-		}
-	}
+	replaced := c.choose(&c.values, ids, values)
 	if replaced == 0 {
 		return
 	}

@@ -35,9 +35,14 @@ func listsOf(keys int, ids []int32, values batch.Vector) batch.Vector {
 	groups := keyed.Group(ids, keys)
 	sorted := batch.Vector{Type: values.Type}
 	sorted.AppendRows(values, groups.Rows)
-	out := batch.Make(values.Type.SliceOf(), keys)
-	for id := range keys {
-		from, to := int(groups.Starts[id]), int(groups.Starts[id+1])
+	return cut(sorted, groups.Starts)
+}
+
+// cut is listsOf for values that are in the order of their keys. The last of starts is their end.
+func cut(sorted batch.Vector, starts []int32) batch.Vector {
+	out := batch.Make(sorted.Type.SliceOf(), len(starts)-1)
+	for id := range out.Len() {
+		from, to := int(starts[id]), int(starts[id+1])
 		if from == to {
 			out.SetMissing(id)
 		} else {
@@ -71,61 +76,6 @@ func (l *lists) add(ids []int32, values batch.Vector) {
 	l.heap += values.HeapBytes()
 }
 
-// distinct counts each key's distinct values, in one index of (key, value).
-type distinct struct {
-	of     *batch.Type
-	counts []int
-	pairs  keyed.Index
-	ids    []int32 // the key of each pair
-	words  []int
-}
-
-func (d *distinct) Grow(keys int)                          { d.counts = grown(d.counts, keys) }
-func (d *distinct) Add(ids []int32, args []batch.Vector)   { d.add(ids, args[0]) }
-func (d *distinct) Merge(ids []int32, states batch.Vector) { flatten(ids, states, d.add) }
-func (d *distinct) Results() batch.Vector                  { return batch.Of(d.counts) }
-func (d *distinct) Bytes() int64                           { return d.pairs.Bytes() + int64(8*cap(d.counts)+8*cap(d.ids)) }
-func (d *distinct) Reset()                                 { *d = distinct{of: d.of} }
-func (d *distinct) size() (keys, values int)               { return len(d.counts), len(d.ids) }
-
-func (d *distinct) add(ids []int32, values batch.Vector) {
-	d.words = widened(d.words, ids)
-	_, fresh := d.pairs.Insert([]batch.Vector{batch.Of(d.words), values.Unmarked()}, len(ids))
-	for _, row := range fresh {
-		d.counts[ids[row]]++
-		d.ids = append(d.ids, ids[row])
-	}
-}
-
-func widened(buffer []int, ids []int32) []int {
-	buffer = batch.Sized(buffer, len(ids))
-	for row, id := range ids {
-		buffer[row] = int(id)
-	}
-	return buffer
-}
-
-func (d *distinct) States() batch.Vector {
-	values := batch.Vector{Type: d.of}
-	if len(d.ids) > 0 {
-		values = d.pairs.Keys.Cols[1]
-	}
-	return listsOf(len(d.counts), d.ids, values)
-}
-
-func (d *distinct) resultsOf(env keyed.Env, keys int, pairs func(batch.Sink)) batch.Vector {
-	gatherer := keyed.NewGatherer(env, 2, func() keyed.Table { return new(keyed.Set) })
-	defer gatherer.Close()
-	pairs(func(b *batch.Batch) { gatherer.Add(0, b) })
-	counts := make([]int, keys)
-	gatherer.Emit(func(b *batch.Batch) {
-		for _, id := range batch.Values[int](b.Cols[0]) {
-			counts[id]++
-		}
-	})
-	return batch.Of(counts)
-}
-
 // quantiles keeps each key's numbers, and selects among them at the end.
 type quantiles struct {
 	q      float64
@@ -143,14 +93,25 @@ func (a *quantiles) size() (keys, values int) { return len(a.lists), a.values }
 func (a *quantiles) Add(ids []int32, args []batch.Vector) {
 	for row, x := range Floats(args[0], &a.buffer) {
 		list := &a.lists[ids[row]]
+		if len(*list) == cap(*list) {
+			*list = roomy(*list, 1)
+		}
 		*list = append(*list, x)
 	}
 	a.values += len(ids)
 }
 
+// roomy makes room for n more by doubling. Append grows a long list by a quarter, and so copies each value four times.
+func roomy(list []float64, n int) []float64 {
+	if len(list)+n <= cap(list) {
+		return list
+	}
+	return slices.Grow(list, max(n, 1+len(list)))
+}
+
 func (a *quantiles) Merge(ids []int32, states batch.Vector) {
 	for row, more := range batch.Values[[]float64](states) {
-		a.lists[ids[row]] = append(a.lists[ids[row]], more...)
+		a.lists[ids[row]] = append(roomy(a.lists[ids[row]], len(more)), more...)
 		a.values += len(more)
 	}
 }
@@ -219,7 +180,12 @@ func between(low, high, fraction float64) float64 {
 // quantile reorders values, of which there are some. NaN is the greatest.
 func quantile(values []float64, q float64) float64 {
 	index, fraction := position(len(values), q)
-	numbers := slices.DeleteFunc(values, math.IsNaN)
+	numbers := values[:0]
+	for _, x := range values {
+		if x == x {
+			numbers = append(numbers, x)
+		}
+	}
 	if index >= len(numbers) || fraction > 0 && index+1 == len(numbers) {
 		return math.NaN()
 	}

@@ -58,6 +58,10 @@ func floatResults[S any](result func(S) (x float64, ok bool)) func([]S) batch.Ve
 func counting() *summaries[int] {
 	return &summaries[int]{
 		add: func(counts []int, ids []int32, _ []batch.Vector) {
+			if len(counts) == 1 {
+				counts[0] += len(ids)
+				return
+			}
 			for _, id := range ids {
 				counts[id]++
 			}

@@ -126,7 +126,7 @@ func (s Spec) accumulator() accumulator {
 	if (s.Func == Min || s.Func == Max) && (t == batch.Int || t == batch.Float) {
 		return &extremes{of: t, greatest: s.Func == Max}
 	}
-	return &choices{values: batch.Vector{Type: t}, prefers: s.preference()}
+	return &choices{values: batch.Vector{Type: t}, choose: s.chooser()}
 }
 
 func isInteger(t *batch.Type) bool { return t.Kind() >= reflect.Int && t.Kind() <= reflect.Uintptr }
@@ -201,7 +201,7 @@ type present struct {
 	read []batch.Vector
 	rows []int32
 	ids  []int32
-	kept batch.Batch
+	kept []batch.Vector
 }
 
 // args returns a function's arguments, as its accumulator takes them.
@@ -210,24 +210,37 @@ func (p *present) args(spec Spec, ids []int32, rows []batch.Vector) ([]int32, []
 	for _, arg := range spec.Args {
 		p.read = append(p.read, arg.Read(rows))
 	}
+	if spec.Func == Count { // it needs only the marks
+		ids, _ = p.pick(ids, p.read)
+		return ids, nil
+	}
 	return p.only(ids, p.read)
 }
 
-func (p *present) only(ids []int32, cols []batch.Vector) ([]int32, []batch.Vector) {
+// pick returns the ids of the rows that have every value, which are then in rows unless that is all.
+func (p *present) pick(ids []int32, cols []batch.Vector) (_ []int32, all bool) {
 	rows, all := batch.Present(p.rows, cols, len(ids))
 	if all {
-		return ids, cols
+		return ids, true
 	}
 	p.rows, p.ids = rows, batch.Sized(p.ids, len(rows))
 	for i, row := range rows {
 		p.ids[i] = ids[row]
 	}
-	p.kept.Clear()
-	p.kept.AppendRows(&batch.Batch{Cols: cols}, rows)
-	for c := range p.kept.Cols {
-		p.kept.Cols[c].Missing = nil
+	return p.ids, false
+}
+
+func (p *present) only(ids []int32, cols []batch.Vector) ([]int32, []batch.Vector) {
+	ids, all := p.pick(ids, cols)
+	if all {
+		return ids, cols
 	}
-	return p.ids, p.kept.Cols
+	p.kept = batch.Sized(p.kept, len(cols))
+	for c, col := range cols {
+		p.kept[c].Reset(col.Type, len(ids))
+		p.kept[c].Pick(col, p.rows)
+	}
+	return ids, p.kept
 }
 
 // Floats returns numbers of any type as floats, in buffer's memory if they need any.

@@ -262,7 +262,7 @@ func (p *pages) levels(n int, buffer *[]int32) (levels []int32, present int) {
 // readCodes fills out, and checks that the dictionary has them all.
 func (p *pages) readCodes(out []int32) {
 	p.codes.read(out)
-	if len(out) == 0 || p.dictionary.size >= 1<<p.codes.width {
+	if len(out) == 0 || p.dictionary.size >= 1<<((p.codes.width+7)&^7) { // a run may repeat any number that fits its bytes
 		return
 	}
 	// Two at a time, and with no branch: a sign is set where a code is negative or too large.

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/parquet-go/bitpack"
 )
@@ -64,6 +65,11 @@ func (r *runs) start() {
 // read fills out.
 func (r *runs) read(out []int32) {
 	for len(out) > 0 {
+		if r.left == 0 {
+			if out = r.readShort(out); len(out) == 0 {
+				return
+			}
+		}
 		n := r.next(len(out))
 		switch odd := r.at % 8; {
 		case r.packed == nil:
@@ -79,6 +85,23 @@ func (r *runs) read(out []int32) {
 		}
 		out, r.left, r.at = out[n:], r.left-n, r.at+n
 	}
+}
+
+// readShort reads the short repeated runs that come next, and returns the rest of out. It
+// writes past the end of each, so that it needs no branch on their lengths.
+func (r *runs) readShort(out []int32) []int32 {
+	const short = 16
+	data, size := r.data, 1+(r.width+7)/8
+	mask := uint32(1<<(8*(size-1)) - 1)
+	for len(out) >= short && len(data) >= 5 && data[0]&1 == 0 && data[0] <= 2*short {
+		x := uint64(binary.LittleEndian.Uint32(data[1:]) & mask)
+		x |= x << 32
+		pairs := (*[short / 2]uint64)(unsafe.Pointer(&out[0]))
+		pairs[0], pairs[1], pairs[2], pairs[3], pairs[4], pairs[5], pairs[6], pairs[7] = x, x, x, x, x, x, x, x
+		out, data = out[data[0]>>1:], data[size:]
+	}
+	r.data = data
+	return out
 }
 
 func (r *runs) skip(n int) {
