@@ -137,7 +137,7 @@ func (in *Input) keyColumn(level int) Column {
 			e.Missing = true
 		} else {
 			given = append(given, value)
-			e.AddText(Example{File: folderOf{f.Name}, Text: value}, in.DateLayout, in.MakesNumber(name))
+			e.AddText(&Example{File: folderOf{f.Name}, Text: value}, in.DateLayout, in.MakesNumber(name))
 		}
 	}
 	c, note := e.Decide(name, '.', in.Options)

@@ -34,12 +34,12 @@ const (
 
 // ReadingsOf returns every way in which a cell that is not empty can be read.
 func ReadingsOf(s, layout string) Readings {
-	if _, places, ok := batch.ParseDecimal(s, '.'); ok && places != len("000") && layout == "" {
-		return PointFloat
-	}
 	_, digits := ParseDigits(s)
 	if digits && layout == "" {
 		return AnyNumber
+	}
+	if _, places, ok := batch.ParseDecimal(s, '.'); ok && places != len("000") && layout == "" {
+		return PointFloat
 	}
 	k := dateReadings(s, layout)
 	if digits {
@@ -133,15 +133,15 @@ func (e *Evidence) IsText() bool { return e.Values-e.typed > hopeless }
 
 // AddText takes in a cell that could be of any type. A column that the user has
 // made a number may have amounts.
-func (e *Evidence) AddText(cell Example, layout string, madeNumber bool) {
+func (e *Evidence) AddText(cell *Example, layout string, madeNumber bool) {
 	k := ReadingsOf(cell.Text, layout)
 	if k == 0 {
 		number, unit := splitAmount(cell.Text)
 		if asNumber := ReadingsOf(number, "") & AnyNumber; asNumber != 0 {
 			e.amounts, e.unit = e.amounts+1, cmp.Or(e.unit, strings.Clone(unit))
-			e.amount.KeepFirst(cell)
+			e.amount.KeepFirst(*cell)
 			if madeNumber {
-				k, cell.Text = asNumber, number
+				k, cell = asNumber, &Example{cell.File, cell.Offset, number}
 			}
 		}
 	}
@@ -149,28 +149,32 @@ func (e *Evidence) AddText(cell Example, layout string, madeNumber bool) {
 }
 
 // AddString takes in a cell that is marked as text, which may yet be a date.
-func (e *Evidence) AddString(cell Example, layout string) {
+func (e *Evidence) AddString(cell *Example, layout string) {
 	e.add(dateReadings(cell.Text, layout), cell)
 }
 
 // AddNumber takes in a number as programs write it.
-func (e *Evidence) AddNumber(cell Example) { e.add(ReadingsOf(cell.Text, "")&pointNumber, cell) }
+func (e *Evidence) AddNumber(cell *Example) { e.add(ReadingsOf(cell.Text, "")&pointNumber, cell) }
 
 // add takes in a cell that can be read in the given ways.
-func (e *Evidence) add(k Readings, cell Example) {
+func (e *Evidence) add(k Readings, cell *Example) {
 	e.ruledOut |= ^k
 	e.Values++
-	e.Clocks = e.Clocks || k&AnyDate != 0 && strings.Contains(cell.Text, ":")
-	e.first.KeepFirst(cell)
+	if k&AnyDate != 0 && !e.Clocks {
+		e.Clocks = strings.Contains(cell.Text, ":")
+	}
+	if e.Values == 1 {
+		e.first.KeepFirst(*cell)
+	}
 	switch {
 	case k == 0:
-		e.untyped.KeepFirst(cell)
+		e.untyped.KeepFirst(*cell)
 		return
 	case k.twoNumbers(cell.Text):
-		e.TwoNumbers.KeepFirst(cell)
+		e.TwoNumbers.KeepFirst(*cell)
 	case k&dayFirst != 0 && k&monthFirst != 0 && e.twoDates.File == nil && CountDigits(cell.Text) < 4:
 		if _, form := parseTime(cell.Text, false); form == orderedDate {
-			e.twoDates.KeepFirst(cell)
+			e.twoDates.KeepFirst(*cell)
 		}
 	}
 	e.typed++

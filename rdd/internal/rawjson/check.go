@@ -128,6 +128,9 @@ func (c *Checker) expected(text string, i int, what string) int {
 // Expected is the fault of text that has something else at index i.
 func Expected(text string, i int, what string) Fault {
 	found, _ := utf8.DecodeRuneInString(text[i:])
+	if (found == '}' || found == ']') && strings.HasSuffix(strings.TrimRight(text[:i], " \t\r\n"), ",") {
+		return Fault{i, fmt.Sprintf("take out the comma before %c", found)}
+	}
 	return Fault{i, fmt.Sprintf("it has %q in place of %s", found, what)}
 }
 
@@ -319,8 +322,10 @@ func (c *Checker) text(text string, i int) int {
 // character checks one or more characters of a string, and returns where they end.
 func (c *Checker) character(text string, i int) int {
 	switch first := at(text, i); {
+	case first == '\n' || first == '\r':
+		return c.fail(i, `a line ends inside a string: close its quote, or write \n`)
 	case first < ' ':
-		return c.expected(text, i, "an escape, or the quote that ends a string")
+		return c.fail(i, fmt.Sprintf("a string has the control character %q, which needs an escape", first))
 	case first == '\\' && at(text, i+1) == 'u':
 		for k := i + 2; k < i+6; k++ {
 			if digit := at(text, k); !isDigit(digit) && digit|0x20-'a' > 5 {

@@ -181,7 +181,7 @@ func rawRows(path string, splitSize int64, quoting Quoting) (rows [][]string, er
 				rows = append(rows, row)
 			}
 			return nil
-		}, nil)
+		}, nil, false)
 	}
 	return rows, err
 }

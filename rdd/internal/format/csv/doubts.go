@@ -20,14 +20,15 @@ type spellings struct {
 	exponent, pair                   format.Example
 	// fractions holds the first spelling of some numbers, by the shortest one.
 	fractions   map[string]string
-	room        int // how many more it may take
+	room        int  // how many more it may take
+	padded      bool // some spelling ends in a zero
 	twice, once string
 }
 
 // spellingsRoom shares a bounded number of fractions among the columns.
 func spellingsRoom(columns int) int { return min(max((1<<16)/max(columns, 1), 2), 1<<13) }
 
-func (s *spellings) add(cell format.Example) {
+func (s *spellings) add(cell *format.Example) {
 	text := strings.TrimPrefix(cell.Text, "-")
 	n := format.CountDigits(text)
 	if n == len(text) {
@@ -38,11 +39,11 @@ func (s *spellings) add(cell format.Example) {
 	switch {
 	case digitsFollow && text[n]|0x20 == 'e':
 		s.exponents++
-		s.exponent.KeepFirst(cell)
+		s.exponent.KeepFirst(*cell)
 		return
 	case digitsFollow && text[n] == ',' && text == cell.Text:
 		s.pairs++
-		s.pair.KeepFirst(cell)
+		s.pair.KeepFirst(*cell)
 		if len(text) > len("1,2") {
 			s.longPairs++
 		}
@@ -55,6 +56,9 @@ func (s *spellings) add(cell format.Example) {
 }
 
 func (s *spellings) addFraction(shortest, spelling string) {
+	if s.padded = s.padded || spelling != shortest; !s.padded && len(s.fractions) >= s.room {
+		return // it can be neither added nor another spelling
+	}
 	first, known := s.fractions[shortest]
 	switch {
 	case known && first != spelling && s.twice == "":

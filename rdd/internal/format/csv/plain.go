@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,7 +23,10 @@ type plainRows struct {
 	ends    []int16    // which of the stops end a line
 	doubled bool       // some cell may have two quotes that stand for one
 	rows    []plainRow // but for blank ones
-	pause   int        // rows to leave to records.next, since others than plain ones are near
+	// Where other rows than plain ones are near: how many to leave to records.next, and how much text to try next.
+	pause, size int
+	// exact leaves short and blank rows to records.next too, but for the end of a CRLF.
+	exact bool
 }
 
 // plainRow is a row whose cells lie between stops[first] and stops[first+cells].
@@ -52,22 +56,25 @@ func (p *plainRows) take(r *records, d *Dialect, end int64) bool {
 		p.pause--
 		return false
 	}
-	text := r.Text[r.at:min(r.at+min(plainBytes, maxRecord), len(r.Text))]
+	text := r.Text[r.at:min(r.at+min(cmp.Or(p.size, plainBytes), maxRecord), len(r.Text))]
 	if d.EndUnseen && r.EOF {
 		text = text[:max(min(len(text), len(r.Text)-r.at-lastBytes), 0)]
 	}
 	if i, _ := slices.BinarySearch(d.Totals.Skip, r.position()); i < len(d.Totals.Skip) {
 		text = text[:min(int64(len(text)), d.Totals.Skip[i]-r.position())]
 	}
-	long := len(text) > plainBytes/4
+	tried := len(text)
 	if r.Escape != 0 {
 		text, _, _ = strings.Cut(text, string([]byte{r.Escape}))
 	}
 	p.base = r.at
 	regular := p.findStops(text, r)
 	used := p.findRows(text, r, d, int(min(end-r.position(), plainBytes)))
-	if r.at += used; used < fewBytes && (long || !regular) {
+	switch r.at, p.size = r.at+used, 0; {
+	case used < fewBytes && (tried > 2*fewBytes || !regular):
 		p.pause = longPause
+	case used >= fewBytes && used < tried/2:
+		p.size = 2 * used
 	}
 	return used > 0
 }
@@ -85,6 +92,8 @@ func (p *plainRows) findRows(text string, r *records, d *Dialect, last int) (use
 				break
 			}
 			rows = append(rows, row)
+		} else if p.exact && (end > used || used == 0 || text[used-1:end+1] != "\r\n") {
+			break
 		}
 		first, used = i, end+1
 	}
@@ -95,7 +104,7 @@ func (p *plainRows) findRows(text string, r *records, d *Dialect, last int) (use
 // fitsWidth reports whether a row, which ends text, may lack cells or has nothing in its extra ones.
 func (p *plainRows) fitsWidth(text string, row plainRow, d *Dialect) bool {
 	if int(row.cells) < d.Width {
-		return !d.RowNames
+		return !d.RowNames && !p.exact
 	}
 	return isBlank(text[p.stops[int(row.first)+d.Width]+1:], d.Delimiter)
 }

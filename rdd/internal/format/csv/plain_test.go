@@ -59,16 +59,19 @@ func TestPlainRowsAreThoseReadOneByOne(t *testing.T) {
 				rows = append(rows, fmt.Sprint(c.quoted, c.escaped), strings.Clone(r.raw(c)))
 			}
 		}
+		exact, afterCR := round%2 == 0, false
 		one := func(r *records) error {
-			if !r.blank() {
+			if halfOfCRLF := afterCR && r.position() == r.start+1 && !r.endsInCR(); !r.blank() || exact && !halfOfCRLF {
 				add(r, r.start, r.cells)
 			}
+			afterCR = r.endsInCR()
 			return nil
 		}
-		wantErr := d.eachRow(format.File{File: f}, split, int64(maxRecord), one, nil)
+		wantErr := d.eachRow(format.File{File: f}, split, int64(maxRecord), one, nil, false)
 		want := slices.Clone(rows)
-		rows = nil
+		rows, afterCR = nil, false
 		err = d.eachRow(format.File{File: f}, split, int64(maxRecord), one, func(r *records, p *plainRows) error {
+			afterCR = r.endsInCR()
 			for _, row := range p.rows {
 				var cells []cell
 				for i := range int(row.cells) {
@@ -78,7 +81,7 @@ func TestPlainRowsAreThoseReadOneByOne(t *testing.T) {
 				plainly++
 			}
 			return nil
-		})
+		}, exact)
 		if !slices.Equal(rows, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
 			t.Fatalf("round %d: got %d cells and %v, want %d and %v", round, len(rows), err, len(want), wantErr)
 		}

@@ -75,7 +75,7 @@ func (c *Reader) parse(ctx context.Context, file format.File, split format.Split
 			}
 		}
 		return nil
-	}, func(r *records, p *plainRows) error { return c.storePlain(out, dialect, r, p) })
+	}, func(r *records, p *plainRows) error { return c.storePlain(out, dialect, r, p) }, false)
 	if err == nil {
 		out.Flush()
 	}
@@ -121,8 +121,8 @@ func (r *records) allMissing() bool {
 }
 
 // eachRow visits the rows of a split, blank ones too. Unless visitPlain is nil, it
-// is given many of the rows in visit's place, and neither may keep their text.
-func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, visit func(*records) error, visitPlain func(*records, *plainRows) error) error {
+// is given many of the rows in visit's place, and neither may keep their text. Exact is as in plainRows.
+func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, visit func(*records) error, visitPlain func(*records, *plainRows) error, exact bool) error {
 	start := d.Start
 	if split.Start > 0 {
 		var err error
@@ -139,7 +139,7 @@ func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, vi
 	if r.strict = true; visitPlain != nil {
 		r.Hurry()
 	}
-	var plain plainRows
+	plain := plainRows{exact: exact}
 	for r.position() <= split.End {
 		if visitPlain != nil && plain.take(r, &d, split.End) {
 			if err := visitPlain(r, &plain); err != nil {

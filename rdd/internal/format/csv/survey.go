@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -76,7 +75,7 @@ func (o *opener) surveyPart(part format.Split) (findings, error) {
 	}
 	file, dialect := &o.Files[part.File], o.Dialects[part.File]
 	label := format.Example{File: file} // the first cell of the latest row
-	var last string                     // the label of the latest row that is no footnote
+	var last []byte                     // the label of the latest row that is no footnote
 	afterCR := dialect.CRLF
 	err := dialect.eachRow(*file, part, horizon, func(r *records) error {
 		halfOfCRLF := afterCR && r.position() == r.start+1 && !r.endsInCR()
@@ -92,11 +91,20 @@ func (o *opener) surveyPart(part format.Split) (findings, error) {
 		if r.repeats || dialect.Totals.Skips(r.start) {
 			return nil
 		}
-		last = cmp.Or(r.label(), last)
+		if named := r.label(); named != "" {
+			last = append(last[:0], named...)
+		}
 		return o.addRow(&s, r, &dialect, label)
-	}, nil)
-	if last != "" {
-		s.lastLabels[part.File] = strings.Clone(last)
+	}, func(r *records, p *plainRows) error {
+		afterCR = r.endsInCR()
+		if named := p.lastLabel(r); named != "" {
+			last = append(last[:0], named...)
+		}
+		o.addPlain(&s, r, p, &dialect, file)
+		return nil
+	}, true)
+	if last != nil {
+		s.lastLabels[part.File] = string(last)
 	}
 	return s, err
 }
@@ -125,17 +133,47 @@ func (o *opener) addRow(s *findings, r *records, d *Dialect, label format.Exampl
 			s.columns[i].Missing = true
 			continue
 		}
-		quoted := r.cells[at].quoted
-		if quoted && d.Delimiter == '\t' && strings.ContainsAny(r.raw(r.cells[at]), "\r\n") {
+		if r.joinsLines(r.cells[at]) {
 			s.joined.KeepFirst(label)
 		}
 		cell.Text = r.value(r.cells[at])
-		o.observe(&s.columns[i], quoted, cell)
+		o.observe(&s.columns[i], r.cells[at].quoted, &cell)
 	}
 	return nil
 }
 
-func (o *opener) observe(e *evidence, quoted bool, cell format.Example) {
+// joinsLines reports whether a cell between tabs has a line's end in quotes.
+func (r *records) joinsLines(c cell) bool {
+	return c.quoted && r.Delimiter == '\t' && strings.ContainsAny(r.raw(c), "\r\n")
+}
+
+// addPlain is addRow for many rows, a column at a time.
+func (o *opener) addPlain(s *findings, r *records, p *plainRows, d *Dialect, file format.Placer) {
+	if len(p.rows) > 0 {
+		s.rows, s.gaps, s.lastGaps = s.rows+len(p.rows), s.gaps+s.lastGaps, 0
+	}
+	example, joined := format.Example{File: file}, len(p.rows)
+	for i, at := range d.Cells {
+		for k, row := range p.rows {
+			from, to := p.span(row, at)
+			example.Offset, example.Text = r.Offset+int64(p.start(row)), r.Text[from:to]
+			quoted := false
+			if from < to && (r.Text[from] <= '"' || r.Text[to-1] == ' ') {
+				c := p.cell(r, row, at)
+				if example.Text, quoted = r.value(c), c.quoted; k < joined && r.joinsLines(c) {
+					joined = k
+				}
+			}
+			o.observe(&s.columns[i], quoted, &example)
+		}
+	}
+	if joined < len(p.rows) {
+		s.joined.KeepFirst(format.Example{File: file, Offset: r.Offset + int64(p.start(p.rows[joined]))})
+	}
+}
+
+// observe takes in a cell, whose text it may change.
+func (o *opener) observe(e *evidence, quoted bool, cell *format.Example) {
 	if cell.Text == "" || slices.Contains(o.Nulls, cell.Text) {
 		e.Missing = true
 		return

@@ -53,7 +53,7 @@ func (d Dialect) addUp(ctx context.Context, file format.File) (format.Totals, er
 			return errNoTotals
 		}
 		return ctx.Err()
-	}, nil)
+	}, nil, false)
 	if err == nil {
 		return adder.Totals(), nil
 	}
@@ -70,6 +70,22 @@ func (r *records) label() (label string) {
 			return label
 		} else if format.IsLabel(text) {
 			label = text
+		}
+	}
+	return ""
+}
+
+// lastLabel returns the label of the last row that has one. It uses up r's cells.
+func (p *plainRows) lastLabel(r *records) string {
+	for _, row := range slices.Backward(p.rows) {
+		r.cells = r.cells[:0]
+		for i := range int(row.cells) {
+			if from, _ := p.span(row, i); len(r.cells) > 0 || r.Text[from]-'0' > 9 { // numbers in front are no labels
+				r.cells = append(r.cells, p.cell(r, row, i))
+			}
+		}
+		if label := r.label(); label != "" {
+			return label
 		}
 	}
 	return ""

@@ -158,7 +158,7 @@ func (o *opener) observe(c *copied, r *record, found []evidence) error {
 			e.text.KeepFirst(example)
 			e.uneven = e.uneven || len(example.Text) != len(e.text.Text)
 			if !e.IsText() {
-				e.AddText(example, o.in.DateLayout, true)
+				e.AddText(&example, o.in.DateLayout, true)
 			}
 		default:
 			e.counts[cell.kind]++

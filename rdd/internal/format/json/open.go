@@ -129,13 +129,13 @@ func (j *Reader) observe(e *evidence, value string, cell format.Example, layout 
 		default:
 			e.seen |= seenText
 			if !e.IsText() {
-				e.AddString(cell, layout)
+				e.AddString(&cell, layout)
 			}
 		}
 	case '0':
 		cell.Text = rawjson.NumberText(value)
 		e.seen |= seenNumber
-		e.AddNumber(cell)
+		e.AddNumber(&cell)
 	case 't':
 		e.seen |= seenBool
 	case '[':
