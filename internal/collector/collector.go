@@ -56,7 +56,7 @@ func (p *pacer) adjust() {
 	now := read()
 	p.learn(now)
 	heap := max(now.heap, leastHeap)
-	percent := int(100 * room(heap, p.price()) / heap)
+	percent := int(100 * room(heap, p.price(now.scanned)) / heap)
 	// Setting it stops the world, which is not worth a small change.
 	if now.percent == p.percent && (8*percent < 7*p.percent || 8*percent > 9*p.percent) {
 		debug.SetGCPercent(percent)
@@ -74,11 +74,13 @@ func (p *pacer) learn(now reading) {
 }
 
 // price returns how many bytes the program allocates in the time that one collection takes.
-func (p *pacer) price() float64 {
+// On a busy machine that time has waits in it, so it is held to what the work could take.
+func (p *pacer) price(scanned float64) float64 {
 	if p.working <= 0 || p.collections <= 0 {
 		return 0
 	}
-	return p.collecting / p.collections * p.allocated / p.working
+	const secondsForByte = 1e-9
+	return min(p.collecting/p.collections, scanned*secondsForByte) * p.allocated / p.working
 }
 
 // room returns how much may be allocated before the next collection. Collecting adds the
@@ -92,6 +94,7 @@ func room(heap, price float64) float64 {
 type reading struct {
 	percent             int
 	heap                float64 // what the percent is of: live values, stacks and globals
+	scanned             float64 // the part of that which may hold pointers
 	allocated           float64 // bytes, so far
 	collections         float64
 	collecting, working float64 // seconds of the processors
@@ -101,7 +104,7 @@ func read() reading {
 	samples := []metrics.Sample{
 		{Name: "/gc/gogc:percent"},
 		{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"},
-		{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/cycles/total:gc-cycles"},
+		{Name: "/gc/scan/total:bytes"}, {Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/cycles/total:gc-cycles"},
 		{Name: "/cpu/classes/gc/total:cpu-seconds"}, {Name: "/cpu/classes/user:cpu-seconds"},
 	}
 	metrics.Read(samples)
@@ -114,5 +117,5 @@ func read() reading {
 		}
 		return 0 // a later Go has dropped it
 	}
-	return reading{int(value(0)), value(1) + value(2) + value(3), value(4), value(5), value(6), value(7)}
+	return reading{int(value(0)), value(1) + value(2) + value(3), value(4), value(5), value(6), value(7), value(8)}
 }
