@@ -15,6 +15,11 @@ type Flow struct {
 	Gives func(c int) (ref column.Ref, ok bool)
 }
 
+// ReadsWhole reports whether the routine looks at column c itself, and not only at paths into it.
+func (f Flow) ReadsWhole(c int) bool {
+	return slices.ContainsFunc(f.Reads, func(ref column.Ref) bool { return ref.Column == c && ref.IsColumn() })
+}
+
 // Leading is the Gives of a routine whose output starts with the input's n columns.
 func Leading(n int) func(int) (column.Ref, bool) {
 	return func(c int) (column.Ref, bool) { return column.Ref{Column: c}, c < n }

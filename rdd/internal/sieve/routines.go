@@ -87,6 +87,7 @@ func (k Scan) Run(step plan.Step, out batch.Sink) {
 			skipped.PageRows += rows
 		}
 	}}
+	scan.Raw = func(c int) bool { return step.Raw(c) && !k.Flow(step.Node(), 0).ReadsWhole(c) }
 	for _, s := range sieves {
 		scan.Sieves, scan.Need = append(scan.Sieves, s), alsoNeeding(scan.Need, s.uses)
 	}

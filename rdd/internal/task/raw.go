@@ -1,9 +1,9 @@
 package task
 
 import (
-	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
+	"github.com/gospark-shell/gospark/rdd/internal/sieve"
 )
 
 // Raw implements plan.Step.
@@ -16,17 +16,11 @@ func (s *step) Raw(c int) bool {
 		return r.Raw(c)
 	}
 	flow, ok := r.node.Flow(0)
-	if !ok {
+	if !ok || flow.ReadsWhole(c) {
 		return false
 	}
-	isWhole := func(ref column.Ref) bool { return ref.Column == c && ref.IsColumn() }
-	for _, ref := range flow.Reads {
-		if isWhole(ref) {
-			return false
-		}
-	}
 	for out := 0; out < len(r.node.Schema) && flow.Gives != nil; out++ {
-		if ref, ok := flow.Gives(out); ok && isWhole(ref) && (r.need == nil || r.need[out]) && !r.Raw(out) {
+		if ref, ok := flow.Gives(out); ok && ref.Column == c && ref.IsColumn() && (r.need == nil || r.need[out]) && !r.Raw(out) {
 			return false
 		}
 	}
@@ -39,7 +33,7 @@ func takesRaw(n *plan.Node) bool {
 	case nil:
 		return n.Layout != plan.Shuffled && len(n.Parents) == 1
 	case routine.Pick, routine.Project, routine.Filter, routine.DropNulls, routine.WithColumn, routine.Explode,
-		routine.Map, routine.FlatMap, routine.Combine, routine.Count:
+		routine.Map, routine.FlatMap, routine.Combine, routine.Count, sieve.Tests:
 		return true
 	}
 	return false

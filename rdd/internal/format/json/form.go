@@ -133,7 +133,7 @@ func (f *Form) isObject(names []string) {
 		return
 	}
 	if !f.Seen {
-		f.Seen, f.Kind, f.Names = true, format.Object, names
+		f.Seen, f.Kind, f.Names = true, format.Object, slices.Clone(names)
 		for range names {
 			f.Children = append(f.Children, &Form{})
 		}

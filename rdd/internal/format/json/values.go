@@ -27,7 +27,8 @@ const maxNesting = 1000
 
 // Values writes Go values as JSON. Its zero value is ready for use.
 type Values struct {
-	Repaired int // counts the texts that were not UTF-8
+	Repaired int      // counts the texts that were not UTF-8
+	names    []string // of the objects that it is inside
 }
 
 // AppendCell writes one cell, and widens the Form, if any, to fit it.
@@ -68,12 +69,13 @@ func (e *Values) appendText(out []byte, s string) []byte {
 // append differs from encoding/json in what rows need: it writes unexported
 // fields, keeps 2.0 a float, and spells NaN as a string.
 func (e *Values) append(out []byte, v reflect.Value, f *Form, depth int) []byte {
-	if depth > maxNesting {
-		core.Failf("a %s contains itself, or nests more than %s deep", v.Type(), core.Digits(maxNesting))
-	}
+	checkDepth(v.Type(), depth)
 	kind := v.Kind()
 	if (kind == reflect.Pointer || kind == reflect.Interface) && v.IsNil() {
 		return append(out, "null"...)
+	}
+	if t := v.Type(); t == batch.ObjectType.Go || t == batch.ListType.Go {
+		return e.appendAny(out, v.Interface(), f, depth)
 	}
 	if marshals(v.Type()) {
 		f.is(format.Mixed)
@@ -108,29 +110,72 @@ func (e *Values) append(out []byte, v reflect.Value, f *Form, depth int) []byte 
 		}
 		return format.AppendFloat(out, v.Float(), v.Type().Bits())
 	case kind == reflect.Slice, kind == reflect.Array:
-		f.is(format.List)
-		out = append(out, '[')
-		for i := range v.Len() {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = e.append(out, v.Index(i), f.child(0), depth+1)
-		}
-		return append(out, ']')
+		return appendList(out, v.Len(), f, func(out []byte, i int) []byte { return e.append(out, v.Index(i), f.child(0), depth+1) })
 	case kind == reflect.Struct, kind == reflect.Map:
 		names, values := members(v)
-		f.isObject(names)
-		out = append(out, '{')
-		for i, name := range names {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = e.append(append(e.appendText(out, name), ':'), values[i], f.child(i), depth+1)
-		}
-		return append(out, '}')
+		return e.appendObject(out, names, f, func(out []byte, i int) []byte { return e.append(out, values[i], f.child(i), depth+1) })
 	}
 	core.Failf("a %s cannot be written to a file", v.Type())
 	return nil
+}
+
+// appendAny is append without reflection, for the nested values that the readers give.
+func (e *Values) appendAny(out []byte, value any, f *Form, depth int) []byte {
+	switch x := value.(type) {
+	case nil:
+		return append(out, "null"...)
+	case string:
+		f.is(format.String)
+		return e.appendText(out, x)
+	case int:
+		f.is(format.Int)
+		return format.AppendInt(out, x)
+	case []any:
+		checkDepth(batch.ListType.Go, depth)
+		return appendList(out, len(x), f, func(out []byte, i int) []byte { return e.appendAny(out, x[i], f.child(0), depth+2) })
+	case map[string]any:
+		checkDepth(batch.ObjectType.Go, depth)
+		from := len(e.names)
+		for name := range x {
+			e.names = append(e.names, name)
+		}
+		names := e.names[from:]
+		slices.Sort(names)
+		out = e.appendObject(out, names, f, func(out []byte, i int) []byte { return e.appendAny(out, x[names[i]], f.child(i), depth+2) })
+		e.names = e.names[:from]
+		return out
+	}
+	return e.append(out, reflect.ValueOf(value), f, depth)
+}
+
+func checkDepth(t reflect.Type, depth int) {
+	if depth > maxNesting {
+		core.Failf("a %s contains itself, or nests more than %s deep", t, core.Digits(maxNesting))
+	}
+}
+
+func appendList(out []byte, n int, f *Form, element func(out []byte, i int) []byte) []byte {
+	f.is(format.List)
+	out = append(out, '[')
+	for i := range n {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = element(out, i)
+	}
+	return append(out, ']')
+}
+
+func (e *Values) appendObject(out []byte, names []string, f *Form, member func(out []byte, i int) []byte) []byte {
+	f.isObject(names)
+	out = append(out, '{')
+	for i, name := range names {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = member(append(e.appendText(out, name), ':'), i)
+	}
+	return append(out, '}')
 }
 
 // marshals reports whether a type writes its own JSON, which may leave out what must not be stored.
