@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	meta "github.com/parquet-go/parquet-go/format"
 
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 	"github.com/gospark-shell/gospark/rdd/internal/format/json"
@@ -20,18 +22,24 @@ import (
 // magic starts and ends a file.
 const magic = "PAR1"
 
+const ourName = "gospark-shell"
+
 // fileWriter writes a file, a row group at a time.
 type fileWriter struct {
 	to      io.Writer
 	written int64
 	about   meta.FileMetaData
 	leaves  []leafWriter
-	scratch scratch
-	tooDeep bool
+	indexes [][]pageIndex // of each chunk of each row group, or nil for a group whose chunks have one page each
+	buffers pageBuffers
+	// The rows of a column that are present.
+	rows         []int32
+	words, texts batch.Vector
+	tooDeep      bool
 }
 
 func newFileWriter(to io.Writer, names []string, forms []*json.Form) *fileWriter {
-	w := &fileWriter{to: to, about: meta.FileMetaData{Version: 1, CreatedBy: "gospark-shell version 1 (build 0)"}}
+	w := &fileWriter{to: to, about: meta.FileMetaData{Version: 1, CreatedBy: ourName + " version 1 (build 0)"}}
 	w.about.Schema = append(w.about.Schema, meta.SchemaElement{Name: "rows", NumChildren: thrift.New(int32(len(names)))})
 	for i, name := range names {
 		w.declare(name, meta.Optional, forms[i], leafWriter{})
@@ -118,9 +126,17 @@ func (w *fileWriter) begin() error {
 	if w.written > 0 {
 		return nil
 	}
-	w.written = int64(len(magic))
-	_, err := io.WriteString(w.to, magic)
-	return err
+	return w.write([]byte(magic))
+}
+
+func (w *fileWriter) write(pieces ...[]byte) error {
+	for _, piece := range pieces {
+		if _, err := w.to.Write(piece); err != nil {
+			return err
+		}
+		w.written += int64(len(piece))
+	}
+	return nil
 }
 
 // endGroup writes what the leaves hold as a row group.
@@ -129,25 +145,27 @@ func (w *fileWriter) endGroup(rows int) error {
 		return err
 	}
 	g := meta.RowGroup{NumRows: int64(rows), FileOffset: w.written, Columns: make([]meta.ColumnChunk, len(w.leaves))}
+	indexes := make([]pageIndex, len(w.leaves))
 	for i := range w.leaves {
-		leaf := &w.leaves[i]
-		if err := leaf.endPage(&w.scratch); err != nil {
-			return err
+		chunk, about, err := w.leaves[i].endChunk(w.written, &w.buffers)
+		if err == nil {
+			err = w.write(chunk.pages...)
 		}
-		n, err := w.to.Write(leaf.pages)
 		if err != nil {
 			return err
 		}
-		g.Columns[i], w.written = leaf.endChunk(w.written), w.written+int64(n)
-		g.TotalByteSize += g.Columns[i].MetaData.TotalUncompressedSize
+		g.Columns[i].MetaData, indexes[i], g.TotalByteSize = about, chunk.index, g.TotalByteSize+about.TotalUncompressedSize
 	}
 	g.TotalCompressedSize = w.written - g.FileOffset
-	w.addGroup(g)
+	w.addGroup(g, indexes)
 	return nil
 }
 
-func (w *fileWriter) addGroup(g meta.RowGroup) {
-	g.Ordinal = int16(min(len(w.about.RowGroups), math.MaxInt16))
+func (w *fileWriter) addGroup(g meta.RowGroup, indexes []pageIndex) {
+	if !slices.ContainsFunc(indexes, func(x pageIndex) bool { return len(x.places.PageLocations) > 1 }) {
+		indexes = nil
+	}
+	g.Ordinal, w.indexes = int16(min(len(w.about.RowGroups), math.MaxInt16)), append(w.indexes, indexes)
 	w.about.RowGroups, w.about.NumRows = append(w.about.RowGroups, g), w.about.NumRows+g.NumRows
 }
 
@@ -165,34 +183,73 @@ func (w *fileWriter) copyGroups(part filesys.File) error {
 	if err == nil {
 		err = thrift.Unmarshal(new(thrift.CompactProtocol), data, &theirs)
 	}
-	if err := errors.Join(err, w.begin()); err != nil {
+	if err := errors.Join(err, w.begin()); err != nil || len(theirs.Groups) == 0 {
 		return err
 	}
+	last := theirs.Groups[len(theirs.Groups)-1]
+	rest := fetched{offset: last.FileOffset + last.TotalCompressedSize}
+	rest.data = make([]byte, part.Size-int64(len(data))-rest.offset)
+	_, err = h.ReadAt(rest.data, rest.offset)
 	in := part.ReadAhead(h)
-	for _, g := range theirs.Groups {
-		for _, extra := range g.Columns[len(w.leaves):] {
-			g.TotalCompressedSize -= extra.MetaData.TotalCompressedSize
-			g.TotalByteSize -= extra.MetaData.TotalUncompressedSize
-		}
-		g.Columns = g.Columns[:len(w.leaves)]
-		if _, err := io.CopyN(w.to, io.NewSectionReader(in, g.FileOffset, g.TotalCompressedSize), g.TotalCompressedSize); err != nil {
-			return err
-		}
-		for i := range g.Columns {
-			g.Columns[i].MetaData.DataPageOffset += w.written - g.FileOffset
-		}
-		g.FileOffset, w.written = w.written, w.written+g.TotalCompressedSize
-		w.addGroup(g)
+	for i := 0; i < len(theirs.Groups) && err == nil; i++ {
+		err = w.copyGroup(theirs.Groups[i], in, rest)
 	}
-	return nil
+	return err
 }
 
-// close writes the footer.
-func (w *fileWriter) close() error {
-	encoded, err := thrift.Marshal(new(thrift.CompactProtocol), &w.about)
-	if err := errors.Join(err, w.begin()); err != nil {
-		return err
+// copyGroup finds the page indexes in what comes after the file's groups.
+func (w *fileWriter) copyGroup(g meta.RowGroup, in io.ReaderAt, rest fetched) (err error) {
+	for _, extra := range g.Columns[len(w.leaves):] {
+		g.TotalCompressedSize -= extra.MetaData.TotalCompressedSize
+		g.TotalByteSize -= extra.MetaData.TotalUncompressedSize
 	}
-	_, err = w.to.Write(append(binary.LittleEndian.AppendUint32(encoded, uint32(len(encoded))), magic...))
+	g.Columns = g.Columns[:len(w.leaves)]
+	decode := func(into any, offset int64, size int32) {
+		if size > 0 && err == nil {
+			err = thrift.Unmarshal(new(thrift.CompactProtocol), rest.from(offset)[:size], into)
+		}
+	}
+	indexes, by := make([]pageIndex, len(g.Columns)), w.written-g.FileOffset
+	for i, c := range g.Columns {
+		decode(&indexes[i].places, c.OffsetIndexOffset, c.OffsetIndexLength)
+		decode(&indexes[i].bounds, c.ColumnIndexOffset, c.ColumnIndexLength)
+		indexes[i].move(by)
+		if c.MetaData.DataPageOffset += by; c.MetaData.DictionaryPageOffset > 0 {
+			c.MetaData.DictionaryPageOffset += by
+		}
+		g.Columns[i] = meta.ColumnChunk{MetaData: c.MetaData}
+	}
+	if err == nil {
+		_, err = io.CopyBuffer(struct{ io.Writer }{w.to}, io.NewSectionReader(in, g.FileOffset, g.TotalCompressedSize), sized(&w.buffers.body, pageSize))
+	}
+	g.FileOffset, w.written = w.written, w.written+g.TotalCompressedSize
+	w.addGroup(g, indexes)
+	return err
+}
+
+// close writes all the column indexes, then all the offset indexes, and then the footer.
+func (w *fileWriter) close() error {
+	err := w.begin()
+	encode := func(value any) (offset int64, size int32) {
+		encoded, failure := thrift.Marshal(new(thrift.CompactProtocol), value)
+		if offset, err = w.written, cmp.Or(err, failure); err == nil {
+			err = w.write(encoded)
+		}
+		return offset, int32(len(encoded))
+	}
+	for _, placesNow := range []bool{false, true} {
+		for g, indexes := range w.indexes {
+			for i := range indexes {
+				if c := &w.about.RowGroups[g].Columns[i]; placesNow {
+					c.OffsetIndexOffset, c.OffsetIndexLength = encode(&indexes[i].places)
+				} else if len(indexes[i].bounds.NullPages) > 0 {
+					c.ColumnIndexOffset, c.ColumnIndexLength = encode(&indexes[i].bounds)
+				}
+			}
+		}
+	}
+	if _, size := encode(&w.about); err == nil {
+		err = w.write(binary.LittleEndian.AppendUint32(nil, uint32(size)), []byte(magic))
+	}
 	return err
 }

@@ -29,7 +29,7 @@ func (t *task) locate(leaves []*pages) {
 func (t *task) describePages(leaves []*pages) {
 	t.locate(leaves)
 	for i, index := range t.fetchEach(leaves, func(c *chunk) span { return c.ColumnIndex }) {
-		if p := leaves[i]; guarded(func() error { return decodeColumnIndex(index.data, p.locations) }) != nil {
+		if p := leaves[i]; guarded(func() error { return decodeColumnIndex(index.data, p.locations, p.chunk.NoNaN) }) != nil {
 			p.locations = nil
 		}
 	}
@@ -81,7 +81,7 @@ func decodeLocation(r *compact) (l location) {
 	return l
 }
 
-func decodeColumnIndex(data []byte, pages []location) error {
+func decodeColumnIndex(data []byte, pages []location, noNaN bool) error {
 	r, least, counted := structIn(data), make([][]byte, len(pages)), make([]int64, len(pages))
 	for id := range r.fields() {
 		if id != 1 && id != 2 && id != 3 && id != 5 && id != 8 {
@@ -93,7 +93,7 @@ func decodeColumnIndex(data []byte, pages []location) error {
 		for i := range r.elements() {
 			switch page := &pages[i]; id {
 			case 1:
-				page.AllMissing, counted[i] = r.bool(), -1
+				page.AllMissing, page.NoNaN, counted[i] = r.bool(), noNaN, -1
 			case 2:
 				least[i] = r.bytes()
 			case 3:

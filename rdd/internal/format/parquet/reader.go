@@ -79,8 +79,8 @@ type memory struct {
 
 // scratch is memory that a leaf needs only for the length of a call.
 type scratch struct {
-	packed, unpacked, bytes []byte
-	levels, picks, codes    []int32
-	values                  values
-	buffers                 valueBuffers
+	packed, unpacked     []byte
+	levels, picks, codes []int32
+	values               values
+	buffers              valueBuffers
 }

@@ -167,7 +167,7 @@ func checkSieves(t *testing.T, seed uint64, random *rand.Rand, r *Reader, skippe
 	for range 12 {
 		scan := format.Scan{Skipped: func(unit format.Unit, rows int64) { skipped[unit] += rows }}
 		for range 1 + random.IntN(2) {
-			scan.Sieves = append(scan.Sieves, formattest.RandomSieve(random, all, flatColumns))
+			scan.Sieves = append(scan.Sieves, formattest.RandomSieve(random, all, min(flatColumns, len(all.Cols))))
 		}
 		got, places := wholeTable(t, r, scan)
 		var want batch.Batch

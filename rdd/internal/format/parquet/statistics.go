@@ -72,6 +72,9 @@ func (f *footer) dropDoubtfulBounds(leaves []*node) {
 			if !ordered {
 				g.Chunks[i].ColumnIndex = span{}
 			}
+			if c := &g.Chunks[i]; c.Bounded && strings.HasPrefix(f.writer, ourName+" ") {
+				c.NoNaN = true // we give no bounds otherwise
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"math"
 	"time"
 
 	"github.com/parquet-go/parquet-go/deprecated"
@@ -32,13 +33,15 @@ func timeElement(grain json.Grain) meta.SchemaElement {
 
 // countTime returns the whole units from 1970 to a time, and what is left over.
 func countTime(t time.Time, grain json.Grain) (units int64, rest time.Duration) {
-	if time.UnixMicro(t.UnixMicro()).Unix() != t.Unix() {
+	const mostSeconds = math.MaxInt64/1_000_000 - 1
+	seconds := t.Unix()
+	if (seconds > mostSeconds || seconds < -mostSeconds) && time.UnixMicro(t.UnixMicro()).Unix() != seconds {
 		core.Failf("the year %d is beyond what Parquet's timestamps hold", t.Year())
 	}
 	switch grain {
 	case json.Days:
-		day := t.Truncate(24 * time.Hour)
-		return day.Unix() / secondsInDay, t.Sub(day)
+		days, seconds := floorDivide(seconds, secondsInDay)
+		return days, time.Duration(seconds)*time.Second + time.Duration(t.Nanosecond())
 	case json.Nanoseconds:
 		if !time.Unix(0, t.UnixNano()).Equal(t) {
 			core.Failf("a column has nanoseconds, which Parquet holds only from 1678 to 2261, and also the year %d: Truncate its times to time.Microsecond first", t.Year())

@@ -6,10 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
-	"unicode/utf8"
-	"unsafe"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/parquet-go/bitpack/unsafecast"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
@@ -95,8 +93,10 @@ type encoder struct {
 	// refined is set once a time has not fitted the unit of its column.
 	refined bool
 
-	rows   int // of the present row group
-	values json.Values
+	rows         int // of the present row group
+	values       json.Values
+	units, rests batch.Vector // of a column of times
+	exact        []bool
 }
 
 func (e *encoder) Write(b *batch.Batch) error {
@@ -104,16 +104,18 @@ func (e *encoder) Write(b *batch.Batch) error {
 	for c, col := range b.Cols[:len(e.names)] {
 		if i, isTime := slices.BinarySearch(e.times, c); isTime {
 			e.addTimes(b, i, at)
-		} else {
+		} else if e.nested[c] {
 			for row := range b.N {
-				e.add(c, col, row, at)
+				e.addNested(c, col, row, at)
 			}
+		} else {
+			e.addScalars(e.written[c].Kind, dereferenced(col), &e.w.leaves[at.leaf])
 		}
 		at.leaf += leafCount(e.written[c])
 	}
 	size := 0
 	for i := range e.w.leaves {
-		if err := e.w.leaves[i].endRows(&e.w.scratch); err != nil {
+		if err := e.w.leaves[i].endRows(b.N, &e.w.buffers); err != nil {
 			return err
 		}
 		size += e.w.leaves[i].size()
@@ -131,12 +133,10 @@ func (e *encoder) endGroup() error {
 	return e.w.endGroup(rows)
 }
 
-func (e *encoder) add(c int, col batch.Vector, row int, at place) {
+func (e *encoder) addNested(c int, col batch.Vector, row int, at place) {
 	switch t, p := col.Resolve(row); {
 	case t == nil:
 		e.w.addNull(e.written[c], at)
-	case !e.nested[c]:
-		e.addScalar(e.written[c].Kind, p, at)
 	case e.staged:
 		e.w.shred(e.written[c], []byte(*(*string)(p)), at)
 	case e.open:
@@ -146,52 +146,71 @@ func (e *encoder) add(c int, col batch.Vector, row int, at place) {
 	}
 }
 
-func (e *encoder) addScalar(kind format.Kind, p unsafe.Pointer, at place) {
-	switch leaf := &e.w.leaves[at.leaf]; kind {
-	case format.String:
-		s := *(*string)(p)
-		if !utf8.ValidString(s) {
-			s, _ = unicode.UTF8.NewDecoder().String(s) // this decoder replaces; it never fails
-			e.values.Repaired++
+// dereferenced returns what a column's pointers point to, or else the column.
+func dereferenced(col batch.Vector) batch.Vector {
+	t := col.Type
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t == col.Type {
+		return col
+	}
+	out := batch.Make(t, col.Len())
+	for row := range col.Len() {
+		if found, p := col.Resolve(row); found == nil {
+			out.SetMissing(row)
+		} else {
+			out.Put(row, batch.View(t, p, 1), 0)
 		}
-		leaf.addBytes(s, at)
-	case format.Int:
-		leaf.addInt(int64(*(*int)(p)), at)
-	case format.Float:
-		leaf.addFloat(*(*float64)(p), at)
-	case format.Bool:
-		leaf.addBool(*(*bool)(p), at)
+	}
+	return out
+}
+
+func (e *encoder) addScalars(kind format.Kind, col batch.Vector, leaf *leafWriter) {
+	switch kind {
+	case format.Float: // as bits, so that the dictionary keeps 0 and -0 apart
+		bits := batch.Of(batch.Values[int](col))
+		bits.Missing = col.Missing
+		leaf.addColumn(bits, e.w)
+	case format.String, format.Int:
+		e.values.Repaired += leaf.addColumn(col, e.w)
 	default:
-		leaf.addBytes(string(*(*[]byte)(p)), at)
+		for row := range col.Len() {
+			switch {
+			case col.IsMissing(row):
+				leaf.addNull(place{})
+			case kind == format.Bool:
+				leaf.addBool(batch.Values[bool](col)[row], place{})
+			default:
+				leaf.addBytes(unsafecast.String(batch.Values[[]byte](col)[row]), place{})
+			}
+		}
 	}
 }
 
 // addTimes adds the column of times number i. What their unit leaves over goes into a part, and comes out of one.
 func (e *encoder) addTimes(b *batch.Batch, i int, at place) {
-	c, leaf, rests := e.times[i], &e.w.leaves[at.leaf], &e.w.leaves[len(e.w.leaves)-len(e.times)+i]
-	for row := range b.N {
-		var units int64
-		var rest time.Duration
-		if kind, p := b.Cols[c].Resolve(row); kind == nil {
-			leaf.addNull(at)
-		} else {
-			t := *(*time.Time)(p)
-			if e.staged && !b.Cols[len(e.names)+i].IsMissing(row) {
-				t = t.Add(time.Duration(batch.Values[int](b.Cols[len(e.names)+i])[row]))
-			}
-			if units, rest = countTime(t, e.written[c].Grain); rest != 0 {
-				e.forms[c].Holds(t)
-			}
-			leaf.addInt(units, at)
+	c := e.times[i]
+	col, grain := dereferenced(b.Cols[c]), e.written[c].Grain
+	e.units.Reset(batch.Int, b.N)
+	e.rests.Reset(batch.Int, b.N)
+	units, rests, exact := batch.Values[int64](e.units), batch.Values[time.Duration](e.rests), sized(&e.exact, b.N)
+	for row, t := range batch.Values[time.Time](col) {
+		if exact[row] = true; col.Missing != nil && col.Missing[row] {
+			continue
 		}
-		switch {
-		case e.staged:
-		case rest == 0:
-			rests.addNull(at)
-		default:
-			e.refined = true
-			rests.addInt(int64(rest), at)
+		if e.staged {
+			t = t.Add(batch.Values[time.Duration](b.Cols[len(e.names)+i])[row])
 		}
+		if units[row], rests[row] = countTime(t, grain); rests[row] != 0 {
+			e.forms[c].Holds(t)
+			e.refined, exact[row] = true, false
+		}
+	}
+	e.units.Missing, e.rests.Missing = col.Missing, exact
+	e.w.leaves[at.leaf].addColumn(e.units, e.w)
+	if !e.staged {
+		e.w.leaves[len(e.w.leaves)-len(e.times)+i].addColumn(e.rests, e.w)
 	}
 }
 

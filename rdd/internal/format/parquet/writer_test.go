@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 	"os"
 	"reflect"
 	"strings"
@@ -81,6 +82,7 @@ func TestBoundsHoldEveryValueOrAreLeftOut(t *testing.T) {
 		{batch.Of([]int{3, -4, 9}), "-4 to 9"},
 		{batch.Of([]float64{0.5, -2}), "-2 to 0.5"},
 		{batch.Of([]string{"z", "é", "a"}), "a to é"},
+		{batch.Of([]float64{0, 0}), "-0 to 0"},
 		{batch.Of([]float64{1, math.NaN()}), ""},
 		{batch.Of([]uint64{1, math.MaxUint64}), ""},
 		{batch.Of([]string{"a", strings.Repeat("z", longestBound+1)}), ""},
@@ -112,5 +114,46 @@ func BenchmarkWideFile(b *testing.B) {
 		must(err)
 		_, err = Writer{}.Join(b.Context(), schema, []filesys.File{spool.File("a"), spool.File("b")}, summary, io.Discard)
 		must(err)
+	}
+}
+
+// Each column starts with few values and may go on with many, so that its dictionary stops at any point.
+func TestDictionariesAndPageIndexes(t *testing.T) {
+	type row struct {
+		N    *int64   `parquet:"n"`
+		X    *float64 `parquet:"x"`
+		Text *string  `parquet:"text"`
+	}
+	skipped := map[format.Unit]int64{}
+	for seed := range uint64(*files / 4) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		rows := 10_000 + random.IntN(20_000)
+		turn, few, gaps := random.IntN(2*rows), 1<<random.IntN(12), random.IntN(3)
+		want := make([]row, rows)
+		all := batch.New(batch.Make(batch.Int, rows), batch.Make(batch.Float, rows), batch.Make(batch.String, rows))
+		for i := range want {
+			n := i/3000*few + random.IntN(few) - 500
+			if i > turn {
+				n = i * i
+			}
+			want[i] = row{new(int64(n)), new(math.Copysign(float64(n/3), float64(n))), new(fmt.Sprint(n, strings.Repeat("é", 20)))}
+			batch.Values[int](all.Cols[0])[i], batch.Values[float64](all.Cols[1])[i], batch.Values[string](all.Cols[2])[i] = n, *want[i].X, *want[i].Text
+			for c := 0; c < 3 && (gaps == 1 && i%7 == 0 || gaps == 2 && i < 9000); c++ {
+				want[i] = row{}
+				all.Cols[c].SetMissing(i)
+			}
+		}
+		schema := batch.Schema{{Name: "n", Type: batch.Int}, {Name: "x", Type: batch.Float}, {Name: "text", Type: batch.String}}
+		data := written(t, schema, all.Slice(0, 50), all.Slice(50, rows))
+		got, err := parquet.Read[row](bytes.NewReader(data), int64(len(data)))
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("seed %d: the library read other rows: %v", seed, err)
+		}
+		r, err := openBytes(t, data, format.Options{})
+		must(err)
+		checkSieves(t, seed, random, r, skipped)
+	}
+	if skipped[format.Page] == 0 {
+		t.Error("no page was skipped")
 	}
 }
