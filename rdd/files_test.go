@@ -94,6 +94,51 @@ func TestSavingRowsOfEveryShape(t *testing.T) {
 	}
 }
 
+// Parquet's structs are typed by their schema and read a leaf at a time. A cached table is surveyed, and makes maps.
+func TestPathsIntoParquetAreThoseIntoItsRows(t *testing.T) {
+	t.Chdir(t.TempDir())
+	type (
+		home struct {
+			City  *string
+			Floor int
+			Never *int
+		}
+		buyer struct {
+			Age    float64
+			Home   *home
+			Tags   []string
+			Scores map[string]int
+			Past   []home
+		}
+	)
+	sc.Range(0, 9000, 1, 3).Map(func(i int) (int, *buyer, []int) {
+		at := home{City: []*string{nil, new("Oslo"), new("Rome")}[i%3], Floor: i % 11}
+		b := &buyer{float64(i % 7), []*home{nil, &at, &at, &at, &at}[i%5], []string{"a", "b"}[i%3:], map[string]int{"k": i}, []home{at}[i%2:]}
+		return i, []*buyer{nil, b, b, b}[i%4], []int{1, 2}[i%3:]
+	}).Named("id", "buyer", "list").SaveAsParquet("a.parquet")
+	for i, question := range []func(*rdd.RDD) *rdd.RDD{
+		func(r *rdd.RDD) *rdd.RDD {
+			return r.Agg("buyer.Home.City", rdd.Sum("buyer.Age"), rdd.Max("buyer.Home.Floor"), rdd.Count("buyer.Home.Never"))
+		},
+		func(r *rdd.RDD) *rdd.RDD { return r.Explode("list").Agg("list", "buyer.Home.Floor", rdd.Count()) },
+		func(r *rdd.RDD) *rdd.RDD {
+			return r.Select("id", "buyer.Home").OrderBy("id", rdd.Desc).Select("Home.City")
+		},
+		func(r *rdd.RDD) *rdd.RDD {
+			return r.Select("buyer.Home", "buyer.Tags", "buyer.Scores.k", "buyer.Past.0.City")
+		},
+		func(r *rdd.RDD) *rdd.RDD { return r.Explode("buyer.Past").Agg("Past.Floor", rdd.Count("buyer.Home")) },
+		func(r *rdd.RDD) *rdd.RDD {
+			return r.Filter(rdd.Using(func(age *float64) bool { return age != nil && *age > 4 }, "buyer.Age")).Select("id", "buyer.Home.City")
+		},
+	} {
+		got, want := question(sc.Parquet("a.parquet")), question(sc.Parquet("a.parquet").Cache())
+		if !reflect.DeepEqual(got.Collect(), want.Collect()) || !reflect.DeepEqual(got.Columns(), want.Columns()) {
+			t.Errorf("question %d: got %v, want %v", i, got.Take(5), want.Take(5))
+		}
+	}
+}
+
 func TestAFailedSaveLeavesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	sc.Range(0, 2, 1).SaveAsCSV("kept.csv")

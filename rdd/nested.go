@@ -16,7 +16,7 @@ import (
 // A column of objects or lists does not say what they hold, yet a path into it has
 // one type. So a source marks such columns, operators pass the mark on, and the
 // first path that needs it has that column of the source surveyed. No user's
-// function runs for that. Of a large file of JSON a sample is enough, if it has the
+// function runs for that. Parquet's schema mostly tells. Of a large file of JSON a sample is enough, if it has the
 // path. A later value of another type then fails the job that meets it.
 
 // surveyable returns a source's columns with the nested ones marked.
@@ -84,12 +84,19 @@ func sourceOf(n *plan.Node, nested *batch.Nested) (source *plan.Node, c int) {
 // shapeOf surveys column c of a source.
 func (op operation) shapeOf(n *plan.Node, c int, whole bool) *batch.Shape {
 	field, sampled := n.Schema[c], false
-	if files := surveyableFiles(n); files != nil && !n.Keeps() {
-		var raw format.Reader
-		raw, sampled = files.Surveyed(c, whole)
-		n = operation{Label: n.Label, sc: op.sc}.source(raw.Schema(), format.Read{Reader: raw}, raw.Partitions())
-	}
 	shape := new(batch.Shape)
+	var quicker format.Reader
+	files, own := filesOf(n, c)
+	if outlined, ok := files.(format.Outlined); ok && !n.Keeps() {
+		if shape, quicker = outlined.Outline(own); quicker == nil {
+			return shape
+		}
+	} else if surveyable, ok := files.(format.Surveyable); ok && !n.Keeps() {
+		quicker, sampled = surveyable.Surveyed(own, whole)
+	}
+	if quicker != nil {
+		n, c = operation{Label: n.Label, sc: op.sc}.source(quicker.Schema(), format.Read{Reader: quicker}, quicker.Partitions()), own
+	}
 	shapes := op.narrow(batch.Schema{{Name: "shape", Type: batch.For[batch.Shape]()}}, routine.Survey{Column: c}, n)
 	op.run(plan.Job{Root: shapes, Aside: true,
 		Deliver: always(func(b *batch.Batch) { shape.Merge(&batch.Values[batch.Shape](b.Cols[0])[0]) })})
@@ -99,10 +106,10 @@ func (op operation) shapeOf(n *plan.Node, c int, whole bool) *batch.Shape {
 	return shape
 }
 
-func surveyableFiles(source *plan.Node) format.Surveyable {
+// filesOf returns the Reader of a source's files, or nil, and the place in it of column c.
+func filesOf(source *plan.Node, c int) (_ format.Reader, own int) {
 	read, _ := source.Written().Routine.(format.Read)
-	files, _ := format.WithoutFolders(read.Reader).(format.Surveyable)
-	return files
+	return format.WithoutFolders(read.Reader, c)
 }
 
 // placeMisfit finds in its file the value for which a job has failed, if a sample had not shown its type.
@@ -112,10 +119,15 @@ func (op operation) placeMisfit(root *plan.Node, failure *Error) {
 		return
 	}
 	source, c := sourceOf(root, misfit.Sample.Nested)
-	if source == nil || surveyableFiles(source) == nil {
+	if source == nil {
 		return
 	}
-	raw, _ := surveyableFiles(source).Surveyed(c, true)
+	files, c := filesOf(source, c)
+	surveyable, ok := files.(format.Surveyable)
+	if !ok {
+		return
+	}
+	raw, _ := surveyable.Surveyed(c, true)
 	scan := format.Scan{Need: make([]bool, len(raw.Schema()))}
 	scan.Need[c] = true
 	var seen batch.Shape

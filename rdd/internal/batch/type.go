@@ -125,7 +125,7 @@ func hasIdentity(t reflect.Type) bool {
 	case reflect.Struct:
 		return t.PkgPath() == "unique" || t == reflect.TypeFor[reflect.Value]()
 	case reflect.Pointer:
-		return t == reflect.TypeFor[*time.Location]() || t == reflect.TypeFor[*Type]() ||
+		return t == reflect.TypeFor[*time.Location]() || t == reflect.TypeFor[*Type]() || t == reflect.TypeFor[*Split]() ||
 			t == reflect.TypeFor[*regexp.Regexp]() ||
 			t.Implements(reflect.TypeFor[error]()) || t.Implements(reflect.TypeFor[reflect.Type]())
 	default:

@@ -157,16 +157,41 @@ func (r Ref) Read(cols []batch.Vector) batch.Vector {
 	if v.Type == rawjson.Type && len(r.Steps) > 0 {
 		return rawjson.Decode(v, r.Steps[len(r.Steps)-1].Type, nil)
 	}
+	if v.Type == batch.MemberType && len(r.Steps) > 0 {
+		return batch.Joined(v, r.Steps[len(r.Steps)-1].Type)
+	}
 	return v
 }
 
-// ReadRaw is Read, but leaves as text what is nested in the text of JSON.
+// ReadRaw is Read, but leaves nested values as a reader gave them: as the text of JSON, or split.
 func (r Ref) ReadRaw(cols []batch.Vector) batch.Vector {
 	v := cols[r.Column]
-	for _, step := range r.Steps {
-		v = step.apply(v)
+	for steps := r.Steps; len(steps) > 0; {
+		if v.Type == batch.MemberType {
+			v, steps = enter(v, steps)
+		} else {
+			v, steps = steps[0].apply(v), steps[1:]
+		}
 	}
 	return v
+}
+
+// enter takes the first steps into the members of a batch.Split, and returns those that are left.
+func enter(members batch.Vector, steps []Step) (batch.Vector, []Step) {
+	switch first := steps[0]; {
+	case first.Kind == toType && first.Type == batch.ObjectType:
+		return members, steps[1:]
+	case first.Kind != toPart:
+		return batch.Joined(members, batch.Any), steps
+	}
+	switch v := batch.ValuesOf(members, steps[0].Key); {
+	case v.Type == batch.MemberType:
+		return v, steps[1:]
+	case len(steps) > 1 && steps[1].Kind == toType && steps[1].Type == v.Type:
+		return v, steps[2:]
+	default:
+		return batch.Joined(v, batch.Any), steps[1:]
+	}
 }
 
 func (s Step) apply(from batch.Vector) batch.Vector {

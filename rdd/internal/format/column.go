@@ -37,6 +37,9 @@ func KindOf(t *batch.Type) (Kind, bool) {
 	return Kind(max(i, 0)), i >= 0
 }
 
+// Type returns the type of the kind's values.
+func (k Kind) Type() *batch.Type { return kindTypes[k] }
+
 func (k Kind) String() string { return kindTypes[k].String() }
 
 // MaxColumns is the most columns that a table may have.

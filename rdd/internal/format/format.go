@@ -51,6 +51,12 @@ type Surveyable interface {
 	Surveyed(column int, whole bool) (r Reader, sampled bool)
 }
 
+// Outlined is a Reader whose files say what their nested values hold.
+type Outlined interface {
+	// Outline returns what they say of a column. Unless that is all, a survey of rest tells the remainder.
+	Outline(column int) (known *batch.Shape, rest Reader)
+}
+
 // Opener looks at the files of an input, and returns their Reader.
 type Opener func(in *Input) (Reader, error)
 

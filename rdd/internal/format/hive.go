@@ -64,12 +64,12 @@ func folderCells(f filesys.File) (names, values []string) {
 // IsKey reports whether a column's name is that of key=value folders.
 func (in *Input) IsKey(name string) bool { return FindName(in.keys, name) >= 0 }
 
-// WithoutFolders returns a Reader of just the columns that are in the files.
-func WithoutFolders(r Reader) Reader {
+// WithoutFolders returns a Reader of just the columns that are in the files, and the place of one in it.
+func WithoutFolders(r Reader, column int) (_ Reader, own int) {
 	if keyed, ok := r.(*keyedTable); ok {
-		return keyed.Table
+		return keyed.Table, keyed.From[column]
 	}
-	return r
+	return r, column
 }
 
 // WithFolders returns an Opener of tables that adds the columns of key=value folders.

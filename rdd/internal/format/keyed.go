@@ -103,7 +103,10 @@ func (t *keyedTable) Read(ctx context.Context, partition int, scan Scan, emit ba
 	if err != nil {
 		return err
 	}
-	own := Scan{Need: inward(t, scan.Need), Parts: inward(t, scan.Parts), Raw: scan.Raw, Skipped: scan.Skipped}
+	own := Scan{Need: inward(t, scan.Need), Parts: inward(t, scan.Parts), Skipped: scan.Skipped}
+	if scan.Raw != nil {
+		own.Raw = func(c int) bool { return scan.Raw(slices.Index(t.From, c)) }
+	}
 	var excluded bool
 	if own.Sieves, excluded = f.sift(scan.Sieves); excluded {
 		rows, ok := t.Table.Skippable(partition, own.Need)

@@ -239,8 +239,8 @@ type Step interface {
 	// Need says which columns are wanted, or is nil for all. The others may be
 	// left as zero vectors.
 	Need() []bool
-	// Raw reports whether column c may be given as rawjson.Values, whatever its type, since
-	// the task only follows paths into it.
+	// Raw reports whether column c may be given as rawjson.Values or batch.Members, whatever
+	// its type, since the task only follows paths into it.
 	Raw(c int) bool
 	// Read passes the rows of the node's input number i to sink, with at least
 	// the columns that the routine's Flow calls for.

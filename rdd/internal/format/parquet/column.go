@@ -22,6 +22,11 @@ type column struct {
 	leaves   []*cursor
 	rowBytes int // about what a row weighs
 
+	// A struct may be read as these instead.
+	parts      []*column
+	split      *batch.Split
+	memberRows []batch.Member
+
 	// The values of the chunk's dictionary are converted once, if rows may share them.
 	shares, hasLongTexts bool
 	source               *dictionary
@@ -43,6 +48,14 @@ type columnMemory struct {
 // read takes the given rows, which ascend and count from first, in place of those that it holds.
 func (c *column) read(first int64, rows []int32) {
 	c.n, c.expanded, c.anyMissing, c.coding.Dictionary = len(rows), 0, false, nil
+	if c.split != nil {
+		c.rowBytes = 0
+		for _, part := range c.parts {
+			part.read(first, rows)
+			c.rowBytes += part.rowBytes
+		}
+		return
+	}
 	if c.scalar != nil {
 		c.rowBytes = c.readFlat(first, rows) / len(rows)
 		return
@@ -74,10 +87,15 @@ func (c *column) keep(rows []int32) {
 	if c.anyMissing {
 		pickInPlace(c.buf.Missing, rows)
 	}
-	if c.coding.Dictionary != nil {
+	switch {
+	case c.split != nil:
+		for _, part := range c.parts {
+			part.keep(rows)
+		}
+	case c.coding.Dictionary != nil:
 		pickInPlace(c.codes, rows)
 		c.expanded = 0
-	} else {
+	default:
 		c.expand(c.n)
 		c.buf.Vector.Pick(c.buf.Vector, rows)
 		c.expanded = len(rows)
@@ -87,6 +105,9 @@ func (c *column) keep(rows []int32) {
 
 // vector returns the rows that it holds.
 func (c *column) vector() batch.Vector {
+	if c.split != nil {
+		return c.members()
+	}
 	c.expand(c.n)
 	v := c.buf.Vector.Slice(0, c.n)
 	if c.anyMissing = c.anyMissing && slices.Contains(v.Missing, true); !c.anyMissing {

@@ -59,7 +59,7 @@ func (p *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit
 		return nil
 	}
 	if t.memory, _ = p.spare.Get().(*memory); t.memory == nil {
-		t.memory = &memory{held: make([]columnMemory, len(p.Columns)), pages: map[int]*pages{}}
+		t.memory = &memory{pages: map[int]*pages{}}
 	}
 	defer t.file.close()
 	t.plan()
@@ -71,7 +71,7 @@ func (p *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit
 // memory is what one task leaves to the next.
 type memory struct {
 	scratch
-	held              []columnMemory // by column
+	held              []*columnMemory
 	pages             map[int]*pages // by leaf
 	requests          []request
 	every, rows, kept []int32

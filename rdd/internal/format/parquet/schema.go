@@ -46,7 +46,7 @@ type node struct {
 	// The levels that a value has when this node is present, and when it repeats.
 	Definition, Repetition byte
 	Children               []*node
-	Kind                   format.Kind // of a column
+	Kind                   format.Kind
 
 	Leaf             int // among the file's leaves, or -1
 	Physical         meta.Type
@@ -95,7 +95,6 @@ func parseSchema(encoded, arrow string) (*schema, error) {
 	}
 	s := &schema{nodes: root.Children, leaves: p.leaves}
 	for _, n := range s.nodes {
-		n.Kind = kindOf(n)
 		s.columns = append(s.columns, format.Column{Name: n.Name, Kind: n.Kind, Nullable: n.Optional, Days: n.Meaning == isDate})
 		s.names = append(s.names, n.Name)
 	}
@@ -120,6 +119,7 @@ func (p *schemaParser) children(parent *node, count, depth int) error {
 			return err
 		}
 		n.settleGroup()
+		n.Kind = kindOf(n)
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ type shape struct {
 	scalar   scalar // of a leaf
 	children []*shape
 	leaves   []*cursor // of every leaf beneath
+	elements []any     // of the list being read
 }
 
 // newShape returns the shape of the wanted parts of a node.
@@ -23,7 +24,7 @@ func (t *task) newShape(n *node, r reading, parts batch.Parts) *shape {
 	if n.Leaf >= 0 {
 		s.scalar, s.leaves = r.scalarOf(n), []*cursor{{pages: t.pagesOf(n)}}
 	}
-	if n.Repeated || n.Meaning != plain {
+	if !n.isStruct() {
 		parts = nil
 	}
 	r.exact = r.allExact
@@ -77,11 +78,11 @@ func (s *shape) absent() bool {
 }
 
 func (s *shape) repeat(element func() any) []any {
-	list := []any{}
+	s.elements = s.elements[:0]
 	for more := !s.absent(); more; more = s.leaves[0].repeats(s.Repetition) {
-		list = append(list, element())
+		s.elements = append(s.elements, element())
 	}
-	return list
+	return append(make([]any, 0, len(s.elements)), s.elements...)
 }
 
 func (s *shape) present() any {
@@ -106,13 +107,20 @@ func (s *shape) present() any {
 	return object
 }
 
-// element returns the shape of a list's elements. Old writers repeat the element itself, with no group around it.
-func (s *shape) element() *shape {
-	items := s.children[0]
-	if len(items.children) != 1 || items.Name == "array" || strings.HasSuffix(items.Name, "_tuple") {
+// element returns the node of a list's elements. Old writers repeat the element itself, with no group around it.
+func (n *node) element() *node {
+	items := n.Children[0]
+	if len(items.Children) != 1 || items.Name == "array" || strings.HasSuffix(items.Name, "_tuple") {
 		return items
 	}
-	return items.children[0]
+	return items.Children[0]
+}
+
+func (s *shape) element() *shape {
+	if items := s.children[0]; items.node != s.node.element() {
+		return items.children[0]
+	}
+	return s.children[0]
 }
 
 func (s *shape) entries() map[string]any {

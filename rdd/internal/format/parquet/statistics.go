@@ -119,7 +119,7 @@ func (c calendar) bounds(leaf *node, s *statistics) (pair batch.Vector) {
 	if convert.kind() >= format.Bytes {
 		return batch.Vector{}
 	}
-	pair = format.Column{Kind: convert.kind()}.NewBuffer(2).Vector.Unmarked()
+	pair = batch.Make(convert.kind().Type(), 2)
 	err := guarded(func() error {
 		convert.fill(pair, &ends)
 		return nil

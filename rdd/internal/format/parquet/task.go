@@ -28,6 +28,7 @@ type task struct {
 	bounded []int // the columns whose extents some sieve asks for
 	indexed []*column
 	most    int // rows in a window
+	started int // columns that have memory
 	out     batch.Batch
 }
 
@@ -98,18 +99,31 @@ func (t *task) plan() {
 }
 
 func (t *task) newColumn(index int) *column {
-	c := &column{field: t.field(index), columnMemory: &t.held[index], index: index}
-	if len(c.codes) < t.most {
-		c.buf, c.codes = c.as.NewBuffer(t.most), make([]int32, t.most)
-	}
-	if c.node == nil {
-		return c
-	}
+	c := &column{field: t.field(index), index: index}
+	c.reading.rounded = t.rounder(c.as)
 	var parts batch.Parts
 	if c.direct && t.scan.Parts != nil {
 		parts = t.scan.Parts[index]
 	}
-	c.reading.rounded = t.rounder(c.as)
+	if parts != nil && c.node.isStruct() && t.scan.Raw != nil && t.scan.Raw(index) && t.canSplit(c.node, c.reading, parts) {
+		t.split(c, parts)
+	} else {
+		t.start(c, parts)
+	}
+	return c
+}
+
+// start gives a column its memory and its leaves.
+func (t *task) start(c *column, parts batch.Parts) {
+	if t.started++; t.started > len(t.held) {
+		t.held = append(t.held, new(columnMemory))
+	}
+	if c.columnMemory = t.held[t.started-1]; len(c.codes) < t.most || c.buf.Kind != c.as.Kind {
+		*c.columnMemory = columnMemory{buf: c.as.NewBuffer(t.most), codes: make([]int32, t.most)}
+	}
+	if c.buf.Column = *c.as; c.node == nil {
+		return
+	}
 	c.shape = t.newShape(c.node, c.reading, parts)
 	if c.leaves = c.shape.leaves; c.direct && c.node.isFlat() {
 		c.scalar, c.shares = c.shape.scalar, c.as.Kind < format.Bytes && c.isSure(t.group)
@@ -117,7 +131,6 @@ func (t *task) newColumn(index int) *column {
 	for _, leaf := range c.leaves {
 		c.rowBytes += int(min(max(leaf.chunk.Unpacked, 0)/t.group.Rows, format.BatchBytes))
 	}
-	return c
 }
 
 // rounder returns what a column does about a number that a float64 has rounded.
