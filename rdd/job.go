@@ -46,7 +46,8 @@ func (op operation) execute(job plan.Job) {
 
 // mayAskAgain reports whether a later job may want the columns that a job parses.
 func (op operation) mayAskAgain(root *plan.Node) bool {
-	may := !op.host().LastQuestion.Load()
+	_, saves := root.Routine.(format.Write) // which as a rule takes every column, and only once
+	may := !saves && !op.host().LastQuestion.Load()
 	runs := func(n *plan.Node) bool { return !n.Keeps() || op.sc.executor.Stored(n).Partitions < n.Partitions() }
 	plan.Walk(root, func(n *plan.Node) bool { return may && runs(n) }, func(n *plan.Node) {
 		may = may && (n.State().Level == plan.NotStored || !runs(n)) // else a cache will hold them
