@@ -6,6 +6,8 @@ import "slices"
 type Logic struct {
 	// Safe reports that it returns, and does not panic, whatever its arguments.
 	Safe bool
+	// Light reports that it has no loop, and calls nothing of the library's.
+	Light bool
 	// Keeps holds wherever the function may return true, or fail. With Exact it holds just
 	// where the function returns true. Its inputs are numbered as Inputs lists them.
 	Keeps  Condition

@@ -38,6 +38,7 @@ type Caller struct {
 	emit    unsafe.Pointer
 	copier  batch.Copier
 	spare   *[]string // see host.Call
+	recall  *recall
 
 	interpreted bool
 	weighs      bool // its results may point to much memory
@@ -56,7 +57,7 @@ type Watcher interface {
 // reflection until Interpret gives it loops.
 func NewCaller(ctx context.Context, f *Func, interpreted bool) *Caller {
 	c := &Caller{f: f, host: host.From(ctx), plain: reflectLoops(ctx, f), interpreted: interpreted,
-		weighs: slices.ContainsFunc(f.Results.Types(), (*batch.Type).HasPointers)}
+		weighs: slices.ContainsFunc(f.Results.Types(), func(t *batch.Type) bool { return t.HasPointers() && t != batch.Time })}
 	if !interpreted && goruntime.RegistersWork() {
 		useRegisters(c.plain, f)
 		useDirectLoops(c.plain, f)
@@ -96,6 +97,9 @@ func pointers(into []unsafe.Pointer, vectors []batch.Vector, row int) []unsafe.P
 // Map calls the function on each row's args. The results are valid until the
 // next call. Work is the number of rows that the calls stand for.
 func (c *Caller) Map(b *batch.Batch, args []batch.Vector, work int) []batch.Vector {
+	if results := c.recalled(b, args); results != nil {
+		return results
+	}
 	c.resetResults(b.N)
 	c.call = host.Call{N: b.N, In: pointers(c.call.In, args, 0), Out: pointers(c.call.Out, c.results, 0)}
 	loop := c.loops(work, func(k *host.Loops) bool { return k.Map != nil }).Map

@@ -40,6 +40,10 @@ func (c *Caller) MapParts(b *batch.Batch, args []batch.Vector, sink func(part *b
 		sink(b, args, c.Map(b, args, b.N))
 		return
 	}
+	if results := c.recalled(b, args); results != nil {
+		sink(b, args, results)
+		return
+	}
 	c.resetResults(b.N)
 	loop := c.loops(b.N, func(k *host.Loops) bool { return k.Map != nil }).Map
 	start, weight := 0, 0

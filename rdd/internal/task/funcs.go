@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
@@ -14,11 +15,13 @@ import (
 type Funcs struct {
 	interpreted map[*fn.Func]interpreted
 	tier        host.Tier
+	writes      bool // some function may change a variable
 }
 
 type interpreted struct {
 	info  *host.Func
-	index int // for the tier
+	index int         // for the tier
+	works func() bool // a call costs more than looking its result up would
 }
 
 // NewFuncs describes a job's functions, and starts the native tier for the
@@ -32,7 +35,8 @@ func NewFuncs(ctx context.Context, mode host.NativeMode, funcs []*fn.Func) *Func
 			continue
 		}
 		if info := each.Describe(h); info != nil {
-			f.interpreted[each] = interpreted{info, len(values)}
+			f.interpreted[each] = interpreted{info, len(values), sync.OnceValue(func() bool { return !info.Logic().Light })}
+			f.writes = f.writes || len(info.Writes) > 0
 			values = append(values, reflect.ValueOf(each.Value))
 		}
 	}
@@ -50,6 +54,9 @@ func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 	caller.KeepsEmitted = isInterpreted && known.info.KeepsEmitted
 	if isInterpreted && known.info.Loops != nil {
 		caller.Interpret(known.info.Loops(ctx))
+	}
+	if caller.Pure && (len(known.info.Reads) == 0 || !f.writes) {
+		caller.Recalls(known.works)
 	}
 	if isInterpreted && f.tier != nil {
 		caller.Native = f.tier.Loops(known.index)

@@ -11,6 +11,7 @@ package columns
 
 import (
 	"reflect"
+	"time"
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/internal/host"
@@ -21,10 +22,12 @@ import (
 // processor's nearest cache.
 const chunk = 256
 
-// Loops returns one task's loops for c. They leave to rows what they cannot do.
-func Loops(c *machine.Closure, rows *host.Loops) *host.Loops {
+// Loops returns one task's loops for c. They leave to rows what they cannot do. Suffices
+// reports whether Map is now mostly calls of the library, which compiling would not make quicker.
+func Loops(c *machine.Closure, rows *host.Loops) (loops *host.Loops, suffices func() bool) {
 	maps, folds := &runner{closure: c, rows: rows.Map}, &runner{closure: c, rows: rows.Fold, folds: true}
-	return &host.Loops{Map: maps.run, Fold: folds.run, Emit: rows.Emit}
+	return &host.Loops{Map: maps.run, Fold: folds.run, Emit: rows.Emit},
+		func() bool { return maps.program != nil && maps.program.callsLibrary && maps.failures == 0 }
 }
 
 // runner is one of the loops.
@@ -77,6 +80,8 @@ type program struct {
 	outputs  []func(call *host.Call)
 	failed   bool
 	spoilt   bool // a uniform step has failed
+
+	callsLibrary bool
 }
 
 // start reads the variables that the function uses.
@@ -142,6 +147,7 @@ const (
 	float
 	boolean
 	text
+	instant // a time.Time
 )
 
 func classOf(t reflect.Type) class {
@@ -156,6 +162,8 @@ func classOf(t reflect.Type) class {
 		return boolean
 	case kind == reflect.String:
 		return text
+	case t == reflect.TypeFor[time.Time]():
+		return instant
 	}
 	return other
 }
@@ -168,13 +176,18 @@ func (c class) size() uintptr {
 		return 1
 	case text:
 		return unsafe.Sizeof("")
+	case instant:
+		return unsafe.Sizeof(time.Time{})
 	}
 	return 8
 }
 
 func (c class) buffer() unsafe.Pointer {
-	if c == text {
+	switch c {
+	case text:
 		return unsafe.Pointer(new([chunk]string))
+	case instant:
+		return unsafe.Pointer(new([chunk]time.Time))
 	}
 	return unsafe.Pointer(new([chunk]uint64))
 }

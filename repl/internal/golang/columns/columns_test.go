@@ -27,6 +27,11 @@ numbers := sc.Range(0, 1500, 1, 2).Map(func(i int) (int, int) {
 	return i * 0x1e3779b97f4a7c15 >> (i % 64), i%50 - 3
 }).Cache()
 items := numbers.Map(func(a, b int) Item { return Item{int8(a), strconv.Itoa(b), float64(a) / 3, uint16(b), nil} }).Cache()
+zones := []*time.Location{time.UTC, time.UTC, time.FixedZone("east", 13*3600), time.Local}
+times := numbers.Map(func(a, b int) (time.Time, string) {
+	return time.Unix(int64(a%(1<<33)), int64(b)).In(zones[b&3]), []string{"2006-01", "Jan 2 PM", " Éa "}[(b+3)/20%3]
+}).Cache()
+noon := time.Date(2024, 2, 29, 12, 0, 0, 0, time.UTC)
 k, rate := 9, Item{Price: 0.25}
 scale := func(x int) int { return x * k }
 func sign(x int) (int, bool) {
@@ -100,6 +105,11 @@ func TestFunctionsOfEveryShape(t *testing.T) {
 			ReduceByKey(func(s float64, lo, hi int, x float64, a, b int) (float64, int, int) { return x + s, min(lo, a), max(hi, b) }).Collect()`,
 		`numbers.Aggregate(0, func(n, a, b int) int { return n + a%1000*b }, func(a, b int) int { return a + b })`,
 		`numbers.Aggregate(0, func(n, a, b int) int { return n + a/(b-44) }, func(a, b int) int { return a + b })`,
+		`times.Map(func(t time.Time, _ string) (int, time.Month, int, int, string) { return t.Year(), t.Month(), t.YearDay(), t.Hour(), t.Weekday().String() }).Collect()`,
+		`times.Map(func(t time.Time, layout string) (string, string, string) { return t.Format("Mon 2 Jan 06 MST"), t.Format(layout), t.Format("15h") }).Collect()`,
+		`times.Map(func(t time.Time, _ string) (time.Time, float64) { if t.After(noon) { return t.Truncate(time.Hour), t.Sub(noon).Hours() }; return noon, 0 }).Collect()`,
+		`times.Map(func(t time.Time, s string) int { if strings.HasPrefix(s, " ") { return 9 / strings.Index(strings.ToUpper(s), "A") }; return t.Day() }).Collect()`,
+		`times.Map(func(t time.Time, s string) int { return 9 / strings.Index(strings.TrimSpace(s), "É") }).Collect()`,
 		`numbers.Values().Reduce(func(a, b int) int { return b - a })`,
 		`numbers.ReduceByKey(func(a, b int) int { if a > b { return a }; return b + b }).Collect()`,
 	}

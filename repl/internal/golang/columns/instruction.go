@@ -209,15 +209,3 @@ func (f *function) builtin(name string, args []*value) *value {
 	}
 	return nil
 }
-
-// library compiles the functions of package math that take a float64 and give one.
-func (f *function) library(callee *ssa.Function, args []*value) *value {
-	compiled := f.unit.Compiled(callee)
-	if !compiled.IsValid() || callee.Object().Pkg().Path() != "math" {
-		return nil
-	}
-	if fn, ok := compiled.Interface().(func(float64) float64); ok && args[0].sum == nil {
-		return applied(fn, args[0])
-	}
-	return nil
-}

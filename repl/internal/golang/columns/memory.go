@@ -2,6 +2,7 @@ package columns
 
 import (
 	"reflect"
+	"time"
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
@@ -44,6 +45,8 @@ func gatherer(v *value, p *place) func(n int) {
 		return gather[bool](v, p)
 	case reflect.String:
 		return gather[string](v, p)
+	case reflect.Struct:
+		return gather[time.Time](v, p)
 	}
 	return gather[uint64](v, p)
 }
@@ -84,6 +87,8 @@ func writer(v *value, k int) func(*host.Call) {
 		return move(v, k)
 	case v.class == text:
 		return write[string](v, k)
+	case v.class == instant:
+		return write[time.Time](v, k)
 	case v.class == boolean:
 		return write[bool](v, k)
 	case v.typ.Size() == 1:

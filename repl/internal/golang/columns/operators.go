@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 	"reflect"
+	"time"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 )
@@ -221,14 +222,6 @@ func lengths(x *value) *value {
 	})
 }
 
-func applied(f func(float64) float64, x *value) *value {
-	return mapped(x.typ, x, func(out, x []float64) {
-		for i := range out {
-			out[i] = f(x[i])
-		}
-	})
-}
-
 // converted returns x as type t, or nil.
 func converted(t reflect.Type, x *value) *value {
 	switch to := classOf(t); {
@@ -260,21 +253,28 @@ func chosen(mask, x, y *value) *value {
 	v := derived(x.typ, mask, x, y)
 	switch x.class {
 	case text:
-		v.step = func(n int) {
-			out, x, y := view[string](v, n), view[string](x, n), view[string](y, n)
-			for i, first := range view[bool](mask, n) {
-				out[i] = y[i]
-				if first {
-					out[i] = x[i]
-				}
-			}
-		}
+		v.step = choose[string](v, mask, x, y)
+	case instant:
+		v.step = choose[time.Time](v, mask, x, y)
 	case boolean:
 		v.step = func(n int) { blend(view[uint8](v, n), view[uint8](mask, n), view[uint8](x, n), view[uint8](y, n)) }
 	default:
 		v.step = func(n int) { blend(view[uint64](v, n), view[uint8](mask, n), view[uint64](x, n), view[uint64](y, n)) }
 	}
 	return v
+}
+
+//go:noinline
+func choose[T any](v, mask, x, y *value) func(n int) {
+	return func(n int) {
+		out, x, y := view[T](v, n), view[T](x, n), view[T](y, n)
+		for i, first := range view[bool](mask, n) {
+			out[i] = y[i]
+			if first {
+				out[i] = x[i]
+			}
+		}
+	}
 }
 
 // blend does not branch, since the processor could not predict it.

@@ -37,7 +37,20 @@ func total(scope string) string {
 	return ""
 }
 
-func isTotal(scope, name string) bool {
+// nameOf returns the package or the receiver of a library function, and its own name.
+func nameOf(f *ssa.Function) (scope, name string) {
+	switch {
+	case f == nil || f.Object() == nil || f.Object().Pkg() == nil:
+		return "", ""
+	case f.Signature.Recv() != nil:
+		return f.Signature.Recv().Type().String(), f.Object().Name()
+	}
+	return f.Object().Pkg().Path(), f.Object().Name()
+}
+
+// IsTotal reports whether f is a function of the library that has no effect, and cannot fail unless it is given a nil pointer.
+func IsTotal(f *ssa.Function) bool {
+	scope, name := nameOf(f)
 	return slices.ContainsFunc(strings.Fields(total(scope)), func(listed string) bool {
 		start, open := strings.CutSuffix(listed, "*")
 		return name == listed || open && strings.HasPrefix(name, start)
@@ -50,13 +63,8 @@ func (f *frame) library(c *ssa.CallCommon, args []value) (result value, safe boo
 		return value{}, slices.Contains([]string{"len", "min", "max"}, builtin.Name())
 	}
 	callee, _ := c.Value.(*ssa.Function)
-	if callee == nil || callee.Object() == nil || callee.Object().Pkg() == nil {
-		return value{}, false
-	}
-	scope, name := callee.Object().Pkg().Path(), callee.Object().Name()
-	if receiver := callee.Signature.Recv(); receiver != nil {
-		scope = receiver.Type().String()
-	}
+	scope, name := nameOf(callee)
+	f.Light = false
 	if scope == "slices" && name == "Contains" {
 		return f.oneOf(args[1], elements(args[0])), isPlain(c.Args[1].Type())
 	}
@@ -65,7 +73,7 @@ func (f *frame) library(c *ssa.CallCommon, args []value) (result value, safe boo
 			return value{}, false
 		}
 	}
-	if !isTotal(scope, name) {
+	if !IsTotal(callee) {
 		return value{}, false
 	}
 	if !slices.ContainsFunc(args, func(arg value) bool { return !arg.constant.IsValid() }) && !callee.Signature.Variadic() {

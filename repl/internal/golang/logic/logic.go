@@ -50,14 +50,15 @@ type search struct {
 
 // Of returns the logic of c, which must be pure.
 func Of(c *machine.Closure) host.Logic {
-	s := &search{Logic: host.Logic{Safe: true, Exact: true}, budget: mostInstructions}
+	s := &search{Logic: host.Logic{Safe: true, Light: true, Exact: true}, budget: mostInstructions}
 	var args []value
 	for i, t := range slices.Collect(c.Function.Type.Ins()) {
 		args = append(args, value{input: &input{Input: host.Input{Param: i, Field: -1}, pointer: t.Kind() == reflect.Pointer}})
 	}
 	s.Keeps = s.call(c, args, func(results []value) host.Condition {
 		if len(results) != 1 { // the last may be an error
-			return s.mayFail()
+			s.Safe, s.Exact = false, false
+			return host.Constant(true)
 		}
 		test, known := s.condition(results[0])
 		s.Exact = s.Exact && known
@@ -68,7 +69,7 @@ func Of(c *machine.Closure) host.Logic {
 
 // mayFail ends a path about which nothing more can be said.
 func (s *search) mayFail() host.Condition {
-	s.Safe, s.Exact = false, false
+	s.Safe, s.Light, s.Exact = false, false, false
 	return host.Constant(true)
 }
 

@@ -42,11 +42,12 @@ type tier struct {
 
 // function is a function of the job, or a chain of them.
 type function struct {
-	reach    *translate.Reach
-	source   func() *source
-	compiled atomic.Pointer[host.Loops]
-	rows     atomic.Int64 // that it was given before it was compiled
-	running  atomic.Int32 // the tasks that are interpreting it now
+	reach     *translate.Reach
+	source    func() *source
+	compiled  atomic.Pointer[host.Loops]
+	rows      atomic.Int64 // that it was given before it was compiled
+	running   atomic.Int32 // the tasks that are interpreting it now
+	onColumns atomic.Bool  // it was left to run on whole columns
 }
 
 func (c *Compiler) newFunction(r *translate.Reach) *function {
@@ -86,13 +87,17 @@ func (t *tier) Loops(i int) func(rows int) *host.Loops {
 	}
 	w := &switcher{tier: t, f: f, seen: t.events.Load()}
 	c := machine.ClosureOf(t.values[i])
-	interpreted := columns.Loops(c, c.Loops(t.ctx, w.hasCompiled))
+	interpreted, suffices := columns.Loops(c, c.Loops(t.ctx, w.hasCompiled))
 	loops := &host.Loops{
 		Map:  w.loop(interpreted.Map, func(l *host.Loops) host.Loop { return l.Map }),
 		Fold: w.loop(interpreted.Fold, func(l *host.Loops) host.Loop { return l.Fold }),
 		Emit: w.loop(interpreted.Emit, func(l *host.Loops) host.Loop { return l.Emit }),
 	}
 	return func(rows int) *host.Loops {
+		if !t.eager && t.fixed == nil && f.compiled.Load() == nil && suffices() {
+			f.onColumns.Store(true)
+			return interpreted
+		}
 		if f.compiled.Load() == nil && (f.rows.Add(int64(rows)) >= fewRows || f.reach.Loops || t.eager || t.fixed != nil) {
 			t.find(f)
 		}
@@ -240,6 +245,8 @@ func (t *tier) whyInterpreted(f *function) string {
 		return f.reach.Refusal
 	case t.fixed != nil:
 		return t.fixed.Error()
+	case f.onColumns.Load():
+		return "as quick as compiled"
 	case !t.eager && !t.heated.Load():
 		return "small job"
 	case f.source() == nil:

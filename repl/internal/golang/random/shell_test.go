@@ -93,7 +93,8 @@ func (j *job) Loops(f int) func(int) *host.Loops {
 	if f > 0 || j.shell.mode == host.NativeAlways {
 		return j.Tier.Loops(f)
 	}
-	loops := counted(columns.Loops(j.closure, counted(j.closure.Loops(context.Background(), nil), &j.byRows)), &j.batches)
+	loops, _ := columns.Loops(j.closure, counted(j.closure.Loops(context.Background(), nil), &j.byRows))
+	loops = counted(loops, &j.batches)
 	return func(int) *host.Loops { return loops }
 }
 

@@ -22,7 +22,10 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 	info := &host.Func{Name: origin.Unit.NameOf(origin.SSA), Params: origin.ParamNames(), Results: origin.ResultNames(), Reads: effects.Reads, Writes: effects.Writes,
 		Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure, KeepsEmitted: effects.KeepsEmitted, Numbers: effects.Numbers}
 	info.Logic = func() host.Logic { return logic.Of(c) }
-	info.Loops = func(ctx context.Context) *host.Loops { return columns.Loops(c, c.Loops(ctx, nil)) }
+	info.Loops = func(ctx context.Context) *host.Loops {
+		loops, _ := columns.Loops(c, c.Loops(ctx, nil))
+		return loops
+	}
 	if lower.IsUsers(origin.SSA) {
 		info.Site, info.Translated = s.files.Site(origin.SSA.Pos()), s.files.IsTranslation(origin.SSA.Pos())
 	}

@@ -1,0 +1,182 @@
+package columns
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"time"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
+)
+
+// library compiles a call of a function that cannot fail, if it has one of the usual signatures.
+func (f *function) library(callee *ssa.Function, args []*value) *value {
+	if !logic.IsTotal(callee) || callee.Signature.Results().Len() != 1 {
+		return nil
+	}
+	for _, arg := range args {
+		if arg.sum != nil || arg.pointer {
+			return nil
+		}
+	}
+	c := libraryCall{f.unit.Type(callee.Signature.Results().At(0).Type()), args, f.mask}
+	switch fn := f.unit.Compiled(callee).Interface().(type) {
+	case func(float64) float64:
+		return call1(c, fn)
+	case func(float64) bool:
+		return call1(c, fn)
+	case func(float64, float64) float64:
+		return call2(c, fn)
+	default:
+		v := cmp.Or(c.ofTime(fn, callee.Name()), c.ofText(fn))
+		f.program.callsLibrary = f.program.callsLibrary || v != nil
+		return v
+	}
+}
+
+// libraryCall is a call's type, its arguments, and the rows that make it.
+type libraryCall struct {
+	result reflect.Type
+	args   []*value
+	mask   *value
+}
+
+func (c libraryCall) ofTime(fn any, name string) *value {
+	switch fn := fn.(type) {
+	case func(time.Time) int:
+		if name == "Year" || name == "Day" || name == "YearDay" {
+			return call1(c, byDay(fn))
+		}
+		return call1(c, fn)
+	case func(time.Time) time.Month:
+		return call1(c, byDay(fn))
+	case func(time.Time) time.Weekday:
+		return call1(c, fn)
+	case func(time.Time) int64:
+		return call1(c, fn)
+	case func(time.Time) bool:
+		return call1(c, fn)
+	case func(time.Time) time.Time:
+		return call1(c, fn)
+	case func(time.Time, time.Time) bool:
+		return call2(c, fn)
+	case func(time.Time, time.Time) time.Duration:
+		return call2(c, fn)
+	case func(time.Time, time.Duration) time.Time:
+		return call2(c, fn)
+	case func(time.Time, string) string:
+		return call2(c, formatter())
+	case func(time.Duration) float64:
+		return call1(c, fn)
+	case func(time.Weekday) string:
+		return call1(c, fn)
+	case func(time.Month) string:
+		return call1(c, fn)
+	}
+	return nil
+}
+
+func (c libraryCall) ofText(fn any) *value {
+	switch fn := fn.(type) {
+	case func(string) string:
+		return call1(c, fn)
+	case func(string) int:
+		return call1(c, fn)
+	case func(string, string) string:
+		return call2(c, fn)
+	case func(string, string) bool:
+		return call2(c, fn)
+	case func(string, string) int:
+		return call2(c, fn)
+	}
+	return nil
+}
+
+// A call may be dear, so unlike an operator it is made only for the rows that come to it.
+
+// derived returns the call's value, whose step the caller must set.
+func (c libraryCall) derived() *value {
+	if c.mask == nil {
+		return derived(c.result, c.args...)
+	}
+	return derived(c.result, append(slices.Clip(c.args), c.mask)...)
+}
+
+// reached returns for each of n rows whether it comes to the call, or nil if all do.
+func (c libraryCall) reached(n int) []bool {
+	if c.mask == nil {
+		return nil
+	}
+	return view[bool](c.mask, n)
+}
+
+//go:noinline
+func call1[X, R any](c libraryCall, fn func(X) R) *value {
+	v := c.derived()
+	v.step = func(n int) {
+		out, reached := view[R](v, n), c.reached(n)
+		for i, x := range view[X](c.args[0], n) {
+			if reached == nil || reached[i] {
+				out[i] = fn(x)
+			}
+		}
+	}
+	return v
+}
+
+//go:noinline
+func call2[X, Y, R any](c libraryCall, fn func(X, Y) R) *value {
+	v := c.derived()
+	v.step = func(n int) {
+		out, ys, reached := view[R](v, n), view[Y](c.args[1], n), c.reached(n)
+		for i, x := range view[X](c.args[0], n) {
+			if reached == nil || reached[i] {
+				out[i] = fn(x, ys[i])
+			}
+		}
+	}
+	return v
+}
+
+// byDay returns fn for a function of a time's date alone. A table's times fall on few days,
+// so it works out each day once. It leaves other zones than UTC, whose days vary, to fn.
+func byDay[R any](fn func(time.Time) R) func(time.Time) R {
+	const day, days = 24 * 60 * 60, 2048
+	type entry struct {
+		after  int64 // the number of the next day, so that 0 is no day
+		result R
+	}
+	known := new([days]entry)
+	return func(t time.Time) R {
+		seconds := t.Unix()
+		if seconds < 0 || t.Location() != time.UTC {
+			return fn(t)
+		}
+		after := seconds/day + 1
+		e := &known[after%days]
+		if e.after != after {
+			*e = entry{after, fn(t)}
+		}
+		return e.result
+	}
+}
+
+// formatter returns time.Time.Format, by day for the first layout that it meets if that shows only the date.
+func formatter() func(time.Time, string) string {
+	var first string
+	var format func(time.Time) string
+	return func(t time.Time, layout string) string {
+		if format == nil {
+			first, format = layout, func(t time.Time) string { return t.Format(layout) }
+			if start := time.Unix(0, 0).UTC(); format(start) == format(start.Add(24*time.Hour-1)) {
+				format = byDay(format)
+			}
+		}
+		if layout != first {
+			return t.Format(layout)
+		}
+		return format(t)
+	}
+}
