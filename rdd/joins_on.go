@@ -119,9 +119,9 @@ func (op operation) joinOn(left, right *plan.Node, ons []JoinKey, p []any, keepL
 	k := routine.Join{Width: width, KeepStreamed: keepLeft, KeepHeld: keepRight}
 	switch {
 	case len(p) > 0:
-	case !keepRight && op.isSmall(right):
+	case !keepRight && op.isSmall(right, left):
 		return op.broadcast(schema, k, left, right)
-	case !keepLeft && op.isSmall(left):
+	case !keepLeft && op.isSmall(left, right):
 		return op.broadcast(schema, routine.Join{Width: width, KeepStreamed: keepRight, HeldFirst: true}, right, left)
 	}
 	return op.shuffleJoin(schema, k, left, right, p)
@@ -132,7 +132,7 @@ func (op operation) subtractOn(left, right *plan.Node, ons []JoinKey, p []any) *
 	leftKeys, rightKeys := op.joinKeys(left, right, ons)
 	rows, places := op.leading(left, leftKeys)
 	keys, k := op.pick(right, rightKeys), routine.Join{Width: len(ons), Unmatched: true}
-	if len(p) == 0 && op.isSmall(keys) {
+	if len(p) == 0 && op.isSmall(keys, rows) {
 		return op.rearranged(op.broadcast(rows.Schema, k, rows, keys), left.Schema, places)
 	}
 	keys = op.narrow(keys.Schema, routine.Combine{Keys: column.All(keys.Schema)}, keys)
@@ -159,10 +159,14 @@ func (op operation) shuffleJoin(schema batch.Schema, k routine.Join, left, right
 	return op.narrow(schema, k, narrowable(op.shuffle(left, route, k.Width)), narrowable(op.shuffle(right, route, k.Width)))
 }
 
-// isSmall reports whether the plan alone shows that n's rows take little memory.
-func (op operation) isSmall(n *plan.Node) bool {
-	const mostBytes, bytesForStep = 16 << 20, 1 << 10 // the latter bounds this walk
-	size := int64(0)
+// isSmall reports whether the plan alone shows that n's rows take little memory, or little beside
+// those of the other side. A job will hold only the columns that it uses, which is often far less.
+func (op operation) isSmall(n, other *plan.Node) bool {
+	const small, modest, bytesForStep = 16 << 20, 256 << 20, 1 << 10 // the last bounds this walk
+	size, mostBytes := int64(0), int64(small)
+	if op.sc.cluster == nil { // there each task would get a copy
+		mostBytes = max(small, min(modest, other.Bytes/2, op.sc.budget.Total/16))
+	}
 	for todo := []*plan.Node{n}; len(todo) > 0 && size <= mostBytes; {
 		n, todo = todo[len(todo)-1], todo[:len(todo)-1]
 		bytes, known := ownBytes(n)

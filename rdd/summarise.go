@@ -6,6 +6,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/planner"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
 	"github.com/gospark-shell/gospark/rdd/internal/stat"
 )
@@ -95,14 +96,35 @@ func (r *RDD) Window(columns ...any) *RDD {
 	if len(keys) == 0 {
 		return op.result(op.narrow(schema, routine.Window{Columns: specs}, op.byKey(from, 0, 1)))
 	}
+	instead := op.wholeKeys(from, keys, specs, results)
 	rows, places := op.leading(from, keys)
-	for _, spec := range specs {
+	specs = slices.Clone(specs)
+	for s, spec := range specs {
+		specs[s].Args = slices.Clone(spec.Args)
 		for i, arg := range spec.Args {
-			spec.Args[i].Column = places[arg.Column]
+			specs[s].Args[i].Column = places[arg.Column]
 		}
 	}
 	together := op.keysTogether(op.placesAdded(rows), len(keys), nil)
 	wider := op.narrow(slices.Concat(together.Schema, results), routine.Window{Width: len(keys), Columns: specs}, together)
 	kept := append(places, upTo(len(together.Schema), len(wider.Schema))...)
-	return op.result(op.putBack(wider, len(rows.Schema), from.Partitions(), schema, kept))
+	back := op.putBack(wider, len(rows.Schema), from.Partitions(), schema, kept)
+	back.Instead = instead
+	return op.result(back)
+}
+
+// wholeKeys returns the planner's other way to a Window, or nil. It is for the aggregates
+// that come out the same when each partition has done its part first.
+func (op operation) wholeKeys(from *plan.Node, keys []column.Ref, specs []stat.Spec, results batch.Schema) any {
+	figures := slices.Clone(specs)
+	for i, spec := range specs {
+		switch {
+		case spec.Func == stat.Share:
+			figures[i].Func = stat.Sum
+		case spec.Frame > 0 || spec.Func >= stat.List || spec.Func == stat.Stdev || spec.Func == stat.SampleStdev || spec.Func == stat.Corr:
+			return nil
+		}
+	}
+	return planner.WholeKeys{Rows: from, Routine: routine.KeyFigures{Keys: keys, Columns: specs},
+		Summary: func() *plan.Node { return op.summarise(from, keys, figures, results) }}
 }

@@ -158,8 +158,11 @@ func (g *pipelines) step(r relation, depth int) relation {
 		return r.then("OrderBy(%s)", g.order(r))
 	case 3, 4:
 		return r.then("OrderBy(%s).Limit(%s)", g.order(r), oneOf(g, "7", "40", fmt.Sprintf("1, %q", f.name), fmt.Sprintf("20, %q", f.name)))
-	case 5:
+	case 5, 16:
 		other := oneOf(g, r.fields...)
+		if isNumber := other.typ == "int" || other.typ == "float64"; isNumber && g.IntN(3) > 0 {
+			return r.then("Window(%q, %s(%q).As(%q), Count().As(%[4]q+\"n\"))", f.name, oneOf(g, "Mean", "Share", "Median"), other.name, made).with(field{made, "float64"}, field{made + "n", "int"})
+		}
 		return r.then("Window(%q, Lag(%q).As(%q), Rank(%[2]q).As(%[3]q+\"r\"))", f.name, other.name, made).with(field{made, other.typ}, field{made + "r", "int"})
 	case 6:
 		fields := g.some(r, 6)

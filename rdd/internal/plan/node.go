@@ -77,7 +77,9 @@ type Node struct {
 	Bytes int64
 	// Narrowable is true for the shuffle of a verb, which unlike Spark's need hold only what a job uses.
 	Narrowable bool
-	Locker     *Locker
+	// Instead, if not nil, tells the planner of another way to the same rows.
+	Instead any
+	Locker  *Locker
 
 	// In a node that the planner made: the columns that a shuffle sends, or nil for all,
 	// and whether it lacks rows that a later step would drop.

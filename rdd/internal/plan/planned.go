@@ -16,11 +16,12 @@ func NewLocker() *Locker { return &Locker{ID: int(lastLocker.Add(1))} }
 // Planned returns a node that stands for n in a plan, to be changed before it is run.
 // It has n's number, partitions, locker and state.
 func (n *Node) Planned(routine Routine, parents ...*Node) *Node {
+	level := n.State().Level
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return &Node{ID: n.ID, Label: n.Label, Inner: n.Inner, Schema: n.Schema, Parents: parents, Layout: n.Layout, Routine: routine,
 		Partitioner: n.Partitioner, Route: n.Route, RouteWidth: n.RouteWidth, Wanted: n.Wanted, Bytes: n.Bytes, Locker: n.Locker,
-		count: n.count, exact: n.exact, starts: n.starts, written: n, level: n.state.Level}
+		count: n.count, exact: n.exact, starts: n.starts, written: n.Written(), level: level}
 }
 
 // Rescanned is Planned for a source, which one plan may read in several ways. Each has a number of its own.

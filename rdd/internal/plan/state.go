@@ -92,7 +92,7 @@ func (n *Node) Counted(partition int) (again bool) {
 // ancestors. No job may be running.
 func (n *Node) Cut(source Routine) {
 	n.Layout, n.Parents, n.Route, n.Routine, n.Wanted = Source, nil, nil, source, n.Partitions()
-	n.Broadcast, n.United = nil, 0
+	n.Broadcast, n.Instead, n.United = nil, nil, 0
 	n.Update(func(s *State) { s.WantsCheckpoint, s.Checkpointed, s.Planned = false, true, nil })
 }
 

@@ -142,7 +142,8 @@ func letsBy(n *plan.Node) bool {
 	switch n.Routine.(type) {
 	case nil:
 		return n.Layout != plan.Product && (n.Layout != plan.Shuffled || n.Route.Placement != plan.RoundRobin)
-	case routine.Pick, routine.Project, routine.Filter, routine.WithColumn, routine.DropNulls, routine.Fill, routine.Explode, routine.OrderBy, routine.Join:
+	case routine.Pick, routine.Project, routine.Filter, routine.WithColumn, routine.DropNulls, routine.Fill, routine.Explode, routine.OrderBy,
+		routine.Join, routine.KeyFigures:
 		return true
 	}
 	return false

@@ -47,7 +47,7 @@ func (p *pass) firstSide(s *step, k routine.Join) int {
 		side, other := s.Parents[i], s.Parents[1-i]
 		mayRunAhead := side.Layout == plan.Shuffled || s.whole && p.isRepeatable(side)
 		if mayRunAhead && p.mayNarrow(other) && p.shared[other] == nil && isMatchOnly(k, 1-i) && hasPlainKey(side, k.Width) &&
-			(s.rising[i] != nil || dropsRows(side)) {
+			(s.rising[i] != nil || side.Bytes < other.Bytes/8 || dropsRows(side)) {
 			return i
 		}
 	}

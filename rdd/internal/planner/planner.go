@@ -8,9 +8,10 @@
 //	scans.go    tests that reach a file let its reader skip folders, row groups and pages
 //	joins.go    the keys that one side of a join really has become a test of the other
 //	winners.go  the first rows of an order are found from its columns alone, and then fetched
+//	windows.go  a Window over whole keys, if those are few, looks their figures up and shuffles no row
 //	kept.go     a shuffle that lacks some rows or columns serves only the jobs that it suits
 //
-// No rule changes the stages, the partitions or the order of rows. A rule only leaves out what a
+// No rule changes the partitions or the order of rows. A rule only leaves out what a
 // later step would drop, and only past steps that can neither fail nor have an effect (facts.go).
 package planner
 
@@ -118,6 +119,7 @@ func (p *pass) compute(n *plan.Node, d demand) *plan.Node {
 	if n.Layout == plan.Source {
 		return p.scan(n, d)
 	}
+	n = p.lookedUp(n)
 	s := p.newStep(n, d)
 	switch k := n.Routine.(type) {
 	case routine.Filter:

@@ -188,16 +188,7 @@ func (s *segment) whole(spec stat.Spec) windowColumn {
 func (s *segment) shares(spec stat.Spec) windowColumn {
 	sums := s.whole(stat.Spec{Func: stat.Sum, Args: spec.Args})
 	return func(b *batch.Batch, ids []int32, at int) batch.Vector {
-		values, out := spec.Args[0].Read(b.Cols), sums(b, ids, at)
-		out.Missing = values.Missing
-		shares := batch.Values[float64](out)
-		for row, x := range batch.Values[float64](values) {
-			shares[row] = x / shares[row]
-			if values.IsMissing(row) {
-				shares[row] = 0
-			}
-		}
-		return out
+		return sharesOf(spec.Args[0].Read(b.Cols), sums(b, ids, at))
 	}
 }
 

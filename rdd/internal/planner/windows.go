@@ -1,0 +1,45 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/routine"
+)
+
+// Rule: where a Window has only aggregates over whole keys, and the keys turn out to be few, an
+// earlier job finds each key's figures as Agg would. The rows then look theirs up, and stay where
+// they are, in place of a shuffle to their keys and another one back.
+
+// WholeKeys is the plan.Node.Instead of such a Window's last step.
+type WholeKeys struct {
+	Rows    *plan.Node
+	Routine routine.KeyFigures // without its Figures
+	// Summary returns new nodes that compute the figures, since those of an earlier action may be out of date.
+	Summary func() *plan.Node
+}
+
+// lookedUp returns the node to plan in place of n, which is n itself if the rule does not apply.
+func (p *pass) lookedUp(n *plan.Node) *plan.Node {
+	w, ok := n.Instead.(WholeKeys)
+	if !ok || !p.applies(n) || w.Rows.Partitions() != n.Partitions() || !p.isRepeatable(w.Rows) {
+		return n
+	}
+	last := recall(n).side
+	if last == nil || last.action != p.Action {
+		summary := w.Summary()
+		last = &keeping{action: p.Action, rows: new(routine.Small)}
+		if hasPlainKey(summary, len(summary.Schema)) {
+			p.Engine.Prepare(summary)
+			last.rows.Set(p.Engine.Gather(n.Label, p.pass(p.facts, summary, demand{columns: needing(summary.Schema, nil), whole: true}), nil, p.Room))
+		}
+		remember(n, func(m *memory) { m.side = last })
+	}
+	// A missing value is a key like any other, and cannot be looked up.
+	if figures := last.rows.Rows(); figures == nil || slices.ContainsFunc(figures.Cols[:len(w.Routine.Keys)], batch.Vector.HasMissing) {
+		return n
+	}
+	w.Routine.Figures = last.rows
+	return n.Planned(w.Routine, w.Rows)
+}
