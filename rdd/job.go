@@ -2,7 +2,6 @@ package rdd
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
@@ -136,9 +135,8 @@ func (p *pile) drain(sink batch.Sink) {
 // joined drains the rows into one batch.
 func (p *pile) joined(schema batch.Schema) *batch.Batch {
 	all := schema.Empty()
-	if p.rows > 0 {
-		all = new(batch.Batch)
-		all.Reserve(p.batches[0], p.rows, math.MaxInt64)
+	for c := range all.Cols {
+		all.Cols[c].Reserve(p.rows)
 	}
 	p.drain(all.Append)
 	return all

@@ -1,6 +1,8 @@
 package rdd
 
 import (
+	"math"
+
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/planner"
@@ -20,21 +22,30 @@ func (p planning) Stored(n *plan.Node) plan.Stored { return p.op.sc.executor.Sto
 
 func (p planning) Prepare(n *plan.Node) { plan.Prepare(n, p.op) }
 
-// Gather runs a job that a trace shows too.
+// Gather runs a job that a trace shows too. The rows wait as blocks, which are small and
+// need no collecting, until it is known how much room they take.
 func (p planning) Gather(operator plan.Label, n *plan.Node, need []bool, most int64) *batch.Batch {
 	op := p.op
 	op.Label = operator
 	defer op.own()
-	var all pile
+	var encoder batch.Encoder
+	var blocks []batch.Block
+	rows := 0
 	op.execute(plan.Job{Root: n, Partitions: n.All(), Need: need, Aside: op.sc.shell.tracing.Load() == nil, Deliver: func(_ int, b *batch.Batch) bool {
 		if b = b.Only(need); most >= 0 {
-			all.add(b)
-			most -= b.Weight()
+			blocks, rows, most = append(blocks, encoder.Encode(b).Clone()), rows+b.N, most-b.Weight()
 		}
 		return most >= 0
 	}})
 	if most < 0 {
 		return nil
 	}
-	return all.joined(n.Schema).Only(need)
+	var decoder batch.Decoder
+	all := n.Schema.Empty().Only(need)
+	for _, block := range blocks {
+		b := decoder.Decode(block)
+		all.Reserve(b, rows, math.MaxInt64)
+		all.Append(b)
+	}
+	return all
 }

@@ -2,7 +2,6 @@ package routine
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
@@ -22,63 +21,6 @@ type Join struct {
 	HeldFirst bool
 	// Small, if not nil, is the held side. Otherwise that is the second input.
 	Small *Small
-}
-
-// Small is a side of a join that every partition gets whole.
-type Small struct {
-	mu    sync.Mutex
-	rows  *batch.Batch
-	table *joinTable // shared by the tasks of one process
-}
-
-// Set gives the rows that an earlier job has gathered, unless another has been first.
-func (s *Small) Set(rows *batch.Batch) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.rows == nil {
-		s.rows = rows
-	}
-}
-
-// Rows returns what Set was given.
-func (s *Small) Rows() *batch.Batch {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.rows
-}
-
-// Index returns the keys of the rows, which are their first width columns.
-func (s *Small) Index(width int) *keyed.Index { return &s.tableOf(width).index }
-
-func (s *Small) tableOf(width int) *joinTable {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.table == nil {
-		s.table = newJoinTable(s.rows, width)
-	}
-	return s.table
-}
-
-// joinTable finds the held rows of a key.
-type joinTable struct {
-	rows   *batch.Batch
-	index  keyed.Index
-	groups keyed.Groups
-	unique bool // each key has one row, whose index is the key's number
-}
-
-func newJoinTable(rows *batch.Batch, width int) *joinTable {
-	t := &joinTable{rows: rows, index: keyed.Index{Expected: rows.N}}
-	ids := make([]int32, 0, rows.N)
-	rows.With(rows.Cols[:width]...).Emit(func(keys *batch.Batch) {
-		more, _ := t.index.Insert(keys.Cols, keys.N)
-		ids = append(ids, more...)
-	})
-	t.unique = t.index.Len() == rows.N
-	if !t.unique {
-		t.groups = keyed.Group(ids, t.index.Len())
-	}
-	return t
 }
 
 // Flow says which columns it reads and gives.
@@ -143,7 +85,7 @@ func (k Join) stream(step plan.Step, table *joinTable, out batch.Sink) {
 	m := &matcher{Join: k, step: step, table: table, out: out, finder: keyed.Finder{Index: &table.index}}
 	m.streamedAt, m.heldAt = k.places(step.Node())
 	m.gathered = make([]batch.Vector, len(step.Node().Schema))
-	m.cols = make([]batch.Vector, len(m.gathered))
+	m.codes, m.cols = make([]batch.Vector, len(m.gathered)), make([]batch.Vector, len(m.gathered))
 	if k.KeepHeld {
 		m.matched = make([]bool, table.rows.N)
 	}
@@ -161,10 +103,10 @@ type matcher struct {
 	out                batch.Sink
 	streamedAt, heldAt int // where each side's other columns start in the output
 
-	finder         keyed.Finder
-	streamed, held []int32
-	matched        []bool // for each held row
-	gathered, cols []batch.Vector
+	finder                keyed.Finder
+	streamed, held        []int32
+	matched               []bool // for each held row
+	gathered, codes, cols []batch.Vector
 }
 
 func (m *matcher) match(b *batch.Batch) {
@@ -241,7 +183,11 @@ func (m *matcher) emit(b *batch.Batch, streamed, held []int32) {
 	}
 	result, repeats := &batch.Batch{N: len(held), Cols: m.cols}, !m.table.unique && !m.Unmatched
 	for c, col := range m.table.rows.Cols[m.Width:] {
-		m.gather(m.heldAt+c, col, held, m.KeepStreamed)
+		if codings := m.table.codings; codings != nil && codings[m.Width+c] != nil && !(m.KeepStreamed && slices.Contains(held, -1)) {
+			m.gatherCoded(m.heldAt+c, codings[m.Width+c], held)
+		} else {
+			m.gather(m.heldAt+c, col, held, m.KeepStreamed)
+		}
 		repeats = repeats || col.Type != nil && col.Type.Mutable()
 	}
 	for i := 0; m.KeepHeld && i < len(held); i++ {
@@ -272,6 +218,16 @@ func (m *matcher) gather(c int, col batch.Vector, rows []int32, mayMiss bool) {
 	m.cols[c] = *into
 }
 
+// gatherCoded is gather for a held column that has codes.
+func (m *matcher) gatherCoded(c int, coding *batch.Coding, rows []int32) {
+	codes := &m.codes[c]
+	codes.Clear()
+	codes.AppendRows(batch.Of(coding.Codes), rows)
+	if m.gather(c, *coding.Dictionary, batch.Values[int32](*codes), false); needed(m.step, c) {
+		m.cols[c] = m.cols[c].Coded(&batch.Coding{Dictionary: coding.Dictionary, Codes: batch.Values[int32](*codes)})
+	}
+}
+
 // emitUnmatchedHeld gives the held rows that nothing matched, with their own keys.
 func (m *matcher) emitUnmatchedHeld() {
 	var rows []int32
@@ -292,55 +248,5 @@ func (m *matcher) emitUnmatchedHeld() {
 			m.gather(c, col, some, false)
 		}
 		(&batch.Batch{N: len(some), Cols: m.cols}).Emit(m.out)
-	}
-}
-
-// largeJoin is a Join whose held side does not fit in memory. It numbers the rows,
-// cogroups them on disk, and sorts the result into the order that Join gives.
-type largeJoin struct {
-	Join
-	step     plan.Step
-	gatherer *keyed.Gatherer
-	next     [2]int
-}
-
-func newLargeJoin(k Join, step plan.Step) *largeJoin {
-	cogroup := Cogroup{Width: k.Width, Give: Pairs, KeepLeft: k.KeepStreamed, KeepRight: k.KeepHeld, Strict: true}
-	if k.Unmatched {
-		cogroup.Give = Unmatched
-	}
-	inputs := make([]batch.Schema, 2)
-	for i := range inputs {
-		inputs[i] = slices.Concat(inputSchema(step, i), batch.Schema{{Type: batch.Int}})
-		for c, needed := range step.Node().Need(i, step.Need()) {
-			if !needed {
-				inputs[i][c].Type = nil
-			}
-		}
-	}
-	return &largeJoin{Join: k, step: step, gatherer: cogroup.gatherer(step, inputs)}
-}
-
-func (j *largeJoin) add(input int, b *batch.Batch) {
-	numbers := make([]int, b.N)
-	j.next[input] = fill(numbers, j.next[input], 1)
-	j.gatherer.Add(input, b.With(append(slices.Clip(b.Cols), batch.Of(numbers))...))
-}
-
-func (j *largeJoin) emit(out batch.Sink) {
-	sorter := keyed.NewSorter(j.step, keyed.Directions{false, false}.Order())
-	defer sorter.Close()
-	streamed := len(inputSchema(j.step, 0))
-	j.gatherer.Emit(func(b *batch.Batch) {
-		last := len(b.Cols) - 1
-		numbers := []batch.Vector{b.Cols[streamed], b.Cols[last]}
-		sorter.Add(b.With(slices.Concat(numbers, b.Cols[:streamed], b.Cols[min(streamed+1, last):last])...))
-	})
-	sorter.Emit(func(b *batch.Batch) { out(b.With(b.Cols[2:]...)) })
-}
-
-func (j *largeJoin) close() {
-	if j != nil {
-		j.gatherer.Close()
 	}
 }
