@@ -151,6 +151,8 @@ func (s *columnSorter) byPart(from, to, c, part int) {
 func (s *columnSorter) rank(from, to, c, part int) (more, known bool) {
 	col, rows, ranks := s.cols[c], s.rows[from:to], s.ranks[from:to]
 	switch {
+	case col.Unmarked().IsText() && part == 0 && s.rankFewTexts(col.Unmarked(), rows, ranks):
+		return false, true
 	case col.Unmarked().IsText():
 		return rankTexts(batch.Values[string](col), rows, ranks, part), true
 	case col.Type == batch.Time:
@@ -178,6 +180,34 @@ func (s *columnSorter) rank(from, to, c, part int) (more, known bool) {
 		}
 	}
 	return false, true
+}
+
+// rankFewTexts ranks many rows by the place of each one's text among the distinct texts, if those are few.
+func (s *columnSorter) rankFewTexts(col batch.Vector, rows []int32, ranks []uint64) bool {
+	if len(rows) < batch.Size {
+		return false
+	}
+	var texts Index
+	var some batch.Vector
+	for at := 0; at < len(rows); at += batch.Size {
+		some.Clear()
+		some.AppendRows(col, rows[at:min(at+batch.Size, len(rows))])
+		ids, fresh := texts.Insert([]batch.Vector{some}, some.Len())
+		if texts.Len() > len(rows)/4 || len(fresh) > batch.Size*15/16 {
+			return false
+		}
+		for i, id := range ids {
+			ranks[at+i] = uint64(id)
+		}
+	}
+	places := make([]uint64, texts.Len())
+	for place, id := range (Directions{false}).arrange(s.env, &texts.Keys, new(Arranger)) {
+		places[id] = uint64(place)
+	}
+	for i, id := range ranks {
+		ranks[i] = places[id]
+	}
+	return true
 }
 
 // rankTexts takes seven bytes as a part, and puts their number below them.

@@ -15,6 +15,8 @@ type Sorter struct {
 	Expected int
 	// Need says which columns Emit must give, or is nil for all.
 	Need []bool
+	// Whole is true if the rows to come are all that their blocks hold, so that their texts pin nothing else.
+	Whole bool
 
 	env      Env
 	order    Order
@@ -44,7 +46,11 @@ func (s *Sorter) Add(b *batch.Batch) {
 	if s.rows.Cols == nil {
 		s.rows.Reserve(b, s.Expected, s.env.Budget().Share()/3)
 	}
-	s.rows.Keep(b)
+	if s.Whole {
+		s.rows.Append(b)
+	} else {
+		s.rows.Keep(b)
+	}
 	s.heap += b.HeapBytes()
 	size := s.heap + int64(s.rows.N)*arrangerBytes + s.rows.UsedBytes()*3/2
 	if size > s.env.Budget().Share() || s.rows.N > mostRows {

@@ -118,6 +118,7 @@ type contest struct {
 	best   []uint64
 	held   batch.Batch
 	ids    []int // the key of each held row
+	owned  int   // how many held rows have texts of their own
 	heap   int64
 	trimAt int
 
@@ -223,11 +224,13 @@ func (c *contest) keep(kept []bool) {
 			rows, ids = append(rows, int32(row)), append(ids, c.ids[row])
 		}
 	}
-	var held batch.Batch
-	held.AppendRows(&c.held, rows)
-	for _, col := range held.Cols {
-		col.Own(0)
+	if len(rows) < c.held.N {
+		var held batch.Batch
+		held.AppendRows(&c.held, rows)
+		c.held, c.owned, c.heap = held, 0, held.HeapBytes()
 	}
-	c.held, c.ids, c.rows, c.heap = held, ids, rows, held.HeapBytes()
-	c.trimAt = max(fewestToTrim, 3*held.N)
+	for _, col := range c.held.Cols {
+		col.Own(c.owned)
+	}
+	c.ids, c.rows, c.owned, c.trimAt = ids, rows, c.held.N, max(fewestToTrim, 3*c.held.N)
 }

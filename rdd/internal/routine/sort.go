@@ -36,6 +36,9 @@ func sortPartition(step plan.Step, order keyed.Order, out batch.Sink) {
 	sorter := keyed.NewSorter(step, order)
 	defer sorter.Close()
 	sorter.Expected, sorter.Need = step.Expected(0), need
+	if from := step.Node().Parents[0]; from.Layout == plan.Shuffled {
+		sorter.Whole = slices.Equal(from.Sent, step.Node().Need(0, need))
+	}
 	readBare(step, 0, sorter.Add)
 	sorter.Emit(out)
 }
