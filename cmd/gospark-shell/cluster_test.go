@@ -29,6 +29,7 @@ func TestCluster(t *testing.T) {
 			t.Run(folder, func(t *testing.T) { c.conformance(t, folder) })
 		}
 		t.Run("as local", c.asLocal)
+		t.Run("planned", c.planned)
 		t.Run("Scala", c.scala)
 		t.Run("refusals", c.refusals)
 		t.Run("cut connection", c.cutConnection)
@@ -155,6 +156,19 @@ func (c cluster) asLocal(t *testing.T) {
 			}
 		})
 	}
+}
+
+// planned wants a cluster to run what the planner gives as this machine runs what was written.
+func (c cluster) planned(t *testing.T) {
+	t.Parallel()
+	dir, count := plannerFiles(t), 4
+	if *everyCase {
+		count = *plannerQuestions
+	}
+	script, questions := randomQuestions(t, dir, count)
+	const parallelism = "spark.default.parallelism=2"
+	want := shell(t, dir, "", planned("off", "--conf", parallelism, script)...)
+	sameAnswers(t, questions, want, shell(t, dir, "", c.flags("--conf", "gospark.planner=always", "--conf", parallelism, script)...))
 }
 
 func (c cluster) refusals(t *testing.T) {

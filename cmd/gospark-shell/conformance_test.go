@@ -19,6 +19,7 @@ type mode struct {
 	jobsOnly bool   // the language cases run no job, so the flags cannot change them
 	slow     bool   // left out under -short
 	sampled  bool   // it builds a plugin for each case, so it takes one in four
+	only     string // if not empty, the folder of the cases that it can change
 	except   string // a case whose right output is different in this mode
 }
 
@@ -30,6 +31,7 @@ var modes = []mode{
 	{name: "interpreted", flags: []string{"--master", "local[2]", "--native", "off"}},
 	// Scala's cache() is memory only. With no memory its rows are computed again, and counted again, as in Spark.
 	{name: "spilling", flags: spilling, jobsOnly: true, slow: true, except: "scala/accumulator-blank-lines"},
+	{name: "planned", flags: planned("always"), jobsOnly: true, slow: true, only: "columns/"},
 	{name: "native", flags: []string{"--master", "local[2]", "--native", "always"}, jobsOnly: true, slow: true, sampled: true},
 }
 
@@ -59,7 +61,8 @@ func (m mode) run(t *testing.T) {
 	}
 	for i, path := range cases(t, "*") {
 		name := caseName(path)
-		spared := m.slow && strings.HasPrefix(name, "scala/") && i%12 != 0 || m.sampled && !strings.HasPrefix(name, "sharing/") && i%4 != 0
+		spared := m.slow && strings.HasPrefix(name, "scala/") && i%12 != 0 || m.sampled && !strings.HasPrefix(name, "sharing/") && i%4 != 0 ||
+			!strings.HasPrefix(name, m.only)
 		if (!spared || *everyCase) && name != m.except && (!m.jobsOnly || !strings.HasPrefix(name, "language/")) {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()

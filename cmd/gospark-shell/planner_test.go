@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
 )
 
 var (
@@ -47,8 +50,8 @@ func sameAnswers(t *testing.T, questions []string, want, got outcome) {
 	if want.status != 0 || got.status != 0 || len(wanted) != len(questions)+1 || len(answers) != len(wanted) {
 		t.Fatal(want, got)
 	}
-	if failed := strings.Count(want.stdout, "fails"); failed == 0 || failed > len(questions) || strings.Contains(want.stdout, "fails true") {
-		t.Errorf("some jobs should fail, most should not, and none by a fault of the engine's:\n%s", want.stdout)
+	if failed := strings.Count(want.stdout, "fails"); failed > len(questions) || strings.Contains(want.stdout, "fails true") {
+		t.Errorf("most jobs should succeed, and none fail by a fault of the engine's:\n%s", want.stdout)
 	}
 	for i, question := range questions {
 		if answers[i] != wanted[i] {
@@ -63,7 +66,86 @@ func TestPlannerChangesNothing(t *testing.T) {
 	dir := plannerFiles(t)
 	script, questions := randomQuestions(t, dir, *plannerQuestions)
 	want := shell(t, dir, "", planned("off", script)...)
-	for _, flags := range [][]string{planned("always", script), planned("always", "--memory", "1", script)} {
-		t.Run(fmt.Sprint(len(flags)), func(t *testing.T) { sameAnswers(t, questions, want, shell(t, dir, "", flags...)) })
+	sameAnswers(t, questions, want, shell(t, dir, "", planned("always", script)...))
+	sameAnswers(t, questions, want, shell(t, dir, "", planned("always", "--memory", "1", script)...))
+}
+
+// Each rule does spare the work that it is for, as the tables of :jobs show.
+func TestPlannerRules(t *testing.T) {
+	t.Parallel()
+	const prelude = `sales, shops := sc.Read("sales.parquet"), sc.Read("shops.parquet")
+last := sales.Filter(func(id int) bool { return id >= 590 }).Select("id")
+`
+	dir := plannerFiles(t)
+	for _, c := range []struct{ name, mode, code, want string }{
+		{"row groups are skipped, in little data too", "auto", `last.Count()`, `Read \(-e:1\) skipped 5 of 6 row groups`},
+		{"nothing is skipped with the planner off", "off", `last.Count()`, `last job\.\n$`},
+		{"a bound may be a variable, and a struct may hold the columns", "always",
+			`from := time.Date(2025, 9, 1, 0, 0, 0, 0, time.UTC); sales.Filter(func(s struct{ At time.Time }) bool { return !s.At.Before(from.AddDate(0, 1, 0)) }).Count()`,
+			`skipped 5 of 6 row groups`},
+		{"folders are skipped", "auto", `sc.Read("drops").Filter(func(kind string) bool { return slices.Contains([]string{"fig"}, kind) }).Count()`,
+			`skipped \d+ of \d+ partitions by their folders`},
+		{"a filter that may fail skips only what it would not fail on", "always",
+			`sales.Filter(func(id, shop int) bool { return id < 100 && 100/(shop+1) > 9 }).Count()`, `skipped 5 of 6 row groups`},
+		{"a missing value that would fail a filter is not skipped", "always",
+			`rdd.Try(func() { sales.Filter(func(id, units int) bool { return id < 100 && units > 0 }).Count() })`, `Count, failed`},
+		{"a filter moves past a computed column and a sort", "always",
+			`sales.WithColumn("big", func(price float64) bool { return price > 9 }).OrderBy("shop").Filter(func(id int) bool { return id < 7 }).Count()`,
+			`Count +│ -e:3 +│ +2 │ +0 │ +\d+ │ +7 │`},
+		{"a conjunction splits between the sides of a join", "always",
+			`sales.Join(shops, On("shop"), 2).Filter(func(id, staff int) bool { return id < 0 && staff > 2 }).Count()`, `Join, preparing +│ -e:3 +│ +2 │ +0 │ +\d+ │ +4 │`},
+		{"a small side's keys skip the large side's row groups", "always", `sales.Join(last, On("id")).Count()`, `In job 1, Read \(-e:1\) skipped 5 of 6`},
+		{"a shuffled join sends only the rows that match", "always", `sales.Join(last, On("id"), 2).Count()`, `Count +│ -e:3 +│ +2 │ +1 │ +8 │ +10 │`},
+		{"a Limit reads the other columns only where its winners are", "always", `len(sales.OrderBy("at", Desc).Limit(3).Collect())`, `skipped 5 of 6 row groups`},
+		{"a Window over few keys shuffles no row", "always", `sales.Window("paid", Mean("price")).Count()`, `Count +│ -e:3 +│ +1 │ +0 │ +6 │ +0 │`},
+		{"a shuffle serves a job that wants no more", "always", `r := sales.OrderBy("shop"); len(r.Select("id", "at").Collect()); len(r.Select("at").Collect())`,
+			`2 │ Collect +│ -e:3 +│ +1 │ +1 │`},
+		{"a shuffle is done again for a job that wants more", "always", `r := sales.OrderBy("shop"); r.Count(); len(r.Collect())`, `2 │ Collect +│ -e:3 +│ +2 │ +0 │`},
+		{"Spark's own shuffles are whole", "always", `r := sales.Repartition(2); r.Count(); len(r.Collect())`, `1 │ Collect +│ -e:3 +│ +1 │ +1 │`},
+		{"what a narrowed shuffle loses is computed again", "always", `r := sales.OrderBy("shop"); r.Count(); r.Lose(0); r.Count()`, `2 │ Count +│ -e:3 +│ +2 │ +0 │ +7 │ +100 │`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			got := shell(t, dir, "", planned(c.mode, "-e", prelude+c.code+"\nsc.ShowJobs()")...)
+			if got.status != 0 || !regexp.MustCompile(c.want).MatchString(got.stdout) {
+				t.Errorf("want %s\n%s", c.want, got)
+			}
+		})
+	}
+}
+
+// What teaches shows the plan as it was written, before a planned job and after it.
+func TestPlannerIsNotSeenInLessons(t *testing.T) {
+	t.Parallel()
+	const code = `r := sc.Read("sales.parquet").Join(sc.Read("shops.csv"), On("shop")).OrderBy("town").Filter(func(id int) bool { return id < 3 }).Select("id", "town")
+r.Count()
+fmt.Println(r.ToDebugString())
+:dag r
+:glom r
+:trace r.Collect()`
+	dir := plannerFiles(t)
+	want, got := shell(t, dir, "", planned("off", "-e", code)...), shell(t, dir, "", planned("always", "-e", code)...)
+	if diff := udiff.Unified("off", "always", want.String(), got.String()); diff != "" || want.status != 0 {
+		t.Errorf("%s\n%s", diff, want)
+	}
+}
+
+// A function of texts that repeat is called once for each, unless that could be told.
+func TestResultsAreRecalled(t *testing.T) {
+	t.Parallel()
+	const code = `words := sc.Range(0, 9000, 1, 2).Map(func(i int) string { return strconv.Itoa(i * i % 101) })
+tally := func(f any) { fmt.Println(words.Map(f).Sum()) }
+calls := 0
+tally(func(w string) int { return strings.Count(w, "1") })
+tally(func(w string) int { calls++; return strings.Count(w, "1") })
+fmt.Println(calls)
+fmt.Println(rdd.Try(func() { tally(func(w string) int { return 1 / strings.Index(w+"7", "7") }) }))`
+	ones := 0
+	for i := range 9000 {
+		ones += strings.Count(fmt.Sprint(i*i%101), "1")
+	}
+	got := shell(t, ".", "", planned("auto", "-e", code)...)
+	if !strings.HasPrefix(got.stdout, fmt.Sprintf("%d\n%[1]d\n9000\n", ones)) || !strings.Contains(got.stdout, `partition 0 on "77"`) {
+		t.Error(got)
 	}
 }

@@ -85,7 +85,7 @@ func (p *pass) broadcast(s *step, k routine.Join) {
 	d, last := s.demand(1), recall(s.written).side
 	switch {
 	case !p.mayNarrowSide(s.written) || d.tests == nil && (d.columns.isAll() || k.Small.Rows() != nil):
-		if k.Small.Rows() == nil {
+		if k.Small.Rows() == nil || p.Tracing {
 			p.gather(s, k.Small, demand{columns: needing(s.Broadcast.Schema, nil)})
 		}
 	case last != nil && p.suits(last, d) && len(last.lacking(d.tests)) == 0:
