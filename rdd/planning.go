@@ -28,6 +28,9 @@ func (p planning) Gather(operator plan.Label, n *plan.Node, need []bool, most in
 	op := p.op
 	op.Label = operator
 	defer op.own()
+	if n.Layout == plan.Shuffled { // the stage that reads it must end in a node of its own
+		n = op.narrow(n.Schema, nil, n)
+	}
 	var encoder batch.Encoder
 	var blocks []batch.Block
 	rows := 0

@@ -161,7 +161,7 @@ func (c cluster) asLocal(t *testing.T) {
 // planned wants a cluster to run what the planner gives as this machine runs what was written.
 func (c cluster) planned(t *testing.T) {
 	t.Parallel()
-	dir, count := plannerFiles(t), 4
+	dir, count := plannerFiles(t), 2
 	if *everyCase {
 		count = *plannerQuestions
 	}

@@ -93,7 +93,8 @@ last := sales.Filter(func(id int) bool { return id >= 590 }).Select("id")
 			`sales.WithColumn("big", func(price float64) bool { return price > 9 }).OrderBy("shop").Filter(func(id int) bool { return id < 7 }).Count()`,
 			`Count +│ -e:3 +│ +2 │ +0 │ +\d+ │ +7 │`},
 		{"a conjunction splits between the sides of a join", "always",
-			`sales.Join(shops, On("shop"), 2).Filter(func(id, staff int) bool { return id < 0 && staff > 2 }).Count()`, `Join, preparing +│ -e:3 +│ +2 │ +0 │ +\d+ │ +4 │`},
+			`sales.Join(shops, On("shop"), 2).Filter(func(id, staff int) bool { return id < 100 && staff > 2 }).Count()`,
+			`(?s)Join, preparing +│ -e:3 +│ +2 │ +0 │ +\d+ │ +4 │.*skipped 5 of 6 row groups`},
 		{"a small side's keys skip the large side's row groups", "always", `sales.Join(last, On("id")).Count()`, `In job 1, Read \(-e:1\) skipped 5 of 6`},
 		{"a shuffled join sends only the rows that match", "always", `sales.Join(last, On("id"), 2).Count()`, `Count +│ -e:3 +│ +2 │ +1 │ +8 │ +10 │`},
 		{"a Limit reads the other columns only where its winners are", "always", `len(sales.OrderBy("at", Desc).Limit(3).Collect())`, `skipped 5 of 6 row groups`},
@@ -145,7 +146,7 @@ fmt.Println(rdd.Try(func() { tally(func(w string) int { return 1 / strings.Index
 		ones += strings.Count(fmt.Sprint(i*i%101), "1")
 	}
 	got := shell(t, ".", "", planned("auto", "-e", code)...)
-	if !strings.HasPrefix(got.stdout, fmt.Sprintf("%d\n%[1]d\n9000\n", ones)) || !strings.Contains(got.stdout, `partition 0 on "77"`) {
+	if !strings.HasPrefix(got.stdout, fmt.Sprintf("%d\n%[1]d\n9000\n", ones)) || !strings.Contains(got.stdout, `partition 0 on "71"`) {
 		t.Error(got)
 	}
 }
