@@ -38,7 +38,22 @@ func localPath(path string) string {
 }
 
 // Stat implements System.
-func (l Local) Stat(_ context.Context, name string) (File, error) {
+func (l Local) Stat(_ context.Context, name string) (File, error) { return l.stat(name, filepath.Abs) }
+
+// remembering is filepath.Abs for many files. It asks the system only when their folder changes.
+func remembering() func(name string) (string, error) {
+	var folder, absolute string
+	return func(name string) (_ string, err error) {
+		if dir := filepath.Dir(name); dir != folder {
+			if absolute, err = filepath.Abs(dir); err == nil {
+				folder = dir
+			}
+		}
+		return filepath.Join(absolute, filepath.Base(name)), err
+	}
+}
+
+func (l Local) stat(name string, abs func(string) (string, error)) (File, error) {
 	info, err := os.Stat(name)
 	switch {
 	case errors.Is(err, os.ErrNotExist):
@@ -50,7 +65,7 @@ func (l Local) Stat(_ context.Context, name string) (File, error) {
 	case !info.Mode().IsRegular() && !info.IsDir():
 		return File{}, errDevice
 	}
-	path, err := filepath.Abs(name)
+	path, err := abs(name)
 	return File{System: l, Path: path, Name: name, Size: info.Size(), Version: stampOf(info).version, Folder: info.IsDir()}, err
 }
 
@@ -60,12 +75,13 @@ func (l Local) Walk(ctx context.Context, folder string, visit func(File, string)
 	if err != nil {
 		return Named(folder, err)
 	}
+	abs := remembering()
 	for _, entry := range entries {
 		if hidden(entry.Name(), entry.IsDir()) {
 			continue
 		}
 		name := filepath.Join(folder, entry.Name())
-		f, err := l.Stat(ctx, name)
+		f, err := l.stat(name, abs)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -84,14 +100,15 @@ func (l Local) Walk(ctx context.Context, folder string, visit func(File, string)
 }
 
 // Glob implements System.
-func (l Local) Glob(ctx context.Context, pattern string) ([]File, error) {
+func (l Local) Glob(_ context.Context, pattern string) ([]File, error) {
 	names, err := doublestar.FilepathGlob(pattern, doublestar.WithFailOnIOErrors())
 	if err != nil {
 		return nil, err
 	}
 	var files []File
+	abs := remembering()
 	for _, name := range names {
-		f, err := l.Stat(ctx, name)
+		f, err := l.stat(name, abs)
 		if err == nil {
 			files = append(files, f)
 		} else if !hidden(filepath.Base(name), false) { // an editor's lock is a link to nothing

@@ -31,6 +31,7 @@ type pages struct {
 	offset, end int64 // of the next page, and of the last one
 	entries     int64 // at most so many are in the pages still to come
 	row         int64 // of the next entry, if the leaf does not repeat
+	glancing    bool
 	located     bool
 	locations   []location
 	first       fetched // the page of the dictionary, if it was fetched apart
@@ -120,6 +121,10 @@ func (p *pages) header(offset int64) (h header) {
 
 // body reads and decompresses a page into a buffer.
 func (p *pages) body(h *header, buffer *[]byte) []byte {
+	if p.canStart(h) {
+		size := min(h.Size, localBuffer)
+		return unpackStart(p.bytes(h.Offset, size, &p.scratch.packed)[:size], buffer)
+	}
 	data := p.bytes(h.Offset, h.Size, &p.scratch.packed)[:h.Size]
 	if h.checksum != 0 && h.checksum != crc32.ChecksumIEEE(data) {
 		panic(errors.New("a page does not match its checksum: the file is damaged"))

@@ -62,8 +62,12 @@ func (p *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit
 		t.memory = &memory{pages: map[int]*pages{}}
 	}
 	defer t.file.close()
+	var done int64
+	if partition == 0 {
+		done = t.glance()
+	}
 	t.plan()
-	err := t.run()
+	err := t.run(done)
 	p.spare.Put(t.memory)
 	return err
 }

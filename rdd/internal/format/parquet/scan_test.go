@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
 	meta "github.com/parquet-go/parquet-go/format"
 
@@ -179,6 +180,25 @@ func checkSieves(t *testing.T, seed uint64, random *rand.Rand, r *Reader, skippe
 			if !batch.Equal(got.Cols, i, want.Cols, i) || places[i] != origins[row] {
 				t.Fatalf("seed %d, %v:\n got %v at %s\nwant %v at %s", seed, scan.Sieves, got.Row(i), places[i], want.Row(i), origins[row])
 			}
+		}
+	}
+}
+
+func TestTheStartOfASnappyBlock(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 5))
+	for round := range 60 {
+		var whole []byte
+		for len(whole) < 100_000 {
+			for range 1 + random.IntN(1<<random.IntN(1+round%17)) {
+				whole = append(whole, byte(random.Int()))
+			}
+			from := random.IntN(len(whole) + 1)
+			whole = append(whole, whole[from:min(from+random.IntN(90), len(whole))]...)
+		}
+		block := s2.EncodeSnappy(nil, whole)
+		block = block[:20+random.IntN(len(block)-20)]
+		if got := unpackStart(block, new([]byte)); !bytes.HasPrefix(whole, got) || len(got) < min(len(block)/2, longPage/4) {
+			t.Fatalf("round %d: %d bytes gave %d, which are too few or wrong", round, len(block), len(got))
 		}
 	}
 }

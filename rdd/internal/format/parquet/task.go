@@ -161,14 +161,14 @@ func (t *task) pagesOf(leaf *node) *pages {
 	return p
 }
 
-// run reads the stretches of rows that the page index does not rule out.
-func (t *task) run() error {
+// run reads the stretches of rows from a first one on that the page index does not rule out.
+func (t *task) run(first int64) error {
 	var leaves []*pages
 	for _, c := range t.indexed {
 		leaves = append(leaves, c.leaves[0].pages)
 	}
 	err := t.decoding(nil, func() { t.describePages(leaves) })
-	for row := int64(0); row < t.group.Rows && err == nil; {
+	for row := first; row < t.group.Rows && err == nil; {
 		end, excluded := t.stretch(row)
 		if excluded {
 			t.scan.Skip(format.Page, end-row)
@@ -217,8 +217,8 @@ func (t *task) stretch(row int64) (end int64, excluded bool) {
 // readStretch returns the row that it came to, which is short of the end if a sieve has come to rule out a page.
 func (t *task) readStretch(row, end int64) (_ int64, err error) {
 	step := t.most
-	if slices.ContainsFunc(t.columns, func(c *column) bool { return !c.shares && c.node != nil }) {
-		step = 1 // each row may be a copy of a long value of a dictionary
+	if t.mayCopy() {
+		step = 1
 	}
 	for judged := row; row < end && err == nil; step = min(4*step, t.most) {
 		if row >= judged {
@@ -232,6 +232,11 @@ func (t *task) readStretch(row, end int64) (_ int64, err error) {
 		row += int64(step)
 	}
 	return row, err
+}
+
+// mayCopy reports whether each row may get a copy of a long value of a dictionary, so that no size tells its weight.
+func (t *task) mayCopy() bool {
+	return slices.ContainsFunc(t.columns, func(c *column) bool { return !c.shares && c.node != nil })
 }
 
 func (t *task) rowBytes() int {
