@@ -144,6 +144,11 @@ func (e *Encoder) values(t *Type, p unsafe.Pointer, n int) {
 		e.bytes(p, uintptr(n)*t.size)
 		return
 	}
+	if t.kind == reflect.String && n > Size { // append would grow the data by a quarter, again and again
+		if size := 2*n + int(View(t, p, n).HeapBytes()); size > cap(e.data)-len(e.data) {
+			e.data = slices.Grow(e.data, max(len(e.data), size))
+		}
+	}
 	for i := range n {
 		e.value(t, t.at(p, i))
 	}

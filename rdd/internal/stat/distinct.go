@@ -16,6 +16,7 @@ type distinct struct {
 	counts []int
 
 	pairs keyed.Pairs
+	met   met
 	texts []string
 	bits  []float64
 
@@ -24,17 +25,35 @@ type distinct struct {
 	words  []int
 }
 
-func (d *distinct) Grow(keys int)                        { d.counts = grown(d.counts, keys) }
-func (d *distinct) Add(ids []int32, args []batch.Vector) { d.add(ids, args[0]) }
-func (d *distinct) Results() batch.Vector                { return batch.Of(d.counts) }
-func (d *distinct) Reset()                               { *d = distinct{of: d.of} }
-func (d *distinct) size() (keys, values int)             { return len(d.counts), d.pairs.Len() + len(d.ids) }
+func (d *distinct) Grow(keys int)            { d.counts = grown(d.counts, keys) }
+func (d *distinct) Results() batch.Vector    { return batch.Of(d.counts) }
+func (d *distinct) Reset()                   { *d = distinct{of: d.of} }
+func (d *distinct) size() (keys, values int) { return len(d.counts), d.pairs.Len() + len(d.ids) }
 
 func (d *distinct) Bytes() int64 {
-	return d.pairs.Bytes() + d.others.Bytes() + int64(8*cap(d.counts)+8*cap(d.ids))
+	return d.pairs.Bytes() + d.others.Bytes() + int64(8*len(d.met.bits)+8*cap(d.counts)+8*cap(d.ids))
 }
 
-func (d *distinct) Merge(ids []int32, states batch.Vector) { flatten(ids, states, d.add) }
+func (d *distinct) Add(ids []int32, args []batch.Vector) {
+	values := args[0]
+	if values.Unmarked().IsWord() {
+		var words []int64
+		ids, words = d.met.drop(ids, batch.Values[int64](values), len(d.counts))
+		values = batch.Of(words)
+	}
+	d.add(ids, values)
+}
+
+func (d *distinct) Merge(ids []int32, states batch.Vector) {
+	if d.isPlain() {
+		most := d.pairs.Len()
+		for row := range ids {
+			most += states.Element(row).Len()
+		}
+		d.pairs.Reserve(most)
+	}
+	flatten(ids, states, d.add)
+}
 
 func (d *distinct) isPlain() bool {
 	none := batch.Vector{Type: d.of}
@@ -92,16 +111,33 @@ func (d *distinct) States() batch.Vector {
 	for id, count := range d.counts {
 		starts[id+2] = starts[id+1] + int32(count)
 	}
-	values, isText := batch.Make(d.of, d.pairs.Len()), d.of.Kind() == reflect.String
+	values := batch.Make(d.of, d.pairs.Len())
+	if d.of.Kind() == reflect.String {
+		d.placeTexts(batch.Values[string](values), starts[1:])
+		return cut(values, starts[:len(d.counts)+1])
+	}
+	words := batch.Values[[8]byte](values)
 	for id, value := range d.pairs.All {
-		if at := values.At(int(starts[id+1])); isText {
-			*(*string)(at) = value
-		} else {
-			copy((*[8]byte)(at)[:], value)
-		}
+		copy(words[starts[id+1]][:], value)
 		starts[id+1]++
 	}
 	return cut(values, starts[:len(d.counts)+1])
+}
+
+// placeTexts puts each key's texts from its next place on. Their bytes are brought together too, since they are read in that order.
+func (d *distinct) placeTexts(out []string, next []int32) {
+	ends := make([]int, len(d.counts)+1)
+	for id, text := range d.pairs.All {
+		ends[id+1] += len(text)
+	}
+	for id := range d.counts {
+		ends[id+1] += ends[id]
+	}
+	bytes := batch.Large[byte](ends[len(d.counts)] + 1)
+	for id, text := range d.pairs.All {
+		out[next[id]] = unsafe.String(&bytes[ends[id]], len(text))
+		next[id], ends[id] = next[id]+1, ends[id]+copy(bytes[ends[id]:], text)
+	}
 }
 
 func (d *distinct) resultsOf(env keyed.Env, keys int, pairs func(batch.Sink)) batch.Vector {

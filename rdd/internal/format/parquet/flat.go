@@ -30,7 +30,11 @@ func (c *column) readFlat(first int64, rows []int32) (weight int) {
 			s.values = p.dictionary.picked(pickInPlace(s.codes, picks), &s.buffers)
 			weight += c.convert(at, at+n, places)
 		default:
-			s.values = p.plain.read(present, picks, &s.buffers)
+			in := &s.buffers
+			if p.leaf.Meaning == isText && c.buf.Texts != nil && places == nil { // writing a pointer twice is dear while the collector runs
+				in = &valueBuffers{values{texts: c.buf.Texts[at : at+n]}, sized(&in.numbers, present+1)}
+			}
+			s.values = p.plain.read(present, picks, in)
 			weight += c.convert(at, at+n, places)
 		}
 		at += n
