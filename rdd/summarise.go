@@ -96,7 +96,7 @@ func (r *RDD) Window(columns ...any) *RDD {
 	if len(keys) == 0 {
 		return op.result(op.narrow(schema, routine.Window{Columns: specs}, op.byKey(from, 0, 1)))
 	}
-	instead := op.wholeKeys(from, keys, specs, results)
+	instead, hasOther := op.wholeKeys(from, keys, specs, results)
 	rows, places := op.leading(from, keys)
 	specs = slices.Clone(specs)
 	for s, spec := range specs {
@@ -109,22 +109,24 @@ func (r *RDD) Window(columns ...any) *RDD {
 	wider := op.narrow(slices.Concat(together.Schema, results), routine.Window{Width: len(keys), Columns: specs}, together)
 	kept := append(places, upTo(len(together.Schema), len(wider.Schema))...)
 	back := op.putBack(wider, len(rows.Schema), from.Partitions(), schema, kept)
-	back.Instead = instead
+	if instead.Shuffle = together.Parents[0]; hasOther {
+		back.Instead = instead
+	}
 	return op.result(back)
 }
 
-// wholeKeys returns the planner's other way to a Window, or nil. It is for the aggregates
+// wholeKeys returns the planner's other way to a Window, if it has one. That is for the aggregates
 // that come out the same when each partition has done its part first.
-func (op operation) wholeKeys(from *plan.Node, keys []column.Ref, specs []stat.Spec, results batch.Schema) any {
+func (op operation) wholeKeys(from *plan.Node, keys []column.Ref, specs []stat.Spec, results batch.Schema) (planner.WholeKeys, bool) {
 	figures := slices.Clone(specs)
 	for i, spec := range specs {
 		switch {
 		case spec.Func == stat.Share:
 			figures[i].Func = stat.Sum
 		case spec.Frame > 0 || spec.Func >= stat.List || spec.Func == stat.Stdev || spec.Func == stat.SampleStdev || spec.Func == stat.Corr:
-			return nil
+			return planner.WholeKeys{}, false
 		}
 	}
 	return planner.WholeKeys{Rows: from, Routine: routine.KeyFigures{Keys: keys, Columns: specs},
-		Summary: func() *plan.Node { return op.summarise(from, keys, figures, results) }}
+		Summary: func() *plan.Node { return op.summarise(from, keys, figures, results) }}, true
 }

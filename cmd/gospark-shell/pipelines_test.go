@@ -12,12 +12,13 @@ import (
 // pipelinePrelude has what the pipelines use. A look prints each partition's rows in their order, as one number.
 const pipelinePrelude = `
 calls, bar := sc.LongAccumulator("calls"), 0
-day, picks, liked := time.Date(2024, 3, 1, 0, 0, 0, 0, time.UTC), []int{3, 0, 250}, map[string]bool{"fig": true, "plum": false, "": true}
+day, picks, liked := time.Time{}, []int{3, 0, 250}, map[string]bool{"fig": true, "plum": false, "": true}
 pattern := regexp.MustCompile("^a.*e")
 func isOdd(n int) bool { return n%2 != 0 }
 func look(r *rdd.RDD) { fmt.Print(crc32.ChecksumIEEE([]byte(fmt.Sprint(r.Glom().Collect()))), " ") }
 func try(number int, questions ...func()) {
 	calls.Reset()
+	day, picks[0], liked["fig"] = time.Date(2024, 3, 1, 0, 0, 0, 0, time.UTC), 3, true
 	fmt.Print(number, ": ")
 	failed := false
 	for _, question := range questions {
@@ -30,6 +31,9 @@ func try(number int, questions ...func()) {
 			}()
 			question()
 		}()
+		if !failed { // else it may differ which shuffles were written
+			day, picks[0], liked["fig"] = day.AddDate(0, 1, 0), picks[0]+1, !liked["fig"]
+		}
 	}
 	if !failed { // other tasks go on for a while after one has failed
 		fmt.Print(calls.Value())
@@ -101,8 +105,8 @@ func (g *pipelines) test(x, typ string) string {
 	op := oneOf(g, "==", "!=", "<", "<=", ">", ">=")
 	forms := map[string][]string{
 		"int": {"%[1]s %[2]s " + oneOf(g, "0", "3", "7", "100", "299", "450"), "%[1]s %[2]s 2", "399 %[2]s %[1]s", "slices.Contains(picks, %[1]s)",
-			"slices.Contains([]int{1, 5, 599}, %[1]s)", "isOdd(%[1]s)", "float64(%[1]s) %[2]s 2.5", "12 / %[1]s %[2]s 3", "%[1]s %[2]s picks[0]"},
-		"float64": {"%[1]s %[2]s " + oneOf(g, "0", "-1.5", "2", "20"), "%[1]s %[2]s 9.5", "%[1]s %[2]s math.NaN()", "math.IsNaN(%[1]s)", "1 / %[1]s %[2]s 0"},
+			"slices.Contains([]int{1, 5, 599}, %[1]s)", "isOdd(%[1]s)", "float64(%[1]s) %[2]s 2.5", "12 / %[1]s %[2]s 3", "%[1]s %[2]s picks[0]", "%[1]s%7 %[2]s picks[0]"},
+		"float64": {"%[1]s %[2]s " + oneOf(g, "0", "-1.5", "2", "20"), "%[1]s %[2]s 9.5", "%[1]s %[2]s math.NaN()", "math.IsNaN(%[1]s)", "1 / %[1]s %[2]s 0", "%[1]s %[2]s float64(picks[0])"},
 		"string": {"%[1]s %[2]s " + oneOf(g, `""`, `"fig"`, `"b"`, `"émeu"`), `%[1]s %[2]s "apricot"`, `strings.HasPrefix(%[1]s, "ap")`, `strings.Contains(%[1]s, "l")`,
 			`strings.HasSuffix(%[1]s, "")`, "liked[%[1]s]", "pattern.MatchString(%[1]s)", "(%[1]s)[0] == 'a'"},
 		"bool": {"%[1]s", "%[1]s == false"},
@@ -219,7 +223,7 @@ func (g *pipelines) pipeline(steps, depth int) relation {
 
 // question returns one line that asks several things of one pipeline, so that what one job keeps meets the next.
 func (g *pipelines) question(number int) string {
-	r := g.pipeline(g.IntN(4), 2)
+	r := g.pipeline(g.IntN(6), 2)
 	var lines []string
 	for range 1 + g.IntN(3) {
 		asked := relation{"r", r.fields}

@@ -131,6 +131,22 @@ fmt.Println(r.ToDebugString())
 	}
 }
 
+// The RDDs after a shuffle, or after a join's small side, do not see a later change to a variable.
+func TestPlannerKeepsOldValues(t *testing.T) {
+	t.Parallel()
+	const code = `limit, rates, factor := 10, map[int]int{0: 1}, new(1)
+some := sc.Read("sales.parquet").Filter(func(id int) bool { return id < limit }).WithColumn("n", func(id int) int { return rates[0] })
+scaled := sc.Read("sales.parquet").WithColumn("n", func(id int) int { return *factor })
+all := []*rdd.RDD{some.OrderBy("shop"), sc.Read("sales.csv").Join(some.Select("id", "n"), On("id")), some.Window("paid", Count()), scaled.OrderBy("shop")}
+for _, r := range all { fmt.Print(r.Count(), " ") }
+limit, rates[0], *factor = 20, 5, 7
+for _, r := range all { fmt.Print(r.Filter(func(id int) bool { return id > 0 }).Agg(Sum("n")).First(), " ") }
+some.Agg(Sum("n")).First()`
+	if got := shell(t, plannerFiles(t), "", planned("always", "-e", code)...); got.stdout != "10 10 10 600 9 9 9 599 100\n" {
+		t.Error(got)
+	}
+}
+
 // A function of texts that repeat is called once for each, unless that could be told.
 func TestResultsAreRecalled(t *testing.T) {
 	t.Parallel()

@@ -1,6 +1,9 @@
 package host
 
-import "context"
+import (
+	"context"
+	"reflect"
+)
 
 // Func describes an interpreted function.
 type Func struct {
@@ -13,6 +16,8 @@ type Func struct {
 	Writes []string
 	// Reads names those that it may read, spelled as in Writes.
 	Reads []string
+	// Variables has those themselves, each addressable, in no particular order.
+	Variables []reflect.Value
 	// Shares names those that its results may lead into.
 	Shares []string
 	// WritesArgs says, for each argument, whether it may change what that leads to.

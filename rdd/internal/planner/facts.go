@@ -16,6 +16,7 @@ import (
 // facts finds what the rules must be sure of, each thing once for a job. Whatever it cannot show counts as false.
 type facts struct {
 	host       *host.Host
+	job        plan.Job
 	steady     func() bool // no variable changes while the job runs
 	infos      map[*fn.Func]*host.Func
 	calls      map[*fn.Func]*call
@@ -30,7 +31,7 @@ type cell struct {
 }
 
 func newFacts(h *host.Host, job plan.Job) *facts {
-	f := &facts{host: h, infos: map[*fn.Func]*host.Func{}, calls: map[*fn.Func]*call{}, repeatable: map[*plan.Node]bool{}, complete: map[cell]bool{}}
+	f := &facts{host: h, job: job, infos: map[*fn.Func]*host.Func{}, calls: map[*fn.Func]*call{}, repeatable: map[*plan.Node]bool{}, complete: map[cell]bool{}}
 	f.steady = sync.OnceValue(func() bool {
 		steady := !job.Slowly && (job.Consumer == nil || !f.writes(job.Consumer))
 		walkAll(job.Root, func(n *plan.Node) bool {
@@ -72,13 +73,18 @@ func (f *facts) isPure(of *fn.Func) bool {
 	return info != nil && info.Pure && !of.Serial && (len(info.Reads) == 0 || f.steady())
 }
 
-// isRepeatable reports whether computing n's rows once more has no effect.
+// canRepeat reports whether a later job could call a function just as this one does, or none will want to.
+func (f *facts) canRepeat(of *fn.Func) bool {
+	return f.isPure(of) && (f.host.LastQuestion.Load() || every(f.info(of).Variables, canCopy))
+}
+
+// isRepeatable reports whether n's rows can be computed once more, with no effect.
 func (f *facts) isRepeatable(n *plan.Node) bool {
 	is, known := f.repeatable[n]
 	if !known {
 		_, pipes := n.Routine.(routine.Pipe)
 		is = n.Layout == plan.Shuffled || // it is kept whole, or is repeatable itself
-			!pipes && every(n.Funcs(), f.isPure) && every(n.Parents, f.isRepeatable)
+			!pipes && every(n.Funcs(), f.canRepeat) && every(n.Parents, f.isRepeatable)
 		f.repeatable[n] = is
 	}
 	return is

@@ -86,15 +86,14 @@ func (p *pass) broadcast(s *step, k routine.Join) {
 	switch {
 	case !p.mayNarrowSide(s.written) || d.tests == nil && (d.columns.isAll() || k.Small.Rows() != nil):
 		if k.Small.Rows() == nil || p.Tracing {
-			p.gather(s, k.Small, demand{columns: needing(s.Broadcast.Schema, nil)})
+			p.gatherWhole(s, k.Small, last)
 		}
 	case last != nil && p.suits(last, d) && len(last.lacking(d.tests)) == 0:
 		k.Small = last.rows
 		s.replace(k)
 	default:
 		k.Small = new(routine.Small)
-		p.gather(s, k.Small, d)
-		remember(s.written, func(m *memory) { m.side = &keeping{demand: d, action: p.Action, rows: k.Small} })
+		p.gather(p.facts, s, k.Small, d)
 		s.replace(k)
 	}
 	if isMatchOnly(k, 0) && p.applies(s.written) && hasPlainKey(s.written, k.Width) {
@@ -103,10 +102,27 @@ func (p *pass) broadcast(s *step, k routine.Join) {
 }
 
 // mayNarrowSide reports whether a join may gather less than all of its small side.
-func (p *pass) mayNarrowSide(n *plan.Node) bool { return p.applies(n) && p.isRepeatable(n.Broadcast) }
+func (p *pass) mayNarrowSide(n *plan.Node) bool {
+	last := recall(n).side
+	return p.applies(n) && p.isRepeatable(n.Broadcast) && (last == nil || p.isCurrent(last))
+}
 
-func (p *pass) gather(s *step, into *routine.Small, d demand) {
+// gatherWhole gathers all of the small side, with the variables as they were if some of it has been gathered before.
+func (p *pass) gatherWhole(s *step, into *routine.Small, last *keeping) {
+	all := demand{columns: needing(s.Broadcast.Schema, nil)}
+	if last == nil || p.isCurrent(last) {
+		p.gather(p.facts, s, into, all)
+		return
+	}
+	p.asThen(last.snapshot, func(then *facts) { p.gather(then, s, into, all) })
+}
+
+func (p *pass) gather(known *facts, s *step, into *routine.Small, d demand) {
 	p.Engine.Prepare(s.Broadcast)
 	d.whole, d.few = true, false
-	into.Set(p.Engine.Gather(s.Label, p.pass(p.facts, s.Broadcast, d), d.columns.mask(), math.MaxInt64))
+	into.Set(p.Engine.Gather(s.Label, p.pass(known, s.Broadcast, d), d.columns.mask(), math.MaxInt64))
+	if last := recall(s.written).side; p.applies(s.written) && (last == nil || p.isCurrent(last)) {
+		kept := &keeping{demand: d, snapshot: known.snapshot(s.Broadcast), action: p.Action, rows: into}
+		remember(s.written, func(m *memory) { m.side = kept })
+	}
 }

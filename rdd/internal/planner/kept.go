@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"math"
 	"reflect"
 	"slices"
 
@@ -17,6 +18,7 @@ import (
 // keeping is what a job has kept, and the demand that it was made for.
 type keeping struct {
 	demand
+	snapshot
 	action int64
 	node   *plan.Node     // a shuffle or a cache, as planned
 	rows   *routine.Small // a join's small side, or one side's keys
@@ -47,8 +49,17 @@ func Latest(n *plan.Node) *plan.Node {
 }
 
 func (p *pass) kept(n *plan.Node, d demand) *plan.Node {
-	k := p.reusable(n, d)
-	if k == nil {
+	k, last := p.reusable(n, d), recall(n).stored
+	switch {
+	case k != nil:
+	case last != nil && last.node.Locker != n.Locker && p.isStored(last.node) && !p.isCurrent(last):
+		p.asThen(last.snapshot, func(then *facts) {
+			whole := p.pass(then, n.Parents[0], demand{columns: needing(n.Schema, nil), whole: true})
+			k = &keeping{node: n.Planned(nil, whole), demand: demand{columns: needing(n.Schema, nil)}}
+			p.Engine.Gather(n.Label, k.node, make([]bool, len(n.Schema)), math.MaxInt64)
+		})
+		remember(n, func(m *memory) { m.stored = k })
+	default:
 		k = p.keep(n, d)
 	}
 	return sifted(k.node, slices.DeleteFunc(k.lacking(d.tests), func(t sieve.Test) bool {
@@ -87,6 +98,7 @@ func (p *pass) keep(n *plan.Node, d demand) *keeping {
 	if k.node = p.compute(n, k.demand); k.tests != nil || !k.columns.isAll() {
 		k.node = n.Planned(nil, k.node.Parents...)
 		k.node.Locker, k.node.Sent, k.node.Sifted = plan.NewLocker(), k.columns.mask(), k.tests != nil
+		k.snapshot = p.snapshot(n.Parents[0])
 	}
 	if !p.Tracing {
 		remember(n, func(m *memory) { m.stored = k })

@@ -9,7 +9,7 @@
 //	joins.go    the keys that one side of a join really has become a test of the other
 //	winners.go  the first rows of an order are found from its columns alone, and then fetched
 //	windows.go  a Window over whole keys, if those are few, looks their figures up and shuffles no row
-//	kept.go     a shuffle that lacks some rows or columns serves only the jobs that it suits
+//	kept.go     a shuffle that lacks some rows or columns serves only the jobs that it suits; see also variables.go
 //
 // No rule changes the partitions or the order of rows. A rule only leaves out what a
 // later step would drop, and only past steps that can neither fail nor have an effect (facts.go).

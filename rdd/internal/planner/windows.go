@@ -14,8 +14,8 @@ import (
 
 // WholeKeys is the plan.Node.Instead of such a Window's last step.
 type WholeKeys struct {
-	Rows    *plan.Node
-	Routine routine.KeyFigures // without its Figures
+	Rows, Shuffle *plan.Node         // what the Window reads, and the first shuffle of those
+	Routine       routine.KeyFigures // without its Figures
 	// Summary returns new nodes that compute the figures, since those of an earlier action may be out of date.
 	Summary func() *plan.Node
 }
@@ -24,6 +24,11 @@ type WholeKeys struct {
 func (p *pass) lookedUp(n *plan.Node) *plan.Node {
 	w, ok := n.Instead.(WholeKeys)
 	if !ok || !p.applies(n) || w.Rows.Partitions() != n.Partitions() || !p.isRepeatable(w.Rows) {
+		return n
+	}
+	// Each action computes the rows again, so they must not depend on a variable that may change between two.
+	isOnly := p.Host.LastQuestion.Load() && recall(w.Shuffle).stored == nil
+	if s := p.snapshot(w.Rows); !isOnly && (s.partial || s.variables != nil) {
 		return n
 	}
 	last := recall(n).side

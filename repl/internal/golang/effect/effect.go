@@ -20,11 +20,12 @@ import (
 
 // Effects is what a call may do.
 type Effects struct {
-	Reads, Writes []string // captured and global variables, sorted
-	Shares        []string // those of them that what it returns or emits may lead into
-	Pure          bool     // an extra call could not be noticed
-	KeepsEmitted  bool     // it never changes what it has emitted
-	WritesArgs    []bool   // for each argument, whether it may change what that leads to
+	Reads, Writes []string        // captured and global variables, sorted
+	Variables     []reflect.Value // those that it reads
+	Shares        []string        // those of them that what it returns or emits may lead into
+	Pure          bool            // an extra call could not be noticed
+	KeepsEmitted  bool            // it never changes what it has emitted
+	WritesArgs    []bool          // for each argument, whether it may change what that leads to
 	Numbers       host.NumberTests
 }
 
@@ -57,6 +58,7 @@ type analysis struct {
 
 	emitted       set
 	reads, writes map[string]bool
+	variables     []reflect.Value
 	impure        bool
 	numbers       host.NumberTests
 }
@@ -80,7 +82,7 @@ func Of(c *machine.Closure) Effects {
 	keepsEmitted := !slices.ContainsFunc(slices.Collect(maps.Keys(reached(a.emitted))), func(o *object) bool { return o.rewritten })
 	union(a.emitted, a.refers[c.Function])
 	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)),
-		Shares: variablesReached(a.emitted), Pure: !a.impure, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function), Numbers: a.numbers}
+		Variables: a.variables, Shares: variablesReached(a.emitted), Pure: !a.impure, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function), Numbers: a.numbers}
 }
 
 // writtenArgs also counts an argument that fn returns, if fn writes another: in a
@@ -130,8 +132,11 @@ func (a *analysis) capture(c *machine.Closure) {
 }
 
 func (a *analysis) variable(v Variable) set {
-	a.reads[v.Name] = true
-	return a.object(unsafe.Pointer(v.Value.UnsafeAddr()), object{outside: true, name: v.Name, value: v.Value})
+	address := unsafe.Pointer(v.Value.UnsafeAddr())
+	if a.reads[v.Name] = true; a.objects[address] == nil {
+		a.variables = append(a.variables, v.Value)
+	}
+	return a.object(address, object{outside: true, name: v.Name, value: v.Value})
 }
 
 // object returns the object with the given identity, which starts as model.
