@@ -128,5 +128,5 @@ func (op operation) wholeKeys(from *plan.Node, keys []column.Ref, specs []stat.S
 		}
 	}
 	return planner.WholeKeys{Rows: from, Routine: routine.KeyFigures{Keys: keys, Columns: specs},
-		Summary: func() *plan.Node { return op.summarise(from, keys, figures, results) }}, true
+		Summary: op.summarise(from, keys, figures, results)}, true
 }

@@ -102,6 +102,13 @@ last := sales.Filter(func(id int) bool { return id >= 590 }).Select("id")
 		{"a shuffle serves a job that wants no more", "always", `r := sales.OrderBy("shop"); len(r.Select("id", "at").Collect()); len(r.Select("at").Collect())`,
 			`2 │ Collect +│ -e:3 +│ +1 │ +1 │`},
 		{"a shuffle is done again for a job that wants more", "always", `r := sales.OrderBy("shop"); r.Count(); len(r.Collect())`, `2 │ Collect +│ -e:3 +│ +2 │ +0 │`},
+		{"a join's keys serve the next action too", "always", `r := sales.Join(last, On("id"), 2); r.Count(); r.Count()`, `2 │ Count +│ -e:3 +│ +1 │ +2 │`},
+		{"a partitioner's function is not called again", "always",
+			`r := sales.Join(shops, On("shop"), rdd.PartitionerFunc(2, func(k int) int { return k % 2 })); r.Count(); len(r.Collect())`, `1 │ Collect +│ -e:3 +│ +1 │ +2 │`},
+		{"a function that goes by a map's order is not called again", "always",
+			`sales.WithColumn("k", func(id int) int { for k := range map[int]int{1: 1, 2: 2} { return k }; return 0 }).Window("k", Count()).Count()`, `0 │ Count +│ -e:3 +│ +3 │`},
+		{"a filter sees no row past a Limit", "always",
+			`sales.Filter(func(id int) bool { for id == 599 {}; return true }).Select("kind").Limit(3).Count()`, `0 │ Count `},
 		{"Spark's own shuffles are whole", "always", `r := sales.Repartition(2); r.Count(); len(r.Collect())`, `1 │ Collect +│ -e:3 +│ +1 │ +1 │`},
 		{"what a narrowed shuffle loses is computed again", "always", `r := sales.OrderBy("shop"); r.Count(); r.Lose(0); r.Count()`, `2 │ Count +│ -e:3 +│ +2 │ +0 │ +7 │ +100 │`},
 	} {

@@ -25,6 +25,8 @@ type Func struct {
 	// Pure reports that an extra call could not be noticed: the function does
 	// no I/O, touches no accumulator and writes nothing but its own variables.
 	Pure bool
+	// Varies reports that two calls may differ all the same, as when it ranges over a map.
+	Varies bool
 	// KeepsEmitted reports that it never changes what it has given to emit.
 	KeepsEmitted bool
 	// Translated reports that it was written in another language, whose parameters bind by position.

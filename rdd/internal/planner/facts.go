@@ -70,7 +70,7 @@ func (f *facts) writes(of *fn.Func) bool { return f.info(of) != nil && len(f.inf
 // isPure reports whether a call more or less could not be noticed.
 func (f *facts) isPure(of *fn.Func) bool {
 	info := f.info(of)
-	return info != nil && info.Pure && !of.Serial && (len(info.Reads) == 0 || f.steady())
+	return info != nil && info.Pure && !info.Varies && !of.Serial && (len(info.Reads) == 0 || f.steady())
 }
 
 // canRepeat reports whether a later job could call a function just as this one does, or none will want to.

@@ -36,7 +36,7 @@ func (p *pass) moveFilter(s *step, k routine.Filter) {
 		s.rising[0] = append(s.rising[0], t)
 	}
 	// A function that may not return must see no row that it would not have seen.
-	if p.applies(parent) && !exact && (replaces || !s.few && isColumnar(renamed(parent))) {
+	if p.applies(parent) && !exact && (replaces || s.whole && isColumnar(renamed(parent))) {
 		s.rising[0] = append(s.rising[0], callTest(k.Func, parent.Schema, call.bind, replaces))
 	}
 	if replaces {

@@ -25,12 +25,12 @@ func (p *pass) join(s *step, k routine.Join) {
 	if p.reusable(other, s.demand(1-first)) != nil {
 		return
 	}
-	// These keys are of one action, since the rows may be computed again for the next.
-	keys := recall(s.written).side
-	if keys == nil || keys.action != p.Action || !p.suits(keys, d) {
-		keys = &keeping{demand: d, action: p.Action, rows: new(routine.Small)}
-		keys.rows.Set(p.Engine.Gather(s.Label, p.parent(s, first), leading(s.Parents[first].Schema, k.Width).mask(), p.Room))
-		remember(s.written, func(m *memory) { m.side = keys })
+	keys := recall(s.written).gathered
+	if keys == nil || !p.isCurrent(keys) || !p.suits(keys, d) {
+		side := s.Parents[first]
+		keys = &keeping{demand: d, snapshot: p.snapshot(side), action: p.Action, rows: new(routine.Small)}
+		keys.rows.Set(p.Engine.Gather(s.Label, p.parent(s, first), leading(side.Schema, k.Width).mask(), p.Room))
+		remember(s.written, func(m *memory) { m.gathered = keys })
 	}
 	if keys.rows.Rows() != nil {
 		s.rising[1-first] = append(s.rising[1-first], sieve.Among(keys.rows, k.Width))
@@ -45,13 +45,22 @@ func (p *pass) firstSide(s *step, k routine.Join) int {
 	}
 	for _, i := range sides {
 		side, other := s.Parents[i], s.Parents[1-i]
-		mayRunAhead := side.Layout == plan.Shuffled || s.whole && p.isRepeatable(side)
+		mayRunAhead := side.Layout == plan.Shuffled || s.whole && isOneChain(side) && p.isRepeatable(side)
 		if mayRunAhead && p.mayNarrow(other) && p.shared[other] == nil && isMatchOnly(k, 1-i) && hasPlainKey(side, k.Width) &&
 			(s.rising[i] != nil || side.Bytes < other.Bytes/8 || dropsRows(side)) {
 			return i
 		}
 	}
 	return -1
+}
+
+// isOneChain reports whether n's stage has no step with several parents. Rounds of joins
+// that need no shuffle are one stage, which would else be computed again for each of them.
+func isOneChain(n *plan.Node) bool {
+	for n.Layout != plan.Shuffled && len(n.Parents) == 1 {
+		n = n.Parents[0]
+	}
+	return len(n.Parents) < 2
 }
 
 // dropsRows reports whether a step not far above n keeps only some rows.
@@ -82,7 +91,7 @@ func isMatchOnly(k routine.Join, side int) bool { return isDroppable(k, 1-side) 
 
 // broadcast gathers the small side of a join, unless what was gathered for an earlier job will do.
 func (p *pass) broadcast(s *step, k routine.Join) {
-	d, last := s.demand(1), recall(s.written).side
+	d, last := s.demand(1), recall(s.written).gathered
 	switch {
 	case !p.mayNarrowSide(s.written) || d.tests == nil && (d.columns.isAll() || k.Small.Rows() != nil):
 		if k.Small.Rows() == nil || p.Tracing {
@@ -103,7 +112,7 @@ func (p *pass) broadcast(s *step, k routine.Join) {
 
 // mayNarrowSide reports whether a join may gather less than all of its small side.
 func (p *pass) mayNarrowSide(n *plan.Node) bool {
-	last := recall(n).side
+	last := recall(n).gathered
 	return p.applies(n) && p.isRepeatable(n.Broadcast) && (last == nil || p.isCurrent(last))
 }
 
@@ -119,10 +128,10 @@ func (p *pass) gatherWhole(s *step, into *routine.Small, last *keeping) {
 
 func (p *pass) gather(known *facts, s *step, into *routine.Small, d demand) {
 	p.Engine.Prepare(s.Broadcast)
-	d.whole, d.few = true, false
+	d.whole = true
 	into.Set(p.Engine.Gather(s.Label, p.pass(known, s.Broadcast, d), d.columns.mask(), math.MaxInt64))
-	if last := recall(s.written).side; p.applies(s.written) && (last == nil || p.isCurrent(last)) {
+	if last := recall(s.written).gathered; p.applies(s.written) && (last == nil || p.isCurrent(last)) {
 		kept := &keeping{demand: d, snapshot: known.snapshot(s.Broadcast), action: p.Action, rows: into}
-		remember(s.written, func(m *memory) { m.side = kept })
+		remember(s.written, func(m *memory) { m.gathered = kept })
 	}
 }

@@ -21,11 +21,11 @@ type keeping struct {
 	snapshot
 	action int64
 	node   *plan.Node     // a shuffle or a cache, as planned
-	rows   *routine.Small // a join's small side, or one side's keys
+	rows   *routine.Small // what was gathered: a join's small side or one side's keys, or a Window's figures
 }
 
 // memory is what the planner remembers of a written node. A cached join has both.
-type memory struct{ stored, side *keeping }
+type memory struct{ stored, gathered *keeping }
 
 func recall(n *plan.Node) memory {
 	m, _ := n.State().Planned.(memory)
@@ -98,7 +98,7 @@ func (p *pass) keep(n *plan.Node, d demand) *keeping {
 	if k.node = p.compute(n, k.demand); k.tests != nil || !k.columns.isAll() {
 		k.node = n.Planned(nil, k.node.Parents...)
 		k.node.Locker, k.node.Sent, k.node.Sifted = plan.NewLocker(), k.columns.mask(), k.tests != nil
-		k.snapshot = p.snapshot(n.Parents[0])
+		k.snapshot = p.snapshot(n)
 	}
 	if !p.Tracing {
 		remember(n, func(m *memory) { m.stored = k })
@@ -108,7 +108,7 @@ func (p *pass) keep(n *plan.Node, d demand) *keeping {
 
 // mayNarrow reports whether n is a shuffle that may hold less than all.
 func (p *pass) mayNarrow(n *plan.Node) bool {
-	return n.Narrowable && p.applies(n) && p.isRepeatable(n.Parents[0])
+	return n.Narrowable && n.Route.Func == nil && p.applies(n) && p.isRepeatable(n.Parents[0])
 }
 
 // suits reports whether what was kept has all the rows and columns that a demand needs.

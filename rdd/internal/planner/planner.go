@@ -65,7 +65,7 @@ type Planner struct {
 // Plan returns the node to run in place of the job's root, which must be prepared.
 func (p Planner) Plan(job plan.Job) *plan.Node {
 	whole := !job.Few && len(job.Partitions) == job.Root.Partitions()
-	return p.pass(newFacts(p.Host, job), job.Root, demand{columns: needing(job.Root.Schema, job.Need), whole: whole, few: job.Few})
+	return p.pass(newFacts(p.Host, job), job.Root, demand{columns: needing(job.Root.Schema, job.Need), whole: whole})
 }
 
 // demand is what is wanted of a node.
@@ -73,7 +73,6 @@ type demand struct {
 	columns columns
 	tests   []sieve.Test
 	whole   bool // every row will be computed, so computing them ahead meets no failure that the job would not
-	few     bool // likely only the first rows will be
 }
 
 // pass is the planning of one job, or of one side of a join that an earlier job gathers.
@@ -141,7 +140,7 @@ type step struct {
 	*plan.Node // as it will run, but with the written parents
 	written    *plan.Node
 	wanted     columns
-	whole, few bool
+	whole      bool
 	rising     [][]sieve.Test // for each input
 	staying    []sieve.Test   // they can get no further than its output
 	built      []*plan.Node   // for each parent; nil until it is built
@@ -150,7 +149,7 @@ type step struct {
 
 func (p *pass) newStep(n *plan.Node, d demand) *step {
 	s := &step{Node: n.Planned(n.Routine, n.Parents...), written: n, rising: make([][]sieve.Test, len(inputs(n))), built: make([]*plan.Node, len(n.Parents))}
-	s.Broadcast, s.whole, s.few = n.Broadcast, d.whole && readsAll(n) || n.Layout == plan.Shuffled, d.few && n.Layout != plan.Shuffled
+	s.Broadcast, s.whole = n.Broadcast, d.whole && readsAll(n) || n.Layout == plan.Shuffled
 	for _, t := range d.tests {
 		p.raise(s, t)
 	}
@@ -165,7 +164,7 @@ func (s *step) replace(routine plan.Routine) { s.Routine, s.changed = routine, t
 
 // demand returns what the step wants of an input.
 func (s *step) demand(input int) demand {
-	return demand{columns: s.wanted.above(s.Node, input), tests: s.rising[input], whole: s.whole, few: s.few}
+	return demand{columns: s.wanted.above(s.Node, input), tests: s.rising[input], whole: s.whole}
 }
 
 // parent returns a step's parent as planned.

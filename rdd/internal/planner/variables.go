@@ -20,9 +20,9 @@ type snapshot struct {
 	partial           bool // some could not be copied
 }
 
-// snapshot notes the variables by which a job computes n.
+// snapshot notes the variables by which a job computes n, or writes it if it is a shuffle.
 func (f *facts) snapshot(n *plan.Node) (s snapshot) {
-	plan.Walk(n, func(above *plan.Node) bool { return above.Layout != plan.Shuffled }, func(above *plan.Node) {
+	plan.Walk(n, func(above *plan.Node) bool { return above == n || above.Layout != plan.Shuffled }, func(above *plan.Node) {
 		for _, of := range above.Funcs() {
 			for i := 0; f.info(of) != nil && i < len(f.info(of).Variables); i++ {
 				if variable := f.info(of).Variables[i]; canCopy(variable) {

@@ -16,8 +16,7 @@ import (
 type WholeKeys struct {
 	Rows, Shuffle *plan.Node         // what the Window reads, and the first shuffle of those
 	Routine       routine.KeyFigures // without its Figures
-	// Summary returns new nodes that compute the figures, since those of an earlier action may be out of date.
-	Summary func() *plan.Node
+	Summary       *plan.Node         // gives them
 }
 
 // lookedUp returns the node to plan in place of n, which is n itself if the rule does not apply.
@@ -31,15 +30,14 @@ func (p *pass) lookedUp(n *plan.Node) *plan.Node {
 	if s := p.snapshot(w.Rows); !isOnly && (s.partial || s.variables != nil) {
 		return n
 	}
-	last := recall(n).side
-	if last == nil || last.action != p.Action {
-		summary := w.Summary()
-		last = &keeping{action: p.Action, rows: new(routine.Small)}
-		if hasPlainKey(summary, len(summary.Schema)) {
+	last := recall(n).gathered
+	if last == nil {
+		last = &keeping{rows: new(routine.Small)}
+		if summary := w.Summary; hasPlainKey(summary, len(summary.Schema)) {
 			p.Engine.Prepare(summary)
 			last.rows.Set(p.Engine.Gather(n.Label, p.pass(p.facts, summary, demand{columns: needing(summary.Schema, nil), whole: true}), nil, p.Room))
 		}
-		remember(n, func(m *memory) { m.side = last })
+		remember(n, func(m *memory) { m.gathered = last })
 	}
 	// A missing value is a key like any other, and cannot be looked up.
 	if figures := last.rows.Rows(); figures == nil || slices.ContainsFunc(figures.Cols[:len(w.Routine.Keys)], batch.Vector.HasMissing) {

@@ -55,7 +55,7 @@ func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 	if isInterpreted && known.info.Loops != nil {
 		caller.Interpret(known.info.Loops(ctx))
 	}
-	if caller.Pure && (len(known.info.Reads) == 0 || !f.writes) {
+	if caller.Pure && !known.info.Varies && (len(known.info.Reads) == 0 || !f.writes) {
 		caller.Recalls(known.works)
 	}
 	if isInterpreted && f.tier != nil {

@@ -24,6 +24,7 @@ type Effects struct {
 	Variables     []reflect.Value // those that it reads
 	Shares        []string        // those of them that what it returns or emits may lead into
 	Pure          bool            // an extra call could not be noticed
+	Varies        bool            // two calls may differ all the same
 	KeepsEmitted  bool            // it never changes what it has emitted
 	WritesArgs    []bool          // for each argument, whether it may change what that leads to
 	Numbers       host.NumberTests
@@ -56,11 +57,11 @@ type analysis struct {
 	changed   bool
 	current   ssa.Instruction
 
-	emitted       set
-	reads, writes map[string]bool
-	variables     []reflect.Value
-	impure        bool
-	numbers       host.NumberTests
+	emitted        set
+	reads, writes  map[string]bool
+	variables      []reflect.Value
+	impure, varies bool
+	numbers        host.NumberTests
 }
 
 // Of returns the effects of calling c, given what its variables hold now.
@@ -82,7 +83,7 @@ func Of(c *machine.Closure) Effects {
 	keepsEmitted := !slices.ContainsFunc(slices.Collect(maps.Keys(reached(a.emitted))), func(o *object) bool { return o.rewritten })
 	union(a.emitted, a.refers[c.Function])
 	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)),
-		Variables: a.variables, Shares: variablesReached(a.emitted), Pure: !a.impure, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function), Numbers: a.numbers}
+		Variables: a.variables, Shares: variablesReached(a.emitted), Pure: !a.impure, Varies: a.varies, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function), Numbers: a.numbers}
 }
 
 // writtenArgs also counts an argument that fn returns, if fn writes another: in a

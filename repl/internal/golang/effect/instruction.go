@@ -33,6 +33,7 @@ func (a *analysis) instruction(fn *machine.Function, u machine.Unit, instr ssa.I
 	case *ssa.Lookup:
 		a.flow(v, load(a.of(u, v.X)))
 	case *ssa.Next:
+		a.varies = a.varies || !v.IsString
 		a.flow(v, load(a.of(u, v.Iter.(*ssa.Range).X)))
 	case *ssa.Store:
 		a.storeThrough(v.Addr, a.of(u, v.Addr), a.of(u, v.Val))

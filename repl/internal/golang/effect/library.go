@@ -19,6 +19,8 @@ import (
 type knowledge struct {
 	// pure matches those for which an extra call could not be noticed, and impure the exceptions.
 	pure, impure *regexp.Regexp
+	// varies matches the pure ones that go by the order of a map, or by chance.
+	varies *regexp.Regexp
 	// keepsReceiver matches methods that only read their receiver, or are made to
 	// share it, and changesReceiver the exceptions.
 	keepsReceiver, changesReceiver *regexp.Regexp
@@ -42,6 +44,7 @@ var known = sync.OnceValue(func() *knowledge {
 			`math(/big|/bits|/cmplx)?|net/(url|netip)|path|reflect|regexp|slices|sort|strconv|strings|unicode(/\w+)?|`+scala),
 			`^\(error\)|^\(\*?time\.\w+\)|^fmt\.(S|Errorf|Append)|^\(fmt\.Stringer|^time\.(Date|Unix|Parse|FixedZone|LoadLocation)|Broadcast\)|rdd\.PartitionID$`),
 		impure: anyOf(in(scala) + `.*(Random|Now|Sleep)`),
+		varies: anyOf(in(`maps|hash/maphash`), `\.Map(Keys|Range)$|\.Seq2?$`),
 		keepsReceiver: anyOf(`^\(\*?(regexp|time|os|log|log/slog|context|net|net/(http|url|netip|textproto)|text/template|html/template|reflect|`+
 			`image/color|index/suffixarray|encoding/(base\d+|binary)|unicode|`+own+`)\.\w+\)`,
 			`^\(\*(strings\.Replacer|sync\.(Mutex|RWMutex|Pool|WaitGroup|Once))\)|^\(\*container/\w+\.(Element|Ring)\)\.(Next|Do)$`,
@@ -96,6 +99,7 @@ func newLibraryFunc(f *types.Func) libraryFunc {
 func (a *analysis) library(site ssa.Instruction, callee *types.Func, args []set) set {
 	f, made := newLibraryFunc(callee), a.made(site)
 	a.impure = a.impure || !known().pure.MatchString(f.name) || known().impure.MatchString(f.name)
+	a.varies = a.varies || known().varies.MatchString(f.name)
 	args = args[:min(len(args), len(f.params))]
 	results, holds := set{}, known().holds.MatchString(f.name)
 	union(results, made)

@@ -20,7 +20,7 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 	origin := c.Function.Origin
 	effects := effect.Of(c)
 	info := &host.Func{Name: origin.Unit.NameOf(origin.SSA), Params: origin.ParamNames(), Results: origin.ResultNames(), Reads: effects.Reads, Writes: effects.Writes,
-		Variables: effects.Variables, Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure, KeepsEmitted: effects.KeepsEmitted, Numbers: effects.Numbers}
+		Variables: effects.Variables, Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure, Varies: effects.Varies, KeepsEmitted: effects.KeepsEmitted, Numbers: effects.Numbers}
 	info.Logic = func() host.Logic { return logic.Of(c) }
 	info.Loops = func(ctx context.Context) *host.Loops {
 		loops, _ := columns.Loops(c, c.Loops(ctx, nil))
