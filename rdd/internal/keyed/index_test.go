@@ -31,7 +31,7 @@ func TestKeysWithOneTagStayApart(t *testing.T) {
 
 func TestTextsThatDifferInOneByte(t *testing.T) {
 	var texts []string
-	for length := range 20 {
+	for length := range 36 {
 		zeros := make([]byte, length)
 		texts = append(texts, string(zeros))
 		for i := range length {

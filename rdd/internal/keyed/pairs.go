@@ -131,7 +131,7 @@ func (p *Pairs) add(ids []int32, values []string, counts []int) {
 				break
 			}
 			if slot^hash <= math.MaxUint32 {
-				if id, value := decodePair(p.at(uint32(slot) - 1)); id == ids[i] && sameText(value, values[i]) {
+				if id, value := decodePair(p.at(uint32(slot) - 1)); id == ids[i] && value == values[i] {
 					break
 				}
 			}

@@ -203,38 +203,26 @@ func doubtValues[T comparable](known []T, ids []int32, values []T, doubted []boo
 }
 
 func doubtTexts(known []string, ids []int32, texts []string, doubted []bool) {
-	if len(known) >= 1<<14 {
-		warmTexts(known, ids)
-	}
 	for row, id := range ids {
-		if id >= 0 && !sameText(known[id], texts[row]) {
+		if id < 0 {
+			continue
+		}
+		a, b := known[id], texts[row]
+		p, q, n := unsafe.Pointer(unsafe.StringData(a)), unsafe.Pointer(unsafe.StringData(b)), len(a)
+		var same bool
+		switch {
+		case n != len(b):
+		case uint(n-4) < 4:
+			same = (load32(p, 0)^load32(q, 0))|(load32(p, n-4)^load32(q, n-4)) == 0
+		case uint(n-8) <= 8:
+			same = (load64(p, 0)^load64(q, 0))|(load64(p, n-8)^load64(q, n-8)) == 0
+		case uint(n-16) <= 16:
+			same = (load64(p, 0)^load64(q, 0))|(load64(p, 8)^load64(q, 8))|(load64(p, n-16)^load64(q, n-16))|(load64(p, n-8)^load64(q, n-8)) == 0
+		default:
+			same = a == b
+		}
+		if !same {
 			doubted[row] = true
 		}
 	}
-}
-
-// warmTexts reads the first byte of each; see Index.warm. It is not inlined, so that its result counts as used.
-//
-//go:noinline
-func warmTexts(known []string, ids []int32) (sum byte) {
-	for _, id := range ids {
-		if s := known[max(id, 0)]; s != "" {
-			sum += s[0]
-		}
-	}
-	return sum
-}
-
-// sameText is a == b, without the call and the branches that take long for short strings.
-func sameText(a, b string) bool {
-	switch p, q, n := unsafe.Pointer(unsafe.StringData(a)), unsafe.Pointer(unsafe.StringData(b)), len(a); {
-	case n != len(b):
-		return false
-	case uint(n-4) < 4:
-		return (load32(p, 0)^load32(q, 0))|(load32(p, n-4)^load32(q, n-4)) == 0
-	case uint(n-8) <= 24:
-		second, third := min(8, n-8), min(16, n-8)
-		return (load64(p, 0)^load64(q, 0))|(load64(p, second)^load64(q, second))|(load64(p, third)^load64(q, third))|(load64(p, n-8)^load64(q, n-8)) == 0
-	}
-	return a == b
 }

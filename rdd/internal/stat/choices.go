@@ -52,12 +52,12 @@ func at[T any](v *batch.Vector, i int) T { return batch.Values[T](*v)[i] }
 type chooser func(chosen *batch.Vector, ids []int32, values batch.Vector) (replaced int)
 
 func (s Spec) chooser() chooser {
-	switch t := s.Args[0].Field.Type; {
-	case t == batch.String:
+	switch s.Args[0].Field.Type {
+	case batch.String:
 		return chooserOf(s.Func, jvm.CompareStrings)
-	case t == batch.Time:
+	case batch.Time:
 		return chooserOf(s.Func, time.Time.Compare)
-	case t == batch.Int || t == batch.Float: // whose Min and Max are extremes
+	case batch.Int, batch.Float: // whose Min and Max are extremes
 		return chooserOf[uint64](s.Func, nil)
 	}
 	prefers := s.preference()

@@ -103,7 +103,7 @@ func (a *quantiles) Add(ids []int32, args []batch.Vector) {
 
 // roomy makes room for n more by doubling. Append grows a long list by a quarter, and so copies each value four times.
 func roomy(list []float64, n int) []float64 {
-	if len(list)+n <= cap(list) {
+	if len(list) < 256 || len(list)+n <= cap(list) {
 		return list
 	}
 	return slices.Grow(list, max(n, 1+len(list)))

@@ -39,7 +39,7 @@ func plainOf[T int32 | int64 | float64](x T) []byte { return unsafecast.Slice[by
 func extremes[T int32 | int64 | float64](values []T) (least, greatest T) {
 	least, greatest = values[0], values[0]
 	for _, x := range values {
-		if !(x >= least && x <= greatest) { // which is rare, and quicker than min and max of floats
+		if within := x >= least && x <= greatest; !within { // that is quicker than min and max of floats
 			least, greatest = min(least, x), max(greatest, x)
 		}
 	}
