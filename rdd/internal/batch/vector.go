@@ -25,7 +25,7 @@ type Coding struct {
 	// Dictionary never changes, so what is learnt of it can be kept by its address. It has
 	// no marks, and may have a value twice, or one that no row has.
 	Dictionary *Vector
-	// Codes has the place in Dictionary of each row's value, which is zero if it is missing.
+	// Codes has the place in Dictionary of each row's value. For a missing one, that is a place of the zero value.
 	Codes []int32
 }
 

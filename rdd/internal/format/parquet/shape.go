@@ -16,6 +16,7 @@ type shape struct {
 	children []*shape
 	leaves   []*cursor // of every leaf beneath
 	elements []any     // of the list being read
+	spare    []any
 }
 
 // newShape returns the shape of the wanted parts of a node.
@@ -82,7 +83,13 @@ func (s *shape) repeat(element func() any) []any {
 	for more := !s.absent(); more; more = s.leaves[0].repeats(s.Repetition) {
 		s.elements = append(s.elements, element())
 	}
-	return append(make([]any, 0, len(s.elements)), s.elements...)
+	n := len(s.elements)
+	if s.spare == nil || n > len(s.spare) {
+		s.spare = make([]any, max(n, 32)) // short lists share an allocation
+	}
+	list := s.spare[:n:n]
+	s.spare = s.spare[copy(list, s.elements):]
+	return list
 }
 
 func (s *shape) present() any {
