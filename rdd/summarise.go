@@ -80,7 +80,7 @@ func (op operation) summarise(n *plan.Node, keys []column.Ref, specs []stat.Spec
 //
 //	r.Window(keys..., aggregates...) *RDD
 //
-// Dependency: a shuffle of every row to its key, and another one back.
+// Dependency: a shuffle of every row to its key, and another one back, unless the planner can spare them.
 // Partitioner: dropped.
 // Scala: df.withColumn("total", sum("units").over(Window.partitionBy("city")))
 func (r *RDD) Window(columns ...any) *RDD {
