@@ -231,6 +231,9 @@ func put(out *batch.Vector, i int, from batch.Vector, j int, found bool) {
 }
 
 func positiveZeros(from batch.Vector) batch.Vector {
+	if !slices.Contains(batch.Values[uint64](from), 1<<63) { // the bits of -0
+		return from
+	}
 	out := batch.Make(from.Type, from.Len())
 	out.Missing = from.Missing
 	keys := batch.Values[float64](out)

@@ -13,11 +13,12 @@ import (
 // recall holds a function's results for the arguments that one task has met.
 type recall struct {
 	// worthwhile is asked once there are rows enough to care.
-	worthwhile func() bool
-	args       keyed.Index
-	results    batch.Batch
-	bytes      int64
-	rows       int
+	worthwhile   func() bool
+	args         keyed.Index
+	results      batch.Batch
+	dictionaries []batch.Vector // the results as they stand, so that a later Agg hashes each once
+	bytes        int64
+	rows         int
 
 	fresh, freshArgs, out batch.Batch
 }
@@ -57,6 +58,13 @@ func (c *Caller) recalled(b *batch.Batch, args []batch.Vector) []batch.Vector {
 		return nil
 	}
 	c.recall = r
+	if len(fresh) > 0 {
+		r.dictionaries = r.results.Slice(0, r.results.N).Cols
+	}
 	r.out.Gather(&r.results, ids)
-	return r.out.Cols
+	results := slices.Clone(r.out.Cols)
+	for i, col := range results {
+		results[i] = col.Coded(&batch.Coding{Dictionary: &r.dictionaries[i], Codes: ids})
+	}
+	return results
 }

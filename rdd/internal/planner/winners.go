@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
 	"github.com/gospark-shell/gospark/rdd/internal/sieve"
@@ -25,9 +26,16 @@ func (p *pass) findWinners(s *step, k routine.Contenders) {
 	}
 	deciding, winners := leading(judge.Schema, width), new(routine.Small)
 	winners.Set(p.Engine.Gather(s.Label, p.pass(p.facts, judge, demand{columns: deciding, whole: true}), deciding.mask(), p.Room))
-	if winners.Rows() != nil {
-		s.rising[0] = append(s.rising[0], sieve.Among(winners, width))
+	if winners.Rows() == nil {
+		return
 	}
+	test := sieve.Among(winners, width)
+	// The test lets by the rows that lack a value. Without those only winners and their ties are left, and none need be held.
+	if every(test.Inputs, func(ref column.Ref) bool { return p.isComplete(s.Parents[0], ref.Column) }) {
+		test.Binding = true
+		s.replace(routine.Contenders{Width: width, N: k.N})
+	}
+	s.rising[0] = append(s.rising[0], test)
 }
 
 // decodesLate reports whether a test of a step's first columns would reach a file that is read

@@ -225,9 +225,14 @@ func (c *contest) keep(kept []bool) {
 		}
 	}
 	if len(rows) < c.held.N {
-		var held batch.Batch
-		held.AppendRows(&c.held, rows)
-		c.held, c.owned, c.heap = held, 0, held.HeapBytes()
+		all := c.held.Slice(0, c.held.N)
+		c.held.Gather(all, rows) // in place, since the rows ascend
+		for _, dropped := range all.Slice(c.held.N, all.N).Cols {
+			if dropped.Type != nil && dropped.Type.HasPointers() && dropped.Type != batch.Time {
+				dropped.Zero() // they would keep their texts alive
+			}
+		}
+		c.owned, c.heap = 0, c.held.HeapBytes()
 	}
 	for _, col := range c.held.Cols {
 		col.Own(c.owned)
