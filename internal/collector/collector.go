@@ -24,8 +24,9 @@ const (
 	firstPercent = 300
 	// leastHeap is the size that the runtime takes a smaller heap to have.
 	leastHeap = 4 << 20
-	// The room is at least leastRoom and an eighth of the heap, and at most the heap and mostExtra.
-	leastRoom, mostExtra = 8 << 20, 64 << 20
+	// The room is at least leastRoom, an eighth of the heap, and half of what the heap has
+	// beyond large. It is at most the heap and mostExtra.
+	leastRoom, large, mostExtra = 8 << 20, 256 << 20, 64 << 20
 	// outside is about what the process takes beside its heap, most of it for its code.
 	outside = 40 << 20
 	// haste is how many percent more memory are worth one percent less time.
@@ -87,7 +88,7 @@ func (p *pacer) price(scanned float64) float64 {
 // share price/room to the time, and the room adds room/(heap+outside) to the memory. The
 // square root makes their weighted sum least.
 func room(heap, price float64) float64 {
-	return min(max(math.Sqrt(haste*price*(heap+outside)), leastRoom, heap/8), heap+mostExtra)
+	return min(max(math.Sqrt(haste*price*(heap+outside)), leastRoom, heap/8, (heap-large)/2), heap+mostExtra)
 }
 
 // reading is the runtime's figures.

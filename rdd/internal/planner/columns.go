@@ -118,7 +118,9 @@ func (wanted columns) reading(tests []sieve.Test) columns {
 func (wanted columns) above(n *plan.Node, input int) columns {
 	schema := inputs(n)[input].Schema
 	flow, ok := n.Flow(input)
-	if !ok {
+	// A sort samples its keys first. If it has few other columns, the shuffles that this writes had better serve the sort too.
+	const fewOthers = 6
+	if k, samples := n.Routine.(routine.Reservoir); !ok || samples && len(schema) <= k.Width+fewOthers {
 		return needing(schema, nil)
 	}
 	theirs := make(columns, len(schema))
