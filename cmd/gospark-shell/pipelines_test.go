@@ -13,7 +13,7 @@ import (
 const pipelinePrelude = `
 calls, bar := sc.LongAccumulator("calls"), 0
 day, picks, liked := time.Time{}, []int{3, 0, 250}, map[string]bool{"fig": true, "plum": false, "": true}
-pattern := regexp.MustCompile("^a.*e")
+pattern := regexp.MustCompile("p[lr].*[mt]")
 func isOdd(n int) bool { return n%2 != 0 }
 func look(r *rdd.RDD) { fmt.Print(crc32.ChecksumIEEE([]byte(fmt.Sprint(r.Glom().Collect()))), " ") }
 func try(number int, questions ...func()) {
@@ -90,9 +90,12 @@ func quotedNames(fields []field) string {
 func (g *pipelines) source() relation {
 	const ints, floats, texts = "int", "float64", "string"
 	sales := []field{{"id", ints}, {"at", "time.Time"}, {"shop", ints}, {"units", ints}, {"price", floats}, {"kind", texts}, {"note", texts}, {"paid", "bool"}}
-	switch g.IntN(8) {
+	switch g.IntN(10) {
 	case 0:
 		return relation{oneOf(g, `sc.Read("shops.parquet")`, `sc.Read("shops.csv")`), []field{{"shop", ints}, {"staff", ints}, {"town", texts}, {"rent", floats}}}
+	case 2:
+		return relation{`sc.Read("events.jsonl").` + oneOf(g, "Join", "LeftOuterJoin") + `(sc.Read("shops.csv").Drop("rent"), On("buyer.age", "shop")).Select("event", "staff", "buyer.home.city")`,
+			[]field{{"event", ints}, {"staff", ints}, {"city", texts}}}
 	case 1:
 		return relation{`sc.Read("events.jsonl").OrderBy("buyer.age").Explode("tags").Select("event", "shop", "tags", "buyer.home.city", "buyer.home.floor")`,
 			[]field{{"event", ints}, {"shop", ints}, {"tags", texts}, {"city", texts}, {"floor", ints}}}

@@ -2,10 +2,10 @@ package main
 
 import (
 	"flag"
-	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -154,22 +154,26 @@ some.Agg(Sum("n")).First()`
 	}
 }
 
-// A function of texts that repeat is called once for each, unless that could be told.
+// A function is called once for a value that repeats, or for a day, unless that could be told.
 func TestResultsAreRecalled(t *testing.T) {
 	t.Parallel()
-	const code = `words := sc.Range(0, 9000, 1, 2).Map(func(i int) string { return strconv.Itoa(i * i % 101) })
-tally := func(f any) { fmt.Println(words.Map(f).Sum()) }
+	const prelude = `zones := []*time.Location{time.UTC, time.FixedZone("east", 5*3600+1800)}
+rows := sc.Range(0, 9000, 1, 3).Map(func(i int) (word string, n int, at time.Time) {
+	return strconv.Itoa(i * i % 101), i % 7, time.Unix(int64(i-1500)*611, int64(i)).In(zones[i/8000])
+})
 calls := 0
-tally(func(w string) int { return strings.Count(w, "1") })
-tally(func(w string) int { calls++; return strings.Count(w, "1") })
-fmt.Println(calls)
-fmt.Println(rdd.Try(func() { tally(func(w string) int { return 1 / strings.Index(w+"7", "7") }) }))`
-	ones := 0
-	for i := range 9000 {
-		ones += strings.Count(fmt.Sprint(i*i%101), "1")
+func try(f any) { fmt.Println(rdd.Try(func() { fmt.Println(rows.WithColumn("x", f).Agg("x", Count(), Sum("n")).OrderBy("x").Collect()) })) }
+`
+	functions := []string{`(word string, n int) string { return word + strconv.Itoa(n) }`, `(word string) int { return 1 / strings.Index(word+"7", "7") }`}
+	for _, result := range []string{`at.Format("2006-01-02")`, `at.Format("Jan 2 3pm")`, `at.Format("04")`, `at.Year(), at.Weekday()`, `at.Day(), at.Hour()`,
+		`at.Truncate(48 * time.Hour)`, `at.Truncate(90 * time.Minute)`, `at.Day(), at.Add(time.Hour).Day()`} {
+		functions = append(functions, `(at time.Time) string { return fmt.Sprint(`+result+`) }`)
 	}
+	code := prelude + "try(func" + strings.Join(functions, ")\ntry(func") + ")\nfmt.Println(calls)"
 	got := shell(t, ".", "", planned("auto", "-e", code)...)
-	if !strings.HasPrefix(got.stdout, fmt.Sprintf("%d\n%[1]d\n9000\n", ones)) || !strings.Contains(got.stdout, `partition 0 on "71"`) {
-		t.Error(got)
+	want := shell(t, ".", "", planned("auto", "-e", strings.ReplaceAll(code, "{ return ", "{ calls++; return "))...)
+	gotLines, wantLines := strings.Split(got.stdout, "\n"), strings.Split(want.stdout, "\n")
+	if last := len(wantLines) - 2; got.status != 0 || len(gotLines) != len(wantLines) || !slices.Equal(gotLines[:last], wantLines[:last]) || len(wantLines[last]) < 5 {
+		t.Error(udiff.Unified("every call", "recalled", want.String(), got.String()))
 	}
 }

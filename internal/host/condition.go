@@ -1,13 +1,18 @@
 package host
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Logic is what a function's code shows of it, given what its variables hold now.
 type Logic struct {
 	// Safe reports that it returns, and does not panic, whatever its arguments.
 	Safe bool
-	// Light reports that it has no loop, and calls nothing of the library's.
+	// Light reports that it has no loop, and calls nothing that takes long.
 	Light bool
+	// Grains has for each parameter an hour or a day if it is a time, and the function gives the same throughout each in UTC; else 0.
+	Grains []time.Duration
 	// Keeps holds wherever the function may return true, or fail. With Exact it holds just
 	// where the function returns true. Its inputs are numbered as Inputs lists them.
 	Keeps  Condition

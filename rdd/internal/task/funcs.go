@@ -20,8 +20,8 @@ type Funcs struct {
 
 type interpreted struct {
 	info  *host.Func
-	index int         // for the tier
-	works func() bool // a call costs more than looking its result up would
+	index int // for the tier
+	logic func() host.Logic
 }
 
 // NewFuncs describes a job's functions, and starts the native tier for the
@@ -35,7 +35,7 @@ func NewFuncs(ctx context.Context, mode host.NativeMode, funcs []*fn.Func) *Func
 			continue
 		}
 		if info := each.Describe(h); info != nil {
-			f.interpreted[each] = interpreted{info, len(values), sync.OnceValue(func() bool { return !info.Logic().Light })}
+			f.interpreted[each] = interpreted{info, len(values), sync.OnceValue(info.Logic)}
 			f.writes = f.writes || len(info.Writes) > 0
 			values = append(values, reflect.ValueOf(each.Value))
 		}
@@ -56,7 +56,7 @@ func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 		caller.Interpret(known.info.Loops(ctx))
 	}
 	if caller.Pure && !known.info.Varies && (len(known.info.Reads) == 0 || !f.writes) {
-		caller.Recalls(known.works)
+		caller.Recalls(known.logic)
 	}
 	if isInterpreted && f.tier != nil {
 		caller.Native = f.tier.Loops(known.index)

@@ -29,11 +29,13 @@ func (s *step) Raw(c int) bool {
 
 // takesRaw reports whether a node holds no rows, and goes by the types of its batches, not by its schema.
 func takesRaw(n *plan.Node) bool {
-	switch n.Routine.(type) {
+	switch k := n.Routine.(type) {
+	case routine.Join:
+		return k.Small != nil
 	case nil:
 		return n.Layout != plan.Shuffled && len(n.Parents) == 1
 	case routine.Pick, routine.Project, routine.Filter, routine.DropNulls, routine.WithColumn, routine.Explode,
-		routine.Map, routine.FlatMap, routine.Combine, routine.Count, sieve.Tests:
+		routine.Map, routine.FlatMap, routine.Combine, routine.Count, routine.KeyFigures, sieve.Tests:
 		return true
 	}
 	return false

@@ -30,7 +30,7 @@ func (f *function) library(callee *ssa.Function, args []*value) *value {
 	case func(float64, float64) float64:
 		return call2(c, fn)
 	default:
-		v := cmp.Or(c.ofTime(fn, callee.Name()), c.ofText(fn))
+		v := cmp.Or(c.ofTime(fn), c.ofText(fn))
 		f.program.callsLibrary = f.program.callsLibrary || v != nil
 		return v
 	}
@@ -43,15 +43,12 @@ type libraryCall struct {
 	mask   *value
 }
 
-func (c libraryCall) ofTime(fn any, name string) *value {
+func (c libraryCall) ofTime(fn any) *value {
 	switch fn := fn.(type) {
 	case func(time.Time) int:
-		if name == "Year" || name == "Day" || name == "YearDay" {
-			return call1(c, byDay(fn))
-		}
 		return call1(c, fn)
 	case func(time.Time) time.Month:
-		return call1(c, byDay(fn))
+		return call1(c, fn)
 	case func(time.Time) time.Weekday:
 		return call1(c, fn)
 	case func(time.Time) int64:
@@ -67,7 +64,7 @@ func (c libraryCall) ofTime(fn any, name string) *value {
 	case func(time.Time, time.Duration) time.Time:
 		return call2(c, fn)
 	case func(time.Time, string) string:
-		return call2(c, formatter())
+		return call2(c, fn)
 	case func(time.Duration) float64:
 		return call1(c, fn)
 	case func(time.Weekday) string:
@@ -138,45 +135,4 @@ func call2[X, Y, R any](c libraryCall, fn func(X, Y) R) *value {
 		}
 	}
 	return v
-}
-
-// byDay returns fn for a function of a time's date alone. A table's times fall on few days,
-// so it works out each day once. It leaves other zones than UTC, whose days vary, to fn.
-func byDay[R any](fn func(time.Time) R) func(time.Time) R {
-	const day, days = 24 * 60 * 60, 2048
-	type entry struct {
-		after  int64 // the number of the next day, so that 0 is no day
-		result R
-	}
-	known := new([days]entry)
-	return func(t time.Time) R {
-		seconds := t.Unix()
-		if seconds < 0 || t.Location() != time.UTC {
-			return fn(t)
-		}
-		after := seconds/day + 1
-		e := &known[after%days]
-		if e.after != after {
-			*e = entry{after, fn(t)}
-		}
-		return e.result
-	}
-}
-
-// formatter returns time.Time.Format, by day for the first layout that it meets if that shows only the date.
-func formatter() func(time.Time, string) string {
-	var first string
-	var format func(time.Time) string
-	return func(t time.Time, layout string) string {
-		if format == nil {
-			first, format = layout, func(t time.Time) string { return t.Format(layout) }
-			if start := time.Unix(0, 0).UTC(); format(start) == format(start.Add(24*time.Hour-1)) {
-				format = byDay(format)
-			}
-		}
-		if layout != first {
-			return t.Format(layout)
-		}
-		return format(t)
-	}
 }

@@ -3,8 +3,10 @@ package logic
 import (
 	"go/types"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -64,7 +66,6 @@ func (f *frame) library(c *ssa.CallCommon, args []value) (result value, safe boo
 	}
 	callee, _ := c.Value.(*ssa.Function)
 	scope, name := nameOf(callee)
-	f.Light = false
 	if scope == "slices" && name == "Contains" {
 		return f.oneOf(args[1], elements(args[0])), isPlain(c.Args[1].Type())
 	}
@@ -105,6 +106,10 @@ func (f *frame) libraryTest(name string, args []value) value {
 		return f.test(host.HasPrefix, args[0], args[1])
 	case "strings.HasSuffix":
 		return f.test(host.HasSuffix, args[0], args[1])
+	case "*regexp.Regexp.MatchString":
+		if prefix, _ := args[0].constant.Interface().(*regexp.Regexp).LiteralPrefix(); prefix != "" && !strings.ContainsRune(prefix, utf8.RuneError) {
+			return value{implies: f.test(host.Contains, args[1], constantOf(prefix)).test}
+		}
 	case "time.Time.Before":
 		return f.compare(host.Less, args[0], args[1])
 	case "time.Time.After":

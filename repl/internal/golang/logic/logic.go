@@ -23,6 +23,7 @@ const mostInstructions = 2000
 type value struct {
 	constant reflect.Value
 	test     *host.Condition // a bool that holds just where this does
+	implies  *host.Condition // a bool that holds only where this does
 	input    *input
 	cell     *cell   // it points to this, or is a slice of it
 	parts    []value // of a tuple
@@ -50,15 +51,16 @@ type search struct {
 
 // Of returns the logic of c, which must be pure.
 func Of(c *machine.Closure) host.Logic {
-	s := &search{Logic: host.Logic{Safe: true, Light: true, Exact: true}, budget: mostInstructions}
+	in := c.Function.Origin.SSA
+	s := &search{Logic: host.Logic{Safe: true, Light: isLight(in), Exact: true}, budget: mostInstructions}
 	var args []value
 	for i, t := range slices.Collect(c.Function.Type.Ins()) {
 		args = append(args, value{input: &input{Input: host.Input{Param: i, Field: -1}, pointer: t.Kind() == reflect.Pointer}})
+		s.Grains = append(s.Grains, grain(in.Params[i]))
 	}
 	s.Keeps = s.call(c, args, func(results []value) host.Condition {
 		if len(results) != 1 { // the last may be an error
-			s.Safe, s.Exact = false, false
-			return host.Constant(true)
+			return s.mayFail()
 		}
 		test, known := s.condition(results[0])
 		s.Exact = s.Exact && known
@@ -69,7 +71,7 @@ func Of(c *machine.Closure) host.Logic {
 
 // mayFail ends a path about which nothing more can be said.
 func (s *search) mayFail() host.Condition {
-	s.Safe, s.Light, s.Exact = false, false, false
+	s.Safe, s.Exact = false, false
 	return host.Constant(true)
 }
 
@@ -157,7 +159,7 @@ func (f *frame) branch(b *ssa.BasicBlock, on value) host.Condition {
 	switch {
 	case !known:
 		f.Exact = false
-		return host.Or(f.jump(b, 0), f.jump(b, 1))
+		return host.Or(host.And(test, f.jump(b, 0)), f.jump(b, 1))
 	case test.Always():
 		return f.jump(b, 0)
 	case test.Never():

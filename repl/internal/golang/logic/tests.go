@@ -18,11 +18,13 @@ func (s *search) number(in host.Input) int {
 	return slices.Index(s.Inputs, in)
 }
 
-// condition returns where a bool is true. If that is not known, it returns the condition that always holds.
+// condition returns where a bool is true. If that is not known, it returns where it may be.
 func (s *search) condition(v value) (test host.Condition, known bool) {
 	switch {
 	case v.constant.Kind() == reflect.Bool:
 		return host.Constant(v.constant.Bool()), true
+	case v.implies != nil:
+		return *v.implies, false
 	case v.input != nil:
 		v = s.test(host.Equal, v, constantOf(true))
 	}
