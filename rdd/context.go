@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"weak"
 
+	"github.com/gospark-shell/gospark/internal/collector"
 	"github.com/gospark-shell/gospark/rdd/internal/cluster"
 	"github.com/gospark-shell/gospark/rdd/internal/explain"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
@@ -56,6 +57,7 @@ func (e *Embedding) NewContext(config Config) (*Context, error) {
 	}
 	sc := &Context{settings: settings, engine: &engine{shell: e, persisted: map[int]weak.Pointer[plan.Node]{}}}
 	sc.budget = &store.Budget{Total: settings.memory, Tasks: settings.cores, Dir: settings.spillDir}
+	collector.Budget(settings.memory)
 	stdin := func() (io.Reader, error) { return sc.shell.host.In() } // not e's: another shell may adopt sc
 	sc.files = filesys.NewSet(filesys.Config{SpillDir: settings.spillDir, Cluster: config.isCluster(), Stdin: stdin})
 	filesys.SweepKilledSaves()

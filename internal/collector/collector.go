@@ -11,11 +11,13 @@
 package collector
 
 import (
+	"cmp"
 	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 const (
@@ -24,14 +26,17 @@ const (
 	firstPercent = 300
 	// leastHeap is the size that the runtime takes a smaller heap to have.
 	leastHeap = 4 << 20
-	// The room is at least leastRoom, an eighth of the heap, and half of what the heap has
-	// beyond large. It is at most the heap and mostExtra.
-	leastRoom, large, mostExtra = 8 << 20, 256 << 20, 64 << 20
+	// The room lies between leastRoom and mostRoom, but is at least half of what the heap has beyond large.
+	leastRoom, mostRoom, large = 8 << 20, 192 << 20, 256 << 20
 	// outside is about what the process takes beside its heap, most of it for its code.
 	outside = 40 << 20
-	// haste is how many percent more memory are worth one percent less time.
-	haste = 4
 )
+
+// allowed is the most room that a budget leaves, or 0. Like the collector it belongs to the process.
+var allowed atomic.Int64
+
+// Budget says how much memory the program means to use. The room for garbage stays within a quarter of that.
+func Budget(bytes int64) { allowed.Store(max(bytes/4, 2*leastRoom)) }
 
 func init() {
 	if os.Getenv("GOGC") == "" {
@@ -57,7 +62,7 @@ func (p *pacer) adjust() {
 	now := read()
 	p.learn(now)
 	heap := max(now.heap, leastHeap)
-	percent := int(100 * room(heap, p.price(now.scanned)) / heap)
+	percent := int(100 * room(heap, haste(now.working)*p.price(now.scanned)) / heap)
 	// Setting it stops the world, which is not worth a small change.
 	if now.percent == p.percent && (8*percent < 7*p.percent || 8*percent > 9*p.percent) {
 		debug.SetGCPercent(percent)
@@ -80,15 +85,20 @@ func (p *pacer) price(scanned float64) float64 {
 	if p.working <= 0 || p.collections <= 0 {
 		return 0
 	}
-	const secondsForByte = 1e-9
+	const secondsForByte = 4e-9
 	return min(p.collecting/p.collections, scanned*secondsForByte) * p.allocated / p.working
 }
 
-// room returns how much may be allocated before the next collection. Collecting adds the
-// share price/room to the time, and the room adds room/(heap+outside) to the memory. The
-// square root makes their weighted sum least.
+// haste returns how many percent more memory are worth one percent less time, after some seconds
+// of work. Fresh memory is slow to touch at first, so it pays only in a program that runs for long.
+func haste(seconds float64) float64 { return min(3+12*seconds*seconds, 128) }
+
+// room returns how much may be allocated before the next collection, at a price that is weighted
+// by haste. Collecting adds the share price/room to the time, and the room adds room/(heap+outside)
+// to the memory. The square root makes their sum least.
 func room(heap, price float64) float64 {
-	return min(max(math.Sqrt(haste*price*(heap+outside)), leastRoom, heap/8, (heap-large)/2), heap+mostExtra)
+	most := float64(min(cmp.Or(allowed.Load(), mostRoom), mostRoom))
+	return max(min(math.Sqrt(price*(heap+outside)), most), leastRoom, heap/8, (heap-large)/2)
 }
 
 // reading is the runtime's figures.

@@ -38,7 +38,7 @@ func TestPace(t *testing.T) {
 func TestRoom(t *testing.T) {
 	const mb = 1 << 20
 	for _, c := range []struct{ heap, price, want float64 }{
-		{5, 0, 8}, {24, 1, 16}, {800, 1, 100}, {100, 1000, 164},
+		{5, 0, 8}, {24, 4, 16}, {800, 1, 272}, {100, 1000, 192},
 	} {
 		if got := room(c.heap*mb, c.price*mb) / mb; got != c.want {
 			t.Errorf("a heap of %v MiB at a price of %v has a room of %v, not %v", c.heap, c.price, got, c.want)

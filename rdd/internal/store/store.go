@@ -12,7 +12,6 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
-	_ "github.com/gospark-shell/gospark/internal/collector" // the slack counts on its pace
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )

@@ -247,7 +247,7 @@ func markDurations(encoded string, leaves []*node) {
 	}
 	for i, leaf := range leaves {
 		if units[i] != 0 && leaf.Meaning == plain && leaf.Physical == meta.Int64 {
-			leaf.Meaning, leaf.Unit = isDuration, units[i]
+			leaf.Meaning, leaf.Unit, leaf.Kind = isDuration, units[i], format.Duration
 		}
 	}
 }
