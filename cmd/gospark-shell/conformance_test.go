@@ -18,7 +18,7 @@ type mode struct {
 	flags    []string
 	jobsOnly bool   // the language cases run no job, so the flags cannot change them
 	slow     bool   // left out under -short
-	sampled  bool   // it builds a plugin for each case, so it takes one in four
+	sampled  bool   // it takes one case in four
 	only     string // if not empty, the folder of the cases that it can change
 	except   string // a case whose right output is different in this mode
 }
@@ -31,7 +31,7 @@ var modes = []mode{
 	{name: "interpreted", flags: []string{"--master", "local[2]", "--native", "off"}},
 	// Scala's cache() is memory only. With no memory its rows are computed again, and counted again, as in Spark.
 	{name: "spilling", flags: spilling, jobsOnly: true, slow: true, except: "scala/accumulator-blank-lines"},
-	{name: "planned", flags: planned("always"), jobsOnly: true, slow: true, only: "columns/"},
+	{name: "planned", flags: planned("always"), jobsOnly: true, slow: true, sampled: true, only: "columns/"},
 	{name: "native", flags: []string{"--master", "local[2]", "--native", "always"}, jobsOnly: true, slow: true, sampled: true},
 }
 

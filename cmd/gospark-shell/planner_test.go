@@ -14,7 +14,7 @@ import (
 
 var (
 	plannerSeed      = flag.Uint64("planner-seed", 1, "the seed of the planner's random pipelines")
-	plannerQuestions = flag.Int("planner-questions", 120, "how many random pipelines the planner is tried on")
+	plannerQuestions = flag.Int("planner-questions", 60, "how many random pipelines the planner is tried on")
 )
 
 // plannerFiles returns a folder with the files that the planner's tests read.

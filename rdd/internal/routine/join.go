@@ -182,11 +182,12 @@ func (m *matcher) emit(b *batch.Batch, streamed, held []int32) {
 		}
 	}
 	result, repeats := &batch.Batch{N: len(held), Cols: m.cols}, !m.table.unique && !m.Unmatched
+	hasGaps := m.KeepStreamed && slices.Contains(held, -1)
 	for c, col := range m.table.rows.Cols[m.Width:] {
-		if codings := m.table.codings; codings != nil && codings[m.Width+c] != nil && !(m.KeepStreamed && slices.Contains(held, -1)) {
+		if codings := m.table.codings; codings != nil && codings[m.Width+c] != nil && !hasGaps {
 			m.gatherCoded(m.heldAt+c, codings[m.Width+c], held)
 		} else {
-			m.gather(m.heldAt+c, col, held, m.KeepStreamed)
+			m.gather(m.heldAt+c, col, held, hasGaps)
 		}
 		repeats = repeats || col.Type != nil && col.Type.Mutable()
 	}
