@@ -1,6 +1,7 @@
 package rdd
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -18,6 +19,7 @@ func (op operation) run(job plan.Job) {
 	defer op.own()
 	op.sc.addActions(1)
 	defer op.sc.addActions(-1)
+	op.subject = cmp.Or(op.subject, job.Root)
 	if plan.Prepare(job.Root, op); job.Partitions == nil {
 		job.Partitions = job.Root.All()
 	}
@@ -161,6 +163,7 @@ func boxed(into []any, schema batch.Schema, rows *batch.Batch) []any {
 
 // partitions returns the exact partition count of a node.
 func (op operation) partitions(n *plan.Node) int {
+	op.subject = cmp.Or(op.subject, n)
 	plan.Settle(n, op)
 	return n.Partitions()
 }

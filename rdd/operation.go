@@ -19,9 +19,10 @@ import (
 // builds its nodes, in this name.
 type operation struct {
 	plan.Label
-	sc     *Context
-	inputs []*plan.Node // of the RDDs that it was called on
-	serial int64        // tells it from every other call
+	sc      *Context
+	inputs  []*plan.Node // of the RDDs that it was called on
+	serial  int64        // tells it from every other call
+	subject *plan.Node   // that it is preparing to run, if any
 }
 
 func (op operation) host() *host.Host { return op.sc.shell.host }

@@ -12,7 +12,7 @@ import (
 func (op operation) planner() planner.Planner {
 	const mostKeyBytes = 64 << 20
 	return planner.Planner{Engine: planning{op}, Host: op.host(), Mode: op.sc.planning, Tracing: op.sc.shell.tracing.Load() != nil,
-		Action: op.serial, Room: min(max(op.sc.budget.Share(), batch.MostBytes), mostKeyBytes)}
+		Action: op.serial, Subject: op.subject, Room: min(max(op.sc.budget.Share(), batch.MostBytes), mostKeyBytes)}
 }
 
 // planning implements planner.Engine.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
@@ -118,9 +119,7 @@ func (wanted columns) reading(tests []sieve.Test) columns {
 func (wanted columns) above(n *plan.Node, input int) columns {
 	schema := inputs(n)[input].Schema
 	flow, ok := n.Flow(input)
-	// A sort samples its keys first. If it has few other columns, the shuffles that this writes had better serve the sort too.
-	const fewOthers = 6
-	if k, samples := n.Routine.(routine.Reservoir); !ok || samples && len(schema) <= k.Width+fewOthers {
+	if !ok {
 		return needing(schema, nil)
 	}
 	theirs := make(columns, len(schema))
@@ -153,36 +152,64 @@ type sharing struct {
 	built   *plan.Node
 }
 
-// findShared finds those nodes. A file is not one, since each step can scan it in its own way.
-func (p *pass) findShared(root *plan.Node, wanted columns) {
-	var order []*plan.Node
-	readers, runs := map[*plan.Node]int{}, map[*plan.Node]bool{}
-	p.shared = map[*plan.Node]*sharing{}
+// running returns the nodes whose routines a job may run, each before its parents.
+func (p *pass) running(root *plan.Node) (nodes []*plan.Node) {
+	runs := map[*plan.Node]bool{}
 	plan.Walk(root, func(n *plan.Node) bool {
 		runs[n] = !n.Keeps() || !p.isStored(n)
 		return runs[n]
 	}, func(n *plan.Node) {
-		order = append(order, n)
-		for i := 0; i < len(n.Parents) && runs[n]; i++ {
-			parent := n.Parents[i]
-			if readers[parent]++; readers[parent] == 2 && (parent.Layout != plan.Source || parent.Keeps()) {
-				p.shared[parent] = new(sharing)
-			}
+		if runs[n] {
+			nodes = append(nodes, n)
 		}
 	})
-	if len(p.shared) == 0 {
-		return
-	}
-	all := map[*plan.Node]columns{root: wanted}
-	for _, n := range slices.Backward(order) {
+	slices.Reverse(nodes)
+	return nodes
+}
+
+// wantedOfEach returns what the running nodes together want of each node, before any filter has moved.
+func (p *pass) wantedOfEach(running []*plan.Node, wanted columns) map[*plan.Node]columns {
+	all := map[*plan.Node]columns{}
+	for i, n := range running {
+		if i > 0 {
+			wanted = all[n]
+		}
 		if n.Keeps() && !p.mayNarrow(n) {
-			all[n] = needing(n.Schema, nil)
+			wanted = needing(n.Schema, nil)
 		}
-		for i := 0; i < len(n.Parents) && runs[n]; i++ {
-			all[n.Parents[i]] = all[n].above(n, i).and(all[n.Parents[i]])
-		}
-		if shared := p.shared[n]; shared != nil {
-			shared.columns = all[n]
+		for i, parent := range n.Parents {
+			all[parent] = wanted.above(n, i).and(all[parent])
 		}
 	}
+	return all
+}
+
+// findShared finds the nodes that several steps read. A file is not one, since each step can scan it in its own way.
+func (p *pass) findShared(root *plan.Node, wanted columns) {
+	running, readers := p.running(root), map[*plan.Node]int{}
+	all := sync.OnceValue(func() map[*plan.Node]columns { return p.wantedOfEach(running, wanted) })
+	p.shared = map[*plan.Node]*sharing{}
+	for _, n := range running {
+		for _, parent := range n.Parents {
+			if readers[parent]++; readers[parent] == 2 && (parent.Layout != plan.Source || parent.Keeps()) {
+				p.shared[parent] = &sharing{columns: all()[parent]}
+			}
+		}
+	}
+}
+
+// sampled returns the columns to plan for the job that samples a sort's keys. Where the action wants
+// few others, they are among them, so that the shuffles which this job writes serve the next one too.
+func (p Planner) sampled(known *facts, rows *plan.Node, width int) columns {
+	const fewOthers = 6
+	keys := leading(rows.Schema, width)
+	if p.Subject == nil || !p.applies(rows) {
+		return keys
+	}
+	later := &pass{Planner: p, facts: known}
+	wanted := keys.and(later.wantedOfEach(later.running(p.Subject), needing(p.Subject.Schema, nil))[rows])
+	if wanted.count() > width+fewOthers {
+		return keys
+	}
+	return wanted
 }

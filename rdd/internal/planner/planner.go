@@ -58,6 +58,8 @@ type Planner struct {
 	Tracing bool
 	// Action tells the action from others. No variable changes between the jobs of one.
 	Action int64
+	// Subject, if not nil, is the node that the action is preparing to run.
+	Subject *plan.Node
 	// Room is how many bytes the keys of a test may take.
 	Room int64
 }
@@ -65,7 +67,12 @@ type Planner struct {
 // Plan returns the node to run in place of the job's root, which must be prepared.
 func (p Planner) Plan(job plan.Job) *plan.Node {
 	whole := !job.Few && len(job.Partitions) == job.Root.Partitions()
-	return p.pass(newFacts(p.Host, job), job.Root, demand{columns: needing(job.Root.Schema, job.Need), whole: whole})
+	known := newFacts(p.Host, job)
+	if k, ok := job.Root.Routine.(routine.Reservoir); ok && !p.Tracing {
+		rows := job.Root.Parents[0]
+		return job.Root.Planned(k, p.pass(known, rows, demand{columns: p.sampled(known, rows, k.Width), whole: whole}))
+	}
+	return p.pass(known, job.Root, demand{columns: needing(job.Root.Schema, job.Need), whole: whole})
 }
 
 // demand is what is wanted of a node.
