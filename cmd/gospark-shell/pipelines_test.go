@@ -25,7 +25,7 @@ func try(number int, questions ...func()) {
 		func() {
 			defer func() {
 				if failure := recover(); failure != nil {
-					fmt.Print("fails ", strings.Contains(fmt.Sprint(failure), "internal error"), " ")
+					fmt.Print("fails ", strings.Contains(fmt.Sprint(failure), "internal error") || strings.HasPrefix(fmt.Sprint(failure), "runtime error"), " ")
 					failed = true
 				}
 			}()

@@ -103,6 +103,9 @@ last := sales.Filter(func(id int) bool { return id >= 590 }).Select("id")
 			`2 │ Collect +│ -e:3 +│ +1 │ +1 │`},
 		{"a shuffle is done again for a job that wants more", "always", `r := sales.OrderBy("shop"); r.Count(); len(r.Collect())`, `2 │ Collect +│ -e:3 +│ +2 │ +0 │`},
 		{"a join's keys serve the next action too", "always", `r := sales.Join(last, On("id"), 2); r.Count(); r.Count()`, `2 │ Count +│ -e:3 +│ +1 │ +2 │`},
+		{"each action may start from another side of a join", "always",
+			`r := sales.Join(sc.Read("sales.parquet").Select("id", "kind").Rename("kind", "other"), On("id"), 2)
+r.Filter(func(other string) bool { return other == "fig" }).Count(); fmt.Println(r.Filter(func(shop int) bool { return shop < 0 }).Count())`, `^0\n`},
 		{"a partitioner's function is not called again", "always",
 			`r := sales.Join(shops, On("shop"), rdd.PartitionerFunc(2, func(k int) int { return k % 2 })); r.Count(); len(r.Collect())`, `1 │ Collect +│ -e:3 +│ +1 │ +2 │`},
 		{"a function that goes by a map's order is not called again", "always",

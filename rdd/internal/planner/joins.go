@@ -25,10 +25,9 @@ func (p *pass) join(s *step, k routine.Join) {
 	if p.reusable(other, s.demand(1-first)) != nil {
 		return
 	}
-	keys := recall(s.written).gathered
-	if keys == nil || !p.isCurrent(keys) || !p.suits(keys, d) {
-		side := s.Parents[first]
-		keys = &keeping{demand: d, snapshot: p.snapshot(side), action: p.Action, rows: new(routine.Small)}
+	side, keys := s.Parents[first], recall(s.written).gathered
+	if keys == nil || keys.node != side || !p.isCurrent(keys) || !p.suits(keys, d) {
+		keys = &keeping{node: side, demand: d, snapshot: p.snapshot(side), action: p.Action, rows: new(routine.Small)}
 		keys.rows.Set(p.Engine.Gather(s.Label, p.parent(s, first), leading(side.Schema, k.Width).mask(), p.Room))
 		remember(s.written, func(m *memory) { m.gathered = keys })
 	}

@@ -20,7 +20,7 @@ type keeping struct {
 	demand
 	snapshot
 	action int64
-	node   *plan.Node     // a shuffle or a cache, as planned
+	node   *plan.Node     // a shuffle or a cache, as planned; or the side of a join that gave the keys
 	rows   *routine.Small // what was gathered: a join's small side or one side's keys, or a Window's figures
 }
 
