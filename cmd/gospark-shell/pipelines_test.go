@@ -13,6 +13,7 @@ import (
 const pipelinePrelude = `
 calls, bar := sc.LongAccumulator("calls"), 0
 day, picks, liked := time.Time{}, []int{3, 0, 250}, map[string]bool{"fig": true, "plum": false, "": true}
+var r *rdd.RDD
 pattern := regexp.MustCompile("p[lr].*[mt]")
 func isOdd(n int) bool { return n%2 != 0 }
 func look(r *rdd.RDD) { fmt.Print(crc32.ChecksumIEEE([]byte(fmt.Sprint(r.Glom().Collect()))), " ") }
@@ -243,5 +244,5 @@ func (g *pipelines) question(number int) string {
 		test := oneOf(g, "*%[1]s > bar", "*%[1]s+1 > bar")
 		lines = append(lines, fmt.Sprintf("over := r.Filter(func(%[1]s *int) bool { return %[1]s != nil && "+test+" }); for _, bar = range []int{5, 1, 9} { look(over) }", r.fields[at].name))
 	}
-	return fmt.Sprintf("func(r *rdd.RDD) { try(%d, func() { %s }) }(%s)", number, strings.Join(lines, " }, func() { "), r.code)
+	return fmt.Sprintf("r = nil; try(%d, func() { r = %s }, func() { %s })", number, r.code, strings.Join(lines, " }, func() { "))
 }

@@ -104,8 +104,8 @@ last := sales.Filter(func(id int) bool { return id >= 590 }).Select("id")
 		{"a shuffle is done again for a job that wants more", "always", `r := sales.OrderBy("shop"); r.Count(); len(r.Collect())`, `2 │ Collect +│ -e:3 +│ +2 │ +0 │`},
 		{"a join's keys serve the next action too", "always", `r := sales.Join(last, On("id"), 2); r.Count(); r.Count()`, `2 │ Count +│ -e:3 +│ +1 │ +2 │`},
 		{"each action may start from another side of a join", "always",
-			`r := sales.Join(sc.Read("sales.parquet").Select("id", "kind").Rename("kind", "other"), On("id"), 2)
-r.Filter(func(other string) bool { return other == "fig" }).Count(); fmt.Println(r.Filter(func(shop int) bool { return shop < 0 }).Count())`, `^0\n`},
+			`r := sales.Join(sales.Union(sales).Select("id", "at").Sample(false, 0.5, 1), On("id"), 2); _ = r.Count()
+fmt.Println(len(r.Filter(func(shop int) bool { return shop < 0 }).Collect()))`, `^0\n`},
 		{"a partitioner's function is not called again", "always",
 			`r := sales.Join(shops, On("shop"), rdd.PartitionerFunc(2, func(k int) int { return k % 2 })); r.Count(); len(r.Collect())`, `1 │ Collect +│ -e:3 +│ +1 │ +2 │`},
 		{"a function that goes by a map's order is not called again", "always",
@@ -153,6 +153,17 @@ limit, rates[0], *factor = 20, 5, 7
 for _, r := range all { fmt.Print(r.Filter(func(id int) bool { return id > 0 }).Agg(Sum("n")).First(), " ") }
 some.Agg(Sum("n")).First()`
 	if got := shell(t, plannerFiles(t), "", planned("always", "-e", code)...); got.stdout != "10 10 10 600 9 9 9 599 100\n" {
+		t.Error(got)
+	}
+}
+
+// Rows that a join adds without a match lack the columns that nothing uses, which its other rows may have.
+func TestFailureOnRowWithoutMatch(t *testing.T) {
+	t.Parallel()
+	const code = `left := sc.Range(0, 50, 1, 1).Map(func(i int) (k, used, unused int) { return i, i, i })
+right := sc.Range(0, 100, 1, 1).Map(func(i int) (k, other int) { return i, i })
+left.RightOuterJoin(right, On("k"), 1).Sample(false, 0.5, 1).Filter(func(used int) bool { return true }).Count()`
+	if got := shell(t, ".", "", "-e", code); !strings.Contains(got.stderr, "column used has a missing value") {
 		t.Error(got)
 	}
 }

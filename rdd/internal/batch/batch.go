@@ -131,6 +131,11 @@ func (b *Batch) Only(need []bool) *Batch {
 func (b *Batch) Gather(src *Batch, rows []int32) {
 	b.Clear()
 	b.AppendRows(src, rows)
+	for c, col := range src.Cols {
+		if col.Type == nil {
+			b.Cols[c] = col // an earlier batch may have had the column
+		}
+	}
 	if src.Origin != nil {
 		b.Origin = func(row int) string { return src.Origin(int(rows[row])) }
 	}
