@@ -166,7 +166,7 @@ func (p *pass) raise(s *step, t sieve.Test) {
 			s.rising[i] = append(s.rising[i], above)
 		}
 	}
-	if !risen && (t.Binding || t.Early) {
+	if !risen && t.Stands() {
 		s.staying = append(s.staying, t)
 	}
 }
@@ -194,7 +194,7 @@ func translated(t sieve.Test, n *plan.Node, input int) (above sieve.Test, whole 
 
 // sifted returns the rows of a planned node after the tests that are worth a step of their own.
 func sifted(n *plan.Node, tests []sieve.Test) *plan.Node {
-	tests = slices.DeleteFunc(slices.Clone(tests), func(t sieve.Test) bool { return !t.Binding && !t.Early })
+	tests = slices.DeleteFunc(slices.Clone(tests), func(t sieve.Test) bool { return !t.Stands() })
 	if len(tests) == 0 {
 		return n
 	}

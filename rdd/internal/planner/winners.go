@@ -45,10 +45,10 @@ func (p *pass) decodesLate(s *step, width int) bool {
 	test := sieve.Test{Inputs: plan.First(width)}
 	n := s.Parents[0]
 	for n.Layout != plan.Source {
-		above, whole := sieve.Test{}, false
-		if len(inputs(n)) == 1 && !n.Keeps() && p.shared[n] == nil && letsBy(n) && p.isQuiet(n) {
-			above, whole = translated(test, n, 0)
+		if len(inputs(n)) != 1 || n.Keeps() || p.shared[n] != nil || !letsBy(n) || !p.isQuiet(n) {
+			return false
 		}
+		above, whole := translated(test, n, 0)
 		if !whole {
 			return false
 		}

@@ -49,7 +49,7 @@ func (tests Tests) start(step plan.Step) (sieves []*sieve) {
 // rows have been read, and passes the needed columns of those that are left to out.
 func sifting(sieves []*sieve, need []bool, out batch.Sink) batch.Sink {
 	for _, s := range slices.Backward(sieves) {
-		if !s.Binding && !s.Early {
+		if !s.Stands() {
 			continue
 		}
 		chooser, after := routine.NewChooser(out), need

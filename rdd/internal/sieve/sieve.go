@@ -39,6 +39,9 @@ type Call struct {
 	Columns []int
 }
 
+// Stands reports whether the test is to be run even on rows that have been read whole.
+func (t Test) Stands() bool { return t.Binding || t.Early }
+
 // Cost orders tests from the cheapest to the dearest.
 func (t Test) Cost() int {
 	switch {
