@@ -1,15 +1,11 @@
 package rdd
 
 import (
-	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
-	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/stat"
 )
 
@@ -20,6 +16,7 @@ type Aggregate struct {
 	prefix  string // of its default name
 	columns []string
 	name    string // given by As
+	ofSet   bool   // it is one of those that an aggregate of Cols or Except stands for
 	spec    stat.Spec
 	framed  string // the call that gave it a frame, such as "Running()"
 	fault   string // what is wrong with its arguments
@@ -41,7 +38,7 @@ func (a Aggregate) failIf(wrong bool, format string, args ...any) Aggregate {
 func (a Aggregate) String() string {
 	quoted := make([]string, len(a.columns))
 	for i, name := range a.columns {
-		quoted[i] = fmt.Sprintf("%q", name)
+		quoted[i] = column.Quoted(name)
 	}
 	return strings.TrimSuffix(a.call+"("+strings.Join(quoted, ", ")+")."+a.framed, ".")
 }
@@ -128,7 +125,9 @@ func SampleStdev(name string) Aggregate {
 //	Corr(x, y) Aggregate
 //
 // Scala: corr("units", "price")
-func Corr(x, y string) Aggregate { return aggregate("Corr", "corr", stat.Corr, x, y) }
+func Corr(x, y string) Aggregate {
+	return aggregate("Corr", "corr", stat.Corr, x, y).failIf(column.IsSet(x) && column.IsSet(y), "only one of the two may stand for several columns")
+}
 
 // Min is the least value of a column of any type that has an order.
 //
@@ -218,7 +217,8 @@ func (a Aggregate) shifted(n []int) Aggregate {
 // Scala: $"units" / sum("units").over(window)
 func Share(name string) Aggregate { return aggregate("Share", "share", stat.Share, name) }
 
-// As names an aggregate's column. Without it, Sum("units") is named sum_units.
+// As names an aggregate's column. Without it, Sum("units") is named sum_units. For an
+// aggregate of Cols or Except, the name takes the place of "sum" before each column's.
 //
 //	aggregate.As(name) Aggregate
 //
@@ -250,75 +250,4 @@ func (a Aggregate) within(call string, rows int) Aggregate {
 		failIf(a.spec.Func >= stat.RowNumber, "%s gives each row a value of its own, so it takes no frame", a.call)
 	a.framed, a.spec.Frame = call, rows
 	return a
-}
-
-// specs checks aggregates against the rows of n, and describes their columns.
-func (op operation) specs(n *plan.Node, aggregates []Aggregate, inWindow bool) (specs []stat.Spec, results batch.Schema) {
-	short := map[string]string{} // the path behind each default name
-	for _, a := range aggregates {
-		switch {
-		case a.call == "":
-			op.Failf("an aggregate is empty: make one with a function such as Count or Sum")
-		case a.fault != "":
-			op.Failf("%s: %s", a, a.fault)
-		case !inWindow && (a.framed != "" || a.spec.Func >= stat.RowNumber):
-			op.Failf("%s gives a value for each row, so it belongs in Window", a)
-		}
-		spec, name, full := a.spec, a.prefix, a.prefix
-		for _, given := range a.columns {
-			arg := op.argument(n, a, given)
-			spec.Args = append(spec.Args, arg)
-			if spec.Func != stat.Rank {
-				name, full = name+"_"+arg.Field.Name, full+"_"+strings.ReplaceAll(arg.Path, ".", "_")
-			}
-		}
-		if earlier, taken := short[name]; taken && earlier != full {
-			name = full
-		}
-		result := spec.Result()
-		result.Name = cmp.Or(a.name, name)
-		short[result.Name] = full
-		specs, results = append(specs, spec), append(results, result)
-	}
-	return specs, results
-}
-
-// argument returns a column as an aggregate takes it.
-func (op operation) argument(n *plan.Node, a Aggregate, name string) column.Ref {
-	arg := op.ref(n, name).Dereferenced()
-	var err error
-	switch a.spec.Func {
-	case stat.Sum, stat.Mean, stat.Stdev, stat.SampleStdev, stat.Corr, stat.Quantile:
-		return op.numeric(n, a, arg)
-	case stat.Share:
-		if arg = op.numeric(n, a, arg); arg.Field.Type != batch.Float {
-			arg = arg.As(batch.Float)
-		}
-	case stat.CountDistinct:
-		arg, err = arg.AsKey(), arg.Field.Type.KeyFault()
-	case stat.Rank:
-		arg, err = arg.AsKey(), arg.Field.Type.OrderFault()
-	case stat.Min, stat.Max:
-		err = arg.Field.Type.OrderFault()
-	}
-	if err != nil {
-		op.Failf("%s: %w", a, err)
-	}
-	if f := a.spec.Func; f == stat.Rank || f == stat.Min || f == stat.Max {
-		op.checkSortBy(batch.Schema{arg.Field})
-	}
-	return arg
-}
-
-func (op operation) numeric(n *plan.Node, a Aggregate, arg column.Ref) column.Ref {
-	arg = op.finder(n).Typed(arg)
-	switch t := arg.Field.Type; {
-	case t.Kind() == reflect.Interface:
-		return arg.As(batch.Float)
-	case t == batch.String && arg.Field.WhyText != "":
-		op.Failf("%s needs numbers, and %s", a, arg.Field.WhyText)
-	case !t.IsNumber():
-		op.Failf("%s needs numbers, and column %s is %s: make numbers of it with WithColumn first", a, arg.Path, arg.Field.Shown())
-	}
-	return arg
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
@@ -26,6 +27,9 @@ func optional[T any](op operation, given []T, otherwise T) T {
 func describe(argument any) string {
 	if argument == nil {
 		return "nil"
+	}
+	if name, ok := argument.(string); ok && column.IsSet(name) {
+		return column.Quoted(name)
 	}
 	t := reflect.TypeOf(argument)
 	if t.Kind() == reflect.Func {

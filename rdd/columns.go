@@ -29,6 +29,21 @@ func (r *RDD) Select(names ...string) *RDD {
 	return op.result(op.pick(r.node, op.refs(r.node, names)))
 }
 
+// Cols stands for the columns that match any of the globs, in the table's order, wherever
+// a list of names goes. In a glob, * is any text, ? any character, and [a-c] one of those.
+// One that is a column's name means that column, and one that matches none is an error.
+// An aggregate of Cols is an aggregate for each column but the keys.
+//
+//	Cols(globs...) string
+//
+// Scala: df.select(df.colRegex("`wk.*`"))
+func Cols(globs ...string) string { return column.Matching(globs) }
+
+// Except stands for the columns that Cols would leave out.
+//
+//	Except(globs...) string
+func Except(globs ...string) string { return column.Others(globs) }
+
 // isStruct reports whether each row is one struct with fields to show.
 func isStruct(row batch.Schema) bool {
 	return len(row) == 1 && column.HasFields(row[0].Type)
@@ -71,7 +86,7 @@ func (r *RDD) Named(names ...string) *RDD {
 	schema := slices.Clone(rows.Schema)
 	for i, name := range names {
 		if name != "" {
-			schema[i].Name = name
+			schema[i].Name = op.newName(name)
 		}
 	}
 	return op.result(op.inPlace(schema, nil, rows))

@@ -12,6 +12,18 @@ func ExampleRDD_Drop() {
 	// Output: [(Oslo,2.5) (Lima,4) (Oslo,3.5) (Oslo,3)]
 }
 
+func ExampleCols() {
+	scores := sc.Parallelize([]rdd.Row{{"Ada", 5, 7}, {"Ben", 4, 9}}).Named("pupil", "wk1", "wk2")
+	fmt.Println(scores.Agg(rdd.Mean(rdd.Cols("wk*"))).Collect())
+	// Output: [(4.5,8)]
+}
+
+func ExampleExcept() {
+	scores := sc.Parallelize([]rdd.Row{{"Ada", 5, 7}, {"Ben", 4, 9}}).Named("pupil", "wk1", "wk2")
+	fmt.Println(scores.Select("wk2", rdd.Except("wk2")).Collect())
+	// Output: [(7,Ada,5) (9,Ben,4)]
+}
+
 func ExampleRDD_Rename() {
 	sales := sc.Parallelize([]rdd.Row{{"Oslo", 3}, {"Lima", 1}, {"Oslo", 2}, {"Oslo", 7}}).Named("city", "units")
 	fmt.Println(sales.Rename("city", "town").Select("town").Collect())

@@ -34,10 +34,11 @@ func (op operation) splitOns(arguments []any) (ons []JoinKey, others []any) {
 		switch argument := argument.(type) {
 		case JoinKey:
 			if len(argument.right) > 1 {
-				op.Failf("On takes one column of each RDD: for several, write On(%q), On(%q)", argument.left, argument.right[0])
+				op.Failf("On takes one column of each RDD: for several, write On(%s), On(%s)", column.Quoted(argument.left), column.Quoted(argument.right[0]))
 			}
 			ons = append(ons, argument)
 		case string:
+			op.Must(column.CheckOne(argument))
 			op.Failf("to match rows by a column, write On(%q)", argument)
 		default:
 			others = append(others, argument)

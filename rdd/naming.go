@@ -25,7 +25,29 @@ func (op operation) ref(n *plan.Node, name string) column.Ref {
 	return ref
 }
 
+// expanded replaces each Cols and Except among names with the names of its columns, but for the keys.
+func (op operation) expanded(n *plan.Node, names []string, keys ...column.Ref) (plain []string) {
+	for _, name := range names {
+		if !column.IsSet(name) {
+			plain = append(plain, name)
+			continue
+		}
+		members, err := op.finder(n).Members(name)
+		op.Must(err)
+		for _, key := range keys {
+			members = slices.DeleteFunc(members, func(member string) bool { return member == key.Path })
+		}
+		if len(members) == 0 {
+			op.Failf("%s leaves no column but the keys", column.Quoted(name))
+		}
+		plain = append(plain, members...)
+	}
+	return plain
+}
+
+// refs is ref for a list of names, among which Cols and Except may stand.
 func (op operation) refs(n *plan.Node, names []string) []column.Ref {
+	names = op.expanded(n, names)
 	refs := make([]column.Ref, len(names))
 	for i, name := range names {
 		refs[i] = op.ref(n, name)

@@ -36,15 +36,16 @@ func (r *RDD) OrderBy(columns ...any) *RDD {
 }
 
 func (op operation) ordering(n *plan.Node, arguments []any) ordering {
-	o, afterName := ordering{rows: n}, false
+	o, named := ordering{rows: n}, 0 // the columns of the argument before
 	for _, argument := range flattened(arguments) {
+		var refs []column.Ref
 		name, isName := argument.(string)
 		order, isOrder := argument.(Order)
 		switch {
 		case isName:
-			o.by, o.directions = append(o.by, op.ref(n, name).AsKey()), append(o.directions, false)
-		case isOrder && afterName:
-			o.directions[len(o.by)-1] = order == Desc
+			refs = op.refs(n, []string{name})
+		case isOrder && named > 0:
+			copy(o.directions[len(o.by)-named:], slices.Repeat([]bool{order == Desc}, named))
 		case isOrder:
 			op.Failf("Asc or Desc goes after the name of a column, as in OrderBy(%q, Desc)", n.Schema[0].Name)
 		case isFunc(argument):
@@ -52,7 +53,10 @@ func (op operation) ordering(n *plan.Node, arguments []any) ordering {
 		default:
 			op.Failf("%s is not the name of a column, Asc or Desc", describe(argument))
 		}
-		afterName = isName
+		for _, ref := range refs {
+			o.by, o.directions = append(o.by, ref.AsKey()), append(o.directions, false)
+		}
+		named = len(refs)
 	}
 	if o.by == nil {
 		op.Failf("name at least one of the columns %q", n.Schema.Names())

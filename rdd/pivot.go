@@ -34,9 +34,14 @@ func (r *RDD) Pivot(columns ...any) *RDD {
 	if len(names) == 0 || len(aggregates) != 1 {
 		op.Failf(`it takes the keys, the column whose values become columns, and one aggregate, as in Pivot("city", "product", Sum("units"))`)
 	}
-	keys, width := op.keys(r.node, names), len(names)-1
+	last := names[len(names)-1]
+	keys := op.keys(r.node, append(op.expanded(r.node, names[:len(names)-1], op.ref(r.node, last)), last))
+	width := len(keys) - 1
 	op.checkOrder(column.Schema(keys[width:]))
-	specs, results := op.specs(r.node, aggregates, false)
+	specs, results := op.specs(r.node, keys, aggregates, false)
+	if len(specs) > 1 {
+		op.Failf("it takes one aggregate, and %s stands for %d", aggregates[0], len(specs))
+	}
 	refusal := fmt.Sprintf("%s has more than %s values, and each would be a column: Filter the rows first, or make it a key of Agg",
 		keys[width].Field.Name, core.Digits(mostPivotColumns))
 	few := op.inPlace(r.node.Schema, routine.FewValues{Column: keys[width], Most: mostPivotColumns, Refusal: refusal}, r.node)

@@ -27,8 +27,9 @@ func (r *RDD) Agg(columns ...any) *RDD {
 	if len(names)+len(aggregates) == 0 {
 		op.Failf("give it keys, aggregates or both, as in Agg(%q, Count())", r.node.Schema[0].Name)
 	}
-	specs, results := op.specs(r.node, aggregates, false)
-	summary := op.summarise(r.node, op.keys(r.node, names), specs, results)
+	keys := op.keys(r.node, names)
+	specs, results := op.specs(r.node, keys, aggregates, false)
+	summary := op.summarise(r.node, keys, specs, results)
 	if len(summary.Schema) == 1 {
 		return op.unplaced(summary)
 	}
@@ -39,7 +40,9 @@ func (op operation) keysAndAggregates(n *plan.Node, arguments []any) (keys []str
 	for _, argument := range flattened(arguments) {
 		switch argument := argument.(type) {
 		case string:
-			if aggregates != nil {
+			if aggregates != nil && column.IsSet(argument) {
+				op.Failf("the keys come before the aggregates, so %s is out of place", column.Quoted(argument))
+			} else if aggregates != nil {
 				op.Failf("the keys come before the aggregates, so %q is out of place. To name an aggregate, write .As(%[1]q)", argument)
 			}
 			keys = append(keys, argument)
@@ -91,7 +94,7 @@ func (r *RDD) Window(columns ...any) *RDD {
 		op.Failf("give it an aggregate after the keys, as in Window(%q, RowNumber())", from.Schema[0].Name)
 	}
 	keys := op.sortableKeys(from, names)
-	specs, results := op.specs(from, aggregates, true)
+	specs, results := op.specs(from, keys, aggregates, true)
 	schema := slices.Concat(from.Schema, results)
 	if len(keys) == 0 {
 		return op.result(op.narrow(schema, routine.Window{Columns: specs}, op.byKey(from, 0, 1)))

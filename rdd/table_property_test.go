@@ -56,6 +56,18 @@ func (g verbs) columns(least, most int) (indexes []int, names []string) {
 	return indexes, names
 }
 
+// keys is columns, but may give their names as a Cols or an Except.
+func (g verbs) keys(least, most int) (indexes []int, names []string) {
+	indexes, names = g.columns(least, most)
+	if len(names) == 0 || g.IntN(3) > 0 {
+		return indexes, names
+	}
+	slices.Sort(indexes)
+	others := slices.DeleteFunc(slices.Clone(tableColumns), func(name string) bool { return slices.Contains(names, name) })
+	names[0] = strings.ToUpper(names[0]) + "*"
+	return indexes, []string{[]string{rdd.Cols(names...), rdd.Except(others...)}[g.IntN(2)]}
+}
+
 func (g verbs) summary() summary {
 	c := g.IntN(len(tableColumns))
 	all := summaries(tableColumns[c], c, c >= firstNumber)
@@ -63,7 +75,7 @@ func (g verbs) summary() summary {
 }
 
 func (g verbs) agg(r *rdd.RDD, t table) trial {
-	keys, names := g.columns(0, 3)
+	keys, names := g.keys(0, 3)
 	chosen := []summary{g.summary(), g.summary(), g.summary()}
 	return trial{fmt.Sprint("Agg", names, chosen[0], chosen[1], chosen[2]),
 		r.Agg(names, chosen[0].Aggregate, chosen[1].Aggregate, chosen[2].Aggregate), t.agg(keys, chosen), false}
@@ -93,7 +105,7 @@ func (g verbs) windowed(rows int) windowed {
 }
 
 func (g verbs) window(r *rdd.RDD, t table) trial {
-	keys, names := g.columns(0, 2)
+	keys, names := g.keys(0, 2)
 	a, b := g.windowed(len(t)), g.windowed(len(t))
 	return trial{fmt.Sprint("Window", names, a, b), r.Window(names, a.Aggregate, b.Aggregate), t.window(keys, []windowed{a, b}), true}
 }
@@ -114,7 +126,7 @@ func (g verbs) limit(r *rdd.RDD, t table) trial {
 	if g.IntN(3) > 0 {
 		from = g.order(r, t)
 	}
-	keys, names := g.columns(0, 2)
+	keys, names := g.keys(0, 2)
 	n, skipped := []int{0, 1, 2, 20, len(t) / 2}[g.IntN(5)], g.IntN(4)
 	model := from.model.limit(n, keys)
 	return trial{fmt.Sprint(from.what, " Limit", n, names), from.rdd.Limit(n, names...).Offset(skipped), model[min(skipped, len(model)):], true}

@@ -25,7 +25,7 @@ func (r *RDD) Drop(names ...string) *RDD {
 		op.Failf("name at least one of the columns %q", rows.Schema.Names())
 	}
 	dropped := make([]bool, len(rows.Schema))
-	for _, name := range names {
+	for _, name := range op.expanded(rows, names) {
 		dropped[op.column(rows, name)] = true
 	}
 	kept := slices.DeleteFunc(column.All(rows.Schema), func(ref column.Ref) bool { return dropped[ref.Column] })
@@ -64,6 +64,7 @@ func (op operation) newName(name string) string {
 	if name == "" {
 		op.Failf("a column's name cannot be empty")
 	}
+	op.Must(column.CheckOne(name))
 	return name
 }
 
@@ -133,7 +134,7 @@ func (r *RDD) FillNulls(value any, names ...string) *RDD {
 	columns := upTo(0, len(rows.Schema))
 	if len(names) > 0 {
 		columns = columns[:0]
-		for _, name := range names {
+		for _, name := range op.expanded(rows, names) {
 			columns = append(columns, op.column(rows, name))
 		}
 	}

@@ -29,10 +29,15 @@ func (e *Unknown) Error() string {
 	if nearest := e.nearest(); nearest != "" {
 		return fmt.Sprintf("%s; did you mean %q?", text, nearest)
 	}
+	return text + among(e.Among)
+}
+
+// among ends a message with the names that there are.
+func among(names []string) string {
 	const most = 20
-	text += fmt.Sprintf(" among %q", e.Among[:min(len(e.Among), most)])
-	if len(e.Among) > most {
-		text += fmt.Sprintf(" and %d more", len(e.Among)-most)
+	text := fmt.Sprintf(" among %q", names[:min(len(names), most)])
+	if len(names) > most {
+		text += fmt.Sprintf(" and %d more", len(names)-most)
 	}
 	return text
 }

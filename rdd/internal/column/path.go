@@ -64,12 +64,17 @@ func HasFields(t *batch.Type) bool {
 	return t.Kind() == reflect.Struct && !t.Go.ConvertibleTo(batch.Time.Go) && t.Go.NumField() > 0
 }
 
+var errNoNames = errors.New("the cells of a Row that a function returned have no names: give them some with Named")
+
 // Find tries a name as it is, then ignoring case, spaces and underscores, then as
 // a path, and then ignoring all but letters and digits. The fields of a lone
 // struct count as columns.
 func (f Finder) Find(name string) (Ref, error) {
 	if f.Row.IsOpen() {
-		return Ref{}, errors.New("the cells of a Row that a function returned have no names: give them some with Named")
+		return Ref{}, errNoNames
+	}
+	if err := CheckOne(name); err != nil {
+		return Ref{}, err
 	}
 	if len(f.Row) > 1 || !HasFields(f.Row[0].Type) {
 		return f.among(f.Row.Names(), func(c int) Ref { return At(f.Row, c) }, name)

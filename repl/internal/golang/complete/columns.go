@@ -52,7 +52,7 @@ func takesColumnAt(method string, position int) bool {
 }
 
 // isAggregate reports whether e is one of the shell's own functions that make an
-// aggregate or an On, and not a user's of the same name.
+// aggregate, an On or a Cols, and not a user's of the same name.
 func (c Completer) isAggregate(e ast.Expr) bool {
 	id, ok := e.(*ast.Ident)
 	return ok && slices.ContainsFunc(c.Members(""), func(m session.Binding) bool { return m.Name == id.Name && isOwnAggregate(m) })
@@ -60,7 +60,7 @@ func (c Completer) isAggregate(e ast.Expr) bool {
 
 func isOwnAggregate(m session.Binding) bool {
 	return session.IsPreloaded(m.Name) && m.Kind == "var" &&
-		(strings.HasSuffix(m.Type, ") rdd.Aggregate") || strings.HasSuffix(m.Type, ") rdd.JoinKey"))
+		(strings.HasSuffix(m.Type, ") rdd.Aggregate") || strings.HasSuffix(m.Type, ") rdd.JoinKey") || m.Type == "func(globs ...string) string")
 }
 
 // takesRow lists the operators whose function may name the columns that it wants.

@@ -1,0 +1,107 @@
+package rdd
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+	"github.com/gospark-shell/gospark/rdd/internal/stat"
+)
+
+// specs checks aggregates against the rows of n, and describes their columns.
+func (op operation) specs(n *plan.Node, keys []column.Ref, aggregates []Aggregate, inWindow bool) (specs []stat.Spec, results batch.Schema) {
+	var each []Aggregate
+	for _, a := range aggregates {
+		op.checkAggregate(a, inWindow)
+		each = append(each, op.forEachColumn(n, keys, a)...)
+	}
+	short := map[string]string{} // the path behind each default name
+	for _, a := range each {
+		spec, name, full := a.spec, a.prefix, a.prefix
+		for _, given := range a.columns {
+			arg := op.argument(n, a, given)
+			spec.Args = append(spec.Args, arg)
+			if spec.Func != stat.Rank || a.ofSet {
+				name, full = name+"_"+arg.Field.Name, full+"_"+strings.ReplaceAll(arg.Path, ".", "_")
+			}
+		}
+		if earlier, taken := short[name]; taken && earlier != full {
+			name = full
+		}
+		result := spec.Result()
+		result.Name = cmp.Or(a.name, name)
+		short[result.Name] = full
+		specs, results = append(specs, spec), append(results, result)
+	}
+	return specs, results
+}
+
+func (op operation) checkAggregate(a Aggregate, inWindow bool) {
+	switch {
+	case a.call == "":
+		op.Failf("an aggregate is empty: make one with a function such as Count or Sum")
+	case a.fault != "":
+		op.Failf("%s: %s", a, a.fault)
+	case !inWindow && (a.framed != "" || a.spec.Func >= stat.RowNumber):
+		op.Failf("%s gives a value for each row, so it belongs in Window", a)
+	}
+	op.Must(column.CheckOne(a.name))
+}
+
+// forEachColumn returns the aggregates that one of Cols or Except stands for, or else a itself.
+func (op operation) forEachColumn(n *plan.Node, keys []column.Ref, a Aggregate) (each []Aggregate) {
+	i := slices.IndexFunc(a.columns, column.IsSet)
+	if i < 0 {
+		return []Aggregate{a}
+	}
+	a.prefix, a.name, a.ofSet = cmp.Or(a.name, a.prefix), "", true
+	for _, name := range op.expanded(n, a.columns[i:i+1], keys...) {
+		a.columns = slices.Concat(a.columns[:i], []string{name}, a.columns[i+1:])
+		each = append(each, a)
+	}
+	return each
+}
+
+// argument returns a column as an aggregate takes it.
+func (op operation) argument(n *plan.Node, a Aggregate, name string) column.Ref {
+	arg := op.ref(n, name).Dereferenced()
+	var err error
+	switch a.spec.Func {
+	case stat.Sum, stat.Mean, stat.Stdev, stat.SampleStdev, stat.Corr, stat.Quantile:
+		return op.numeric(n, a, arg)
+	case stat.Share:
+		if arg = op.numeric(n, a, arg); arg.Field.Type != batch.Float {
+			arg = arg.As(batch.Float)
+		}
+	case stat.CountDistinct:
+		arg, err = arg.AsKey(), arg.Field.Type.KeyFault()
+	case stat.Rank:
+		arg, err = arg.AsKey(), arg.Field.Type.OrderFault()
+	case stat.Min, stat.Max:
+		err = arg.Field.Type.OrderFault()
+	}
+	if err != nil {
+		op.Failf("%s: %w", a, err)
+	}
+	if f := a.spec.Func; f == stat.Rank || f == stat.Min || f == stat.Max {
+		op.checkSortBy(batch.Schema{arg.Field})
+	}
+	return arg
+}
+
+func (op operation) numeric(n *plan.Node, a Aggregate, arg column.Ref) column.Ref {
+	arg = op.finder(n).Typed(arg)
+	switch t := arg.Field.Type; {
+	case t.Kind() == reflect.Interface:
+		return arg.As(batch.Float)
+	case t == batch.String && arg.Field.WhyText != "":
+		op.Failf("%s needs numbers, and %s", a, arg.Field.WhyText)
+	case !t.IsNumber():
+		op.Failf("%s needs numbers, and column %s is %s: make numbers of it with WithColumn first", a, arg.Path, arg.Field.Shown())
+	}
+	return arg
+}
