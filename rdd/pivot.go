@@ -20,7 +20,7 @@ const mostPivotColumns = 1000
 
 // Pivot is Agg with a column for each value of the last name, in ascending order.
 // Rows in which that value is missing are left out. A cell that has no rows is
-// missing, or 0 for a count. Unlike any other transformation it runs a job at
+// missing, or 0 for a count. Unlike most transformations it runs a job at
 // once, to learn the columns, and it refuses more than 1,000.
 //
 //	r.Pivot(keys..., name, aggregate) *RDD

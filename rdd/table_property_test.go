@@ -161,7 +161,7 @@ func (g verbs) join(left *rdd.RDD, t table) trial {
 }
 
 func (g verbs) trial() trial {
-	all := []func(*rdd.RDD, table) trial{g.agg, g.agg, g.pivot, g.window, g.window, g.order, g.limit, g.join, g.join}
+	all := []func(*rdd.RDD, table) trial{g.agg, g.agg, g.pivot, g.window, g.window, g.order, g.limit, g.extract, g.join, g.join}
 	return all[g.IntN(len(all))](g.table())
 }
 

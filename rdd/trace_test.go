@@ -1,6 +1,7 @@
 package rdd_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -33,7 +34,7 @@ func output(t *testing.T, f func()) string {
 }
 
 // arguments has a call of each operator on pairs of ints, with "values" first if
-// it is to be made on their values, or "lists" if on their groups.
+// it is to be made on their values, "lists" if on their groups, or "texts" if on values as text.
 func arguments(other *rdd.RDD, dir func() string) map[string][]any {
 	same := func(part []Row) []Row { return part }
 	key := func(k, v int) int { return v % 3 }
@@ -51,6 +52,7 @@ func arguments(other *rdd.RDD, dir func() string) map[string][]any {
 		"Reduce": {"values", mix}, "Fold": {"values", 1, mix}, "Aggregate": {"values", 1, mix, add}, "Histogram": {"values", 3},
 		"TreeReduce": {"values", mix}, "TreeAggregate": {"values", 1, mix, add},
 		"Drop": {"key"}, "Rename": {"key", "k"}, "WithColumn": {"sum", add}, "FillNulls": {0}, "Explode": {"lists", "value"},
+		"Extract": {"texts", "value", `(\d)`},
 		"OrderBy": {"value", rdd.Desc}, "Limit": {2, "key"}, "Offset": {5}, "Agg": {"key", rdd.Median("value")},
 		"Window": {"key", rdd.Lag("value")}, "Pivot": {"key", "value", rdd.Count()},
 		"Foreach": {mix}, "ForeachPartition": {same}, "SetName": {"name"}, "Preview": {3},
@@ -71,6 +73,9 @@ func callOperator(name string, r *rdd.RDD, args []any) any {
 	}
 	if len(args) > 0 && args[0] == "lists" {
 		r, args = r.GroupByKey(), args[1:]
+	}
+	if len(args) > 0 && args[0] == "texts" {
+		r, args = r.MapValues(func(v int) string { return fmt.Sprint("no. ", v) }), args[1:]
 	}
 	in := make([]reflect.Value, len(args))
 	for i, arg := range args {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/display"
+	"github.com/gospark-shell/gospark/rdd/internal/extract"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
@@ -45,6 +46,8 @@ func verbPurpose(s *step) (title, remark string) {
 		return "each missing value is filled", ""
 	case routine.Explode:
 		return "a row for each element", ""
+	case extract.Groups:
+		return "each group of the pattern becomes a column", ""
 	case *routine.Skip:
 		return fmt.Sprintf("the first %s are dropped", core.Count(k.N, "row")), ""
 	case routine.Place:

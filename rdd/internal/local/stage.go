@@ -64,6 +64,11 @@ func (s *stage) run(outer context.Context, body taskBody, deliver func(int, *bat
 		s.update(func() {})
 		workers.Wait()
 		stopWaking()
+		for _, undelivered := range s.slots {
+			if s.job.traced == nil {
+				s.job.ledger.Tally(undelivered.report)
+			}
+		}
 		if s.grace != nil {
 			s.grace.Stop()
 		}

@@ -95,6 +95,7 @@ type Node struct {
 	starts  []int // for Concatenated: the first partition of each parent
 	state   State
 	counted map[int]bool // the partitions that have added to accumulators
+	tallies tallies
 }
 
 var lastID atomic.Int64
@@ -252,6 +253,8 @@ type Step interface {
 	OfferRange(first, by int, most uint64) (taken int)
 	// Skipped returns the place for a source to count what it leaves unread.
 	Skipped() *Skipped
+	// Tally returns the place for a Tallier to count in.
+	Tally() *Tally
 	// Expected returns the number of rows of input i, or 0 if it is not known.
 	Expected(i int) int
 	// Caller returns the means to call one of the node's functions.

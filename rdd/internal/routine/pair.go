@@ -9,9 +9,9 @@ import (
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
-// readWhile reads an input until more returns false, and reports whether it
+// ReadWhile reads an input until more returns false, and reports whether it
 // reached the end. Stopping unwinds the upstream routines with a panic.
-func readWhile(step plan.Step, input int, more func(*batch.Batch) bool) (finished bool) {
+func ReadWhile(step plan.Step, input int, more func(*batch.Batch) bool) (finished bool) {
 	stopping := false
 	defer func() {
 		if stopping {
@@ -36,7 +36,7 @@ func (Limit) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
 // Run implements plan.Routine.
 func (k Limit) Run(step plan.Step, out batch.Sink) {
 	left := k.K
-	readWhile(step, 0, func(b *batch.Batch) bool {
+	ReadWhile(step, 0, func(b *batch.Batch) bool {
 		out(b.Slice(0, min(b.N, left)))
 		left -= b.N
 		return left > 0
@@ -48,7 +48,7 @@ type Zip struct{}
 
 // Run implements plan.Routine.
 func (Zip) Run(step plan.Step, out batch.Sink) {
-	next, stop := iter.Pull(func(yield func(*batch.Batch) bool) { readWhile(step, 1, yield) })
+	next, stop := iter.Pull(func(yield func(*batch.Batch) bool) { ReadWhile(step, 1, yield) })
 	defer stop()
 	right, rows := &batch.Batch{}, 0
 	hasRight := func() bool {
@@ -89,7 +89,7 @@ func (Cartesian) Run(step plan.Step, out batch.Sink) {
 	const mostHeld = 16 << 20
 	var held batch.Batch
 	size := int64(0)
-	fits := readWhile(step, 1, func(b *batch.Batch) bool {
+	fits := ReadWhile(step, 1, func(b *batch.Batch) bool {
 		held.Keep(b)
 		size += int64(b.N) * b.RowBytes()
 		return size <= mostHeld

@@ -28,11 +28,12 @@ type work struct {
 	finished       map[int]bool
 	computed       bool
 	skipped        plan.Skipped
+	tallies        map[int]plan.Tally
 }
 
 func (l *Ledger) workOf(n *plan.Node) *work {
 	if l.work[n] == nil {
-		l.work[n] = &work{finished: map[int]bool{}}
+		l.work[n] = &work{finished: map[int]bool{}, tallies: map[int]plan.Tally{}}
 	}
 	return l.work[n]
 }
@@ -53,7 +54,17 @@ func (l *Ledger) Commit(report Report) {
 	for _, added := range report.Added {
 		added.To.Add(added.Sum)
 	}
+	l.Tally(report)
 	l.noteCountedAgain(report.Added)
+}
+
+// Tally takes just a task's tallies. Those count even if the task does not, since its rows may be in a cache.
+func (l *Ledger) Tally(report Report) {
+	for n, did := range report.Nodes {
+		for partition, tally := range did.Tallies {
+			plan.KeepFuller(l.workOf(n).tallies, partition, *tally)
+		}
+	}
 }
 
 func (l *Ledger) noteCountedAgain(additions []Addition) {
@@ -123,7 +134,10 @@ func (l *Ledger) Record(request plan.Job, nodes []*plan.Node, tier func(*plan.No
 	var again *plan.Node
 	for _, n := range nodes {
 		w := l.work[n]
-		if w == nil || !w.computed {
+		if w == nil {
+			continue
+		}
+		if n.NoteTallies(l.host, w.tallies); !w.computed {
 			continue
 		}
 		last := plan.Figures{Ran: true, Rows: w.rows, Shuffled: w.shuffled, Time: w.time, Tier: tier(n)}

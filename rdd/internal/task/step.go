@@ -29,6 +29,17 @@ func (s *step) Need() []bool           { return s.need }
 func (s *step) Skipped() *plan.Skipped { return &s.work.Skipped }
 func (s *step) Tap() plan.Tap          { return s.tap }
 
+func (s *step) Tally() *plan.Tally {
+	if s.work.Tallies == nil {
+		s.work.Tallies = map[int]*plan.Tally{}
+	}
+	tally := new(plan.Tally)
+	if earlier := s.work.Tallies[s.partition]; earlier == nil || !earlier.Whole { // a Cartesian reads a partition many times
+		s.work.Tallies[s.partition] = tally
+	}
+	return tally
+}
+
 func (s *step) Read(i int, sink batch.Sink) {
 	need := s.need
 	if s.node.Routine != nil {

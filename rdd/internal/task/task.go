@@ -66,7 +66,8 @@ type Work struct {
 	Time     time.Duration
 	Finished []int // the partitions that it computed to the end
 	Skipped  plan.Skipped
-	Computed bool // false if they were all read from a cache or a shuffle
+	Tallies  map[int]*plan.Tally // by partition
+	Computed bool                // false if they were all read from a cache or a shuffle
 }
 
 // Run runs body as a task. A failure is a *core.Error, or the error of ctx. The

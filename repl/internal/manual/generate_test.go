@@ -32,7 +32,7 @@ var groups = []struct{ name, files string }{
 	{"Numbering", "numbering"},
 	{"Keyed", "keyed"},
 	{"Joins", "joins joins_on"},
-	{"Columns", "columns verbs ordering summarise pivot"},
+	{"Columns", "columns verbs ordering summarise pivot extract"},
 	{"Aggregates", "aggregates"},
 	{"Storage", "storage"},
 	{"Shared variables", "shared"},

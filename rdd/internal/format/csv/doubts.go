@@ -92,18 +92,18 @@ type verdict struct {
 	proven bool // the user gave it, or some column allows no other
 }
 
-func (o *opener) decimalMark() verdict {
+func (t *Typing) decimalMark(delimiter byte) verdict {
 	var point, comma, commaFraction, grouped bool
-	for i := range o.found.columns {
-		e := &o.found.columns[i]
+	for i := range t.columns {
+		e := &t.columns[i]
 		point, comma = point || e.OnlyMark() == '.', comma || e.OnlyMark() == ','
 		commaFraction = commaFraction || e.OnlyMark() == ',' && !e.Fits(format.CommaInt)
 		grouped = grouped || e.Fits(format.AnyNumber) && e.OnlyMark() == 0 && strings.Contains(e.TwoNumbers.Text, ",")
 	}
-	semicolons := o.Dialects[0].Delimiter == ';'
+	semicolons := delimiter == ';'
 	switch {
-	case o.in.Mark != 0:
-		return verdict{o.in.Mark, true, true}
+	case t.options.Mark != 0:
+		return verdict{t.options.Mark, true, true}
 	case point && !comma:
 		return verdict{'.', true, true}
 	case comma && !point && !semicolons && !grouped:
@@ -119,17 +119,16 @@ func (o *opener) decimalMark() verdict {
 
 // doubtNumbers settles a column whose decimal mark has no proof. It returns a note if
 // the column's numbers may be other numbers, or none at all.
-func (o *opener) doubtNumbers(c *format.Column, e *evidence, v verdict) string {
+func (t *Typing) doubtNumbers(c *format.Column, e *evidence, v verdict, delimiter byte, complete bool) string {
 	if c.Kind != format.Int && c.Kind != format.Float {
 		return ""
 	}
 	column := "column " + core.Quoted(c.Name) + ": "
 	asText := fmt.Sprintf(" If they are codes or lists, pass rdd.ColumnType(%q, \"\").", c.Name)
 	s := &e.spellings
-	c.Guessed = !o.complete && !v.proven && e.OnlyMark() == 0 && !e.NeedsMark()
+	c.Guessed = !complete && !v.proven && e.OnlyMark() == 0 && !e.NeedsMark()
 	// Thousands set off by points would stand beside smaller numbers, or be sums of money.
 	likeThousands := !v.proven && v.mark == '.' && e.Fits(format.CommaInt) && s.wholes > 0
-	delimiter := o.Dialects[0].Delimiter
 	switch {
 	case e.NeedsMark() && (!v.sure || !v.proven && e.MayGroupByPoints()):
 		return e.WithoutMark(c, c.Forced)
@@ -142,7 +141,7 @@ func (o *opener) doubtNumbers(c *format.Column, e *evidence, v verdict) string {
 		return column + fmt.Sprintf("%s and %s are read as the same number.", core.Quoted(s.once), core.Quoted(s.twice)) + asText
 	case s.exponents > 0 && s.pairs+s.others == 0:
 		return column + fmt.Sprintf("cells like %s are read as numbers with an exponent.", s.exponent) + asText
-	case s.pairs == e.Values && o.in.Mark == 0 && (delimiter == ',' || delimiter != ';' && s.longPairs == 0):
+	case s.pairs == e.Values && t.options.Mark == 0 && (delimiter == ',' || delimiter != ';' && s.longPairs == 0):
 		return column + fmt.Sprintf("cells like %s are read as numbers with a decimal comma.", s.pair) + asText
 	}
 	return ""

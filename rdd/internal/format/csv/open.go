@@ -1,6 +1,6 @@
 // Package csv reads and writes delimited text. Opening a file settles, in this
 // order, its quoting (quoting.go), its delimiter and header (dialect.go), and its
-// columns' types (survey.go), without any rows of totals (totals.go). What had to be assumed goes into notes (doubts.go).
+// columns' types (survey.go, types.go), without any rows of totals (totals.go). What had to be assumed goes into notes (doubts.go).
 package csv
 
 import (
@@ -169,45 +169,16 @@ func (o *opener) dropTrailingDelimiter() {
 
 // decide gives the columns their types.
 func (o *opener) decide() error {
-	columns, mark := o.found.columns, o.decimalMark()
-	o.Columns = make(format.Columns, len(columns))
-	whyText := make([]string, len(columns))
-	for i := range columns {
-		o.Columns[i], whyText[i] = columns[i].Decide(o.names[i], mark.mark, o.in.Options)
-	}
-	if err := o.in.Force(o.Columns); err != nil {
-		return err
-	}
-	for i := range columns {
-		c := &o.Columns[i]
-		if !o.complete && columns[i].Values == 0 && !c.Forced && !o.in.AsText {
-			c.WhyText = fmt.Sprintf("column %s is text only since the sample of this large input has no value of it. rdd.ColumnType gives it a type.", core.Quoted(c.Name))
-		}
-		for _, d := range o.Dialects {
-			d.Totals.Doubt(c, d.Cells[i])
-		}
-		if note := o.doubtNumbers(c, &columns[i], mark); note != "" {
-			o.notes = append(o.notes, note)
-		}
-		if whyText[i] != "" && !c.Forced {
-			o.notes = append(o.notes, whyText[i])
-		}
-	}
-	o.decideMissing()
-	return nil
-}
-
-// decideMissing settles what means a missing value in a column of text.
-func (o *opener) decideMissing() {
+	o.found.escapesNull = o.quoting.Anywhere
+	columns, notes, err := o.found.Decide(o.in, o.Dialects[0].Delimiter, o.complete)
+	o.Columns, o.notes = columns, append(o.notes, notes...)
 	typedQuoted := false
-	for i := range o.Columns {
-		c := &o.Columns[i]
-		c.Nullable = c.Nullable || !o.complete
-		typedQuoted = typedQuoted || c.Kind != format.String && o.found.columns[i].quoted
-		if o.quoting.Anywhere {
-			c.Nulls = format.NullWord(`\N`)
+	for i := range columns {
+		for _, d := range o.Dialects {
+			d.Totals.Doubt(&columns[i], d.Cells[i])
 		}
+		typedQuoted = typedQuoted || columns[i].Kind != format.String && o.found.columns[i].quoted
 	}
-	o.SettleNulls(func(i int) format.Gaps { return o.found.columns[i].gaps })
 	o.QuotesAll = typedQuoted && !slices.ContainsFunc(o.found.columns, func(e evidence) bool { return e.bare })
+	return err
 }

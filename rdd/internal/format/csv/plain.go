@@ -155,7 +155,7 @@ func (c *Reader) storePlain(out *format.Builder, d Dialect, r *records, p *plain
 }
 
 // storeColumn stores cell number at of each row, from row first of buf on. It
-// returns how many fit. The usual cells go past Reader.store.
+// returns how many fit. The usual cells go past Cells.store.
 func (c *Reader) storeColumn(buf *format.Buffer, first int, r *records, p *plainRows, rows []plainRow, at int) int {
 	text, kind := r.Text, buf.Kind
 	for k, row := range rows {
@@ -180,7 +180,7 @@ func (c *Reader) storeColumn(buf *format.Buffer, first int, r *records, p *plain
 		case buf.ParseShort(first+k, text, from, to):
 			continue
 		}
-		if !c.store(buf, first+k, r, p.cell(r, row, at)) {
+		if cell := p.cell(r, row, at); !c.store(buf, first+k, r.raw(cell), cell) {
 			return k
 		}
 	}

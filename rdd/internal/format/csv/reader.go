@@ -20,13 +20,9 @@ type Reader struct {
 	Files    []format.File
 	Dialects []Dialect // one for each file
 	Splits   []format.Split
-	Nulls    []string // the user's words for missing
-	// QuotesAll is set when numbers are quoted too, so that "" is no different from an empty cell.
-	QuotesAll bool
+	Cells
 	// NotedRepeats is set if opening has said that the header is repeated.
 	NotedRepeats bool
-	KeepSpace    bool
-	KeepMarks    bool // the ' in front of a formula is data
 }
 
 // Partitions returns the number of splits.
@@ -70,7 +66,7 @@ func (c *Reader) parse(ctx context.Context, file format.File, split format.Split
 			at := dialect.Cells[buf.Index]
 			if at >= len(r.cells) || r.allMissing() {
 				buf.SetMissing(row)
-			} else if !c.store(buf, row, r, r.cells[at]) {
+			} else if !c.store(buf, row, r.raw(r.cells[at]), r.cells[at]) {
 				return format.Misfit(file.Place(r.start), buf.Column, r.value(r.cells[at]))
 			}
 		}
@@ -80,36 +76,6 @@ func (c *Reader) parse(ctx context.Context, file format.File, split format.Split
 		out.Flush()
 	}
 	return err
-}
-
-// store puts a cell in its column, and reports whether it fits.
-func (c *Reader) store(buf *format.Buffer, row int, r *records, at cell) bool {
-	text := r.raw(at)
-	value := trim(text)
-	if isMarked(text) && !c.KeepMarks {
-		text, value = text[1:], strings.TrimRight(text[1:], " ")
-	}
-	switch {
-	case len(c.Nulls) > 0 && slices.Contains(c.Nulls, value):
-	case buf.Kind != format.String:
-		if buf.Parse(row, value) {
-			return true
-		}
-		if value != "" && format.NullWord(value) == 0 && !format.IsDash(value) {
-			return false
-		}
-	case at.quoted && !c.QuotesAll:
-		buf.CopyText(row, text)
-		return true
-	case value != "" && (format.NullWord(value)&buf.Nulls == 0 || at.escaped):
-		if at.quoted || c.KeepSpace {
-			value = text
-		}
-		buf.CopyText(row, value)
-		return true
-	}
-	buf.SetMissing(row)
-	return true
 }
 
 // allMissing reports whether the row is how a writer keeps a row of missing

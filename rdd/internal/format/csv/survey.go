@@ -8,18 +8,9 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 )
 
-// evidence is what a column's cells have shown, with what only CSV has.
-type evidence struct {
-	format.Evidence
-	spellings spellings
-	gaps      format.Gaps
-	quoted    bool // a plain number or the like was in quotes that it did not need
-	bare      bool // a cell with a value was not in quotes
-}
-
 // findings is what a pass over some rows has found.
 type findings struct {
-	columns            []evidence
+	Typing
 	rows, short, blank int // all rows; those that lack cells; those of bare delimiters
 	// Empty lines: those that a row follows, and those since the last row.
 	gaps, lastGaps          int
@@ -31,7 +22,7 @@ type findings struct {
 
 // survey reads the files' headers, and all or a sample of their rows, under one Quoting.
 func survey(in *format.Input, files []format.File, quoting Quoting, trial bool) (*opener, error) {
-	o := &opener{Reader: &Reader{Paths: in.Paths, Nulls: in.Nulls, KeepSpace: in.AsText, KeepMarks: in.Verbatim}, in: in, quoting: quoting, trial: trial}
+	o := &opener{Reader: &Reader{Paths: in.Paths, Cells: Cells{Nulls: in.Nulls, KeepSpace: in.AsText, KeepMarks: in.Verbatim}}, in: in, quoting: quoting, trial: trial}
 	if err := o.addFiles(files); err != nil {
 		return nil, err
 	}
@@ -65,10 +56,7 @@ func (o *opener) surveyRows() error {
 }
 
 func (o *opener) surveyPart(part format.Split) (findings, error) {
-	s := findings{columns: make([]evidence, len(o.names)), lastLabels: map[int]string{}}
-	for i := range s.columns {
-		s.columns[i].spellings = spellings{madeNumber: o.in.MakesNumber(o.names[i]), room: spellingsRoom(len(o.names))}
-	}
+	s := findings{Typing: NewTyping(o.names, o.in.Options), lastLabels: map[int]string{}}
 	horizon := int64(maxRecord)
 	if !o.complete {
 		horizon = min(horizon, format.HeadBytes) // a sample need not be sure of its first row
@@ -100,7 +88,7 @@ func (o *opener) surveyPart(part format.Split) (findings, error) {
 		if named := p.lastLabel(r); named != "" {
 			last = append(last[:0], named...)
 		}
-		o.addPlain(&s, r, p, &dialect, file)
+		s.addPlain(r, p, &dialect, file)
 		return nil
 	}, true)
 	if last != nil {
@@ -137,7 +125,7 @@ func (o *opener) addRow(s *findings, r *records, d *Dialect, label format.Exampl
 			s.joined.KeepFirst(label)
 		}
 		cell.Text = r.value(r.cells[at])
-		o.observe(&s.columns[i], r.cells[at].quoted, &cell)
+		s.observe(&s.columns[i], r.cells[at].quoted, &cell)
 	}
 	return nil
 }
@@ -148,7 +136,7 @@ func (r *records) joinsLines(c cell) bool {
 }
 
 // addPlain is addRow for many rows, a column at a time.
-func (o *opener) addPlain(s *findings, r *records, p *plainRows, d *Dialect, file format.Placer) {
+func (s *findings) addPlain(r *records, p *plainRows, d *Dialect, file format.Placer) {
 	if len(p.rows) > 0 {
 		s.rows, s.gaps, s.lastGaps = s.rows+len(p.rows), s.gaps+s.lastGaps, 0
 	}
@@ -164,32 +152,11 @@ func (o *opener) addPlain(s *findings, r *records, p *plainRows, d *Dialect, fil
 					joined = k
 				}
 			}
-			o.observe(&s.columns[i], quoted, &example)
+			s.observe(&s.columns[i], quoted, &example)
 		}
 	}
 	if joined < len(p.rows) {
 		s.joined.KeepFirst(format.Example{File: file, Offset: r.Offset + int64(p.start(p.rows[joined]))})
-	}
-}
-
-// observe takes in a cell, whose text it may change.
-func (o *opener) observe(e *evidence, quoted bool, cell *format.Example) {
-	if cell.Text == "" || slices.Contains(o.Nulls, cell.Text) {
-		e.Missing = true
-		return
-	}
-	e.bare = e.bare || !quoted
-	if e.spellings.madeNumber && !o.KeepMarks {
-		cell.Text = unmarked(cell.Text)
-	}
-	switch {
-	case e.gaps.Add(cell.Text):
-	case !e.IsText() && (!o.in.AsText || e.spellings.madeNumber):
-		e.quoted = e.quoted || quoted
-		e.AddText(cell, o.in.DateLayout, e.spellings.madeNumber)
-		if e.Fits(format.AnyNumber) {
-			e.spellings.add(cell)
-		}
 	}
 }
 
@@ -198,13 +165,7 @@ func (s *findings) merge(later findings) {
 		*s = later
 		return
 	}
-	for i := range later.columns {
-		c, e := &s.columns[i], &later.columns[i]
-		c.Merge(e.Evidence)
-		c.spellings.merge(e.spellings)
-		c.gaps.Merge(e.gaps)
-		c.quoted, c.bare = c.quoted || e.quoted, c.bare || e.bare
-	}
+	s.Merge(later.Typing)
 	if later.rows > 0 {
 		s.gaps, s.lastGaps = s.gaps+s.lastGaps+later.gaps, 0
 	}

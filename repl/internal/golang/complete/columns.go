@@ -44,6 +44,8 @@ func takesColumnAt(method string, position int) bool {
 		return true
 	case "Rename":
 		return position%2 == 0
+	case "Extract":
+		return position == 0
 	case "FillNulls":
 		return position > 0
 	default:

@@ -162,8 +162,8 @@ func (c Completer) isEngineBuilder(receiver, name string) bool {
 	if receiver == "rdd" {
 		return name != "Try" && name != "Trace" && name != "NewContext"
 	}
-	if t, _ := c.TypeOf(receiver); t == "rdd.Aggregate" || name == "Pivot" {
-		return name != "Pivot"
+	if t, _ := c.TypeOf(receiver); t == "rdd.Aggregate" || name == "Pivot" || name == "Extract" {
+		return t == "rdd.Aggregate"
 	}
 	members := c.Members(receiver)
 	builds := func(m session.Binding) bool { return m.Name == name && strings.HasSuffix(m.Type, ") *rdd.RDD") }
