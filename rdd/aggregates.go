@@ -6,20 +6,23 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/column"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 	"github.com/gospark-shell/gospark/rdd/internal/stat"
 )
 
 // Aggregate is a column of Agg, Window or Pivot that summarises many rows. It is
 // checked by the operator that is given it.
 type Aggregate struct {
-	call    string // the function that made it, such as "Sum"
-	prefix  string // of its default name
-	columns []string
-	name    string // given by As
-	ofSet   bool   // it is one of those that an aggregate of Cols or Except stands for
-	spec    stat.Spec
-	framed  string // the call that gave it a frame, such as "Running()"
-	fault   string // what is wrong with its arguments
+	call     string // the function that made it, such as "Sum"
+	prefix   string // of its default name
+	columns  []string
+	name     string // given by As
+	ofSet    bool   // it is one of those that an aggregate of Cols or Except stands for
+	spec     stat.Spec
+	framed   string // the call that gave it a frame, such as "Running()"
+	spanned  string // the column of a Within
+	distance any    // and how far back that looks
+	fault    string // what is wrong with its arguments
 }
 
 func aggregate(call, prefix string, f stat.Func, columns ...string) Aggregate {
@@ -62,15 +65,16 @@ func CountDistinct(name string) Aggregate {
 }
 
 // Sum adds up a column, and keeps its type. Integers add exactly, and a sum that
-// overflows is an error. Like the other aggregates it skips missing values, and is
-// itself missing where there is no other.
+// overflows is an error. A bool counts as 0 or 1. Like the other aggregates it skips
+// missing values, and is itself missing where there is no other.
 //
 //	Sum(name) Aggregate
 //
 // Scala: sum("units")
 func Sum(name string) Aggregate { return aggregate("Sum", "sum", stat.Sum, name) }
 
-// Mean is the average of a column's numbers, as a float64.
+// Mean is the average of a column's numbers, as a float64. A bool counts as 0 or 1.
+// Of durations it is a duration, and of times a time in UTC, as are Median and Quantile.
 //
 //	Mean(name) Aggregate
 //
@@ -157,6 +161,13 @@ func First(name string) Aggregate { return aggregate("First", "first", stat.Firs
 // Scala: last("price", ignoreNulls = true)
 func Last(name string) Aggregate { return aggregate("Last", "last", stat.Last, name) }
 
+// Mode is a column's commonest value or, of several, the least.
+//
+//	Mode(name) Aggregate
+//
+// Scala: mode("product", deterministic = true)
+func Mode(name string) Aggregate { return aggregate("Mode", "mode", stat.Mode, name) }
+
 // List is a slice of a column's values that are not missing, in the rows' present order.
 //
 //	List(name) Aggregate
@@ -233,7 +244,7 @@ func (a Aggregate) As(name string) Aggregate {
 //	aggregate.Running() Aggregate
 //
 // Scala: sum("units").over(window.rowsBetween(Window.unboundedPreceding, 0))
-func (a Aggregate) Running() Aggregate { return a.within("Running()", stat.Running) }
+func (a Aggregate) Running() Aggregate { return a.framing("Running()", stat.Running) }
 
 // Rolling makes an aggregate take the last n of the key's rows up to the present
 // one, or fewer at the start. Rows without a value count. It is for Window.
@@ -242,10 +253,23 @@ func (a Aggregate) Running() Aggregate { return a.within("Running()", stat.Runni
 //
 // Scala: avg("price").over(window.rowsBetween(-2, 0))
 func (a Aggregate) Rolling(n int) Aggregate {
-	return a.within(fmt.Sprintf("Rolling(%d)", n), n).failIf(n < 1, "the frame must have at least 1 row")
+	return a.framing(fmt.Sprintf("Rolling(%d)", n), n).failIf(n < 1, "the frame must have at least 1 row")
 }
 
-func (a Aggregate) within(call string, rows int) Aggregate {
+// Within makes an aggregate take the key's rows whose value of a column is from this row's
+// less d up to this row's, both included, whatever their order. D is a time.Duration for times
+// and durations, and a number for numbers. The rows that lack the value are one frame. First,
+// Last and List go by that column's order. It is for Window.
+//
+//	aggregate.Within(name, d) Aggregate
+//
+// Scala: sum("units").over(window.orderBy("day").rangeBetween(-7, 0))
+func (a Aggregate) Within(name string, d any) Aggregate {
+	a.spanned, a.distance = name, d
+	return a.framing(fmt.Sprintf("Within(%s, %s)", column.Quoted(name), core.Quoted(d)), 0)
+}
+
+func (a Aggregate) framing(call string, rows int) Aggregate {
 	a = a.failIf(a.framed != "", "it is %s already", a.framed).
 		failIf(a.spec.Func >= stat.RowNumber, "%s gives each row a value of its own, so it takes no frame", a.call)
 	a.framed, a.spec.Frame = call, rows

@@ -2,9 +2,11 @@ package rdd
 
 import (
 	"cmp"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
@@ -28,6 +30,9 @@ func (op operation) specs(n *plan.Node, keys []column.Ref, aggregates []Aggregat
 			if spec.Func != stat.Rank || a.ofSet {
 				name, full = name+"_"+arg.Field.Name, full+"_"+strings.ReplaceAll(arg.Path, ".", "_")
 			}
+		}
+		if a.framed != "" && spec.Frame == 0 {
+			spec.Span = op.span(n, a)
 		}
 		if earlier, taken := short[name]; taken && earlier != full {
 			name = full
@@ -81,6 +86,9 @@ func (op operation) argument(n *plan.Node, a Aggregate, name string) column.Ref 
 		arg, err = arg.AsKey(), arg.Field.Type.KeyFault()
 	case stat.Rank:
 		arg, err = arg.AsKey(), arg.Field.Type.OrderFault()
+	case stat.Mode:
+		arg = op.finder(n).Typed(arg).AsKey()
+		err = arg.Field.Type.OrderFault()
 	case stat.Min, stat.Max:
 		err = arg.Field.Type.OrderFault()
 	}
@@ -95,7 +103,10 @@ func (op operation) argument(n *plan.Node, a Aggregate, name string) column.Ref 
 
 func (op operation) numeric(n *plan.Node, a Aggregate, arg column.Ref) column.Ref {
 	arg = op.finder(n).Typed(arg)
-	switch t := arg.Field.Type; {
+	switch t, f := arg.Field.Type, a.spec.Func; {
+	case t.Kind() == reflect.Bool && (f == stat.Sum || f == stat.Mean):
+		return arg.AsBit()
+	case t == batch.Time && (f == stat.Mean || f == stat.Quantile):
 	case t.Kind() == reflect.Interface:
 		return arg.As(batch.Float)
 	case t == batch.String && arg.Field.WhyText != "":
@@ -104,4 +115,44 @@ func (op operation) numeric(n *plan.Node, a Aggregate, arg column.Ref) column.Re
 		op.Failf("%s needs numbers, and column %s is %s: make numbers of it with WithColumn first", a, arg.Path, arg.Field.Shown())
 	}
 	return arg
+}
+
+// span checks the column and the distance of a Within against each other.
+func (op operation) span(n *plan.Node, a Aggregate) *stat.Span {
+	by := op.finder(n).Typed(op.ref(n, a.spanned).Dereferenced())
+	_, isDuration := a.distance.(time.Duration)
+	if by.Field.Type.Kind() == reflect.Interface && isDuration {
+		by = by.As(batch.Time)
+	} else if by.Field.Type.Kind() == reflect.Interface {
+		by = by.As(batch.Float)
+	}
+	steps, size, isNumber := distance(a.distance)
+	switch t := by.Field.Type; {
+	case by.Field.WhyText != "":
+		op.Failf("%s needs times or numbers, and %s", a, by.Field.WhyText)
+	case t != batch.Time && !t.IsNumber():
+		op.Failf("%s needs times or numbers, and column %s is %s", a, by.Path, by.Field.Shown())
+	case stat.IsTemporal(t) && !isDuration:
+		op.Failf("%s: column %s is %s, so the distance must be a time.Duration, such as 7*24*time.Hour", a, by.Path, t)
+	case !stat.IsTemporal(t) && (isDuration || !isNumber):
+		op.Failf("%s: column %s is %s, so the distance must be a number", a, by.Path, t)
+	case size < 0 || math.IsNaN(size):
+		op.Failf("%s: the distance must be 0 or more", a)
+	}
+	return &stat.Span{By: by.AsKey(), Steps: steps, Size: size}
+}
+
+// distance returns a number of any type, and the whole steps that fit in it.
+func distance(d any) (steps uint64, size float64, ok bool) {
+	switch v := reflect.ValueOf(d); {
+	case v.CanInt():
+		return uint64(v.Int()), float64(v.Int()), true
+	case v.CanUint():
+		return v.Uint(), float64(v.Uint()), true
+	case v.CanFloat() && v.Float() >= 1<<64:
+		return math.MaxUint64, v.Float(), true
+	case v.CanFloat():
+		return uint64(v.Float()), v.Float(), true
+	}
+	return 0, 0, false
 }

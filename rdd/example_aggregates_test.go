@@ -84,6 +84,12 @@ func ExampleLast() {
 	// Output: [(Lima,1) (Oslo,7)]
 }
 
+func ExampleMode() {
+	sales := sc.Parallelize([]rdd.Row{{"Oslo", "tea"}, {"Lima", "tea"}, {"Oslo", "jam"}, {"Oslo", "tea"}, {"Lima", "jam"}}).Named("city", "item")
+	fmt.Println(sales.Agg("city", rdd.Mode("item")).OrderBy("city").Collect())
+	// Output: [(Lima,jam) (Oslo,tea)]
+}
+
 func ExampleList() {
 	sales := sc.Parallelize([]rdd.Row{{"Oslo", 3}, {"Lima", nil}, {"Oslo", nil}, {"Oslo", 7}, {"Oslo", 3}}).Named("city", "units")
 	fmt.Println(sales.Agg("city", rdd.List("units")).OrderBy("city").Collect())
@@ -136,4 +142,10 @@ func ExampleAggregate_Rolling() {
 	prices := sc.Parallelize([]rdd.Row{{"Mon", 10}, {"Tue", 14}, {"Wed", 12}, {"Thu", 14}}).Named("day", "price")
 	fmt.Println(prices.Window(rdd.Mean("price").Rolling(2)).Collect())
 	// Output: [(Mon,10,10) (Tue,14,12) (Wed,12,13) (Thu,14,13)]
+}
+
+func ExampleAggregate_Within() {
+	sales := sc.Parallelize([]rdd.Row{{1, 10}, {2, 14}, {9, 12}, {3, 5}}).Named("day", "units")
+	fmt.Println(sales.Window(rdd.Sum("units").Within("day", 1)).Collect())
+	// Output: [(1,10,10) (2,14,24) (9,12,12) (3,5,19)]
 }

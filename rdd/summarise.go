@@ -103,10 +103,7 @@ func (r *RDD) Window(columns ...any) *RDD {
 	rows, places := op.leading(from, keys)
 	specs = slices.Clone(specs)
 	for s, spec := range specs {
-		specs[s].Args = slices.Clone(spec.Args)
-		for i, arg := range spec.Args {
-			specs[s].Args[i].Column = places[arg.Column]
-		}
+		specs[s] = spec.Moved(places)
 	}
 	together := op.keysTogether(op.placesAdded(rows), len(keys), nil)
 	wider := op.narrow(slices.Concat(together.Schema, results), routine.Window{Width: len(keys), Columns: specs}, together)
@@ -126,7 +123,7 @@ func (op operation) wholeKeys(from *plan.Node, keys []column.Ref, specs []stat.S
 		switch {
 		case spec.Func == stat.Share:
 			figures[i].Func = stat.Sum
-		case spec.Frame > 0 || spec.Func >= stat.List || spec.Func == stat.Stdev || spec.Func == stat.SampleStdev || spec.Func == stat.Corr:
+		case spec.Frame > 0 || spec.Span != nil || spec.Func >= stat.List || spec.Func == stat.Stdev || spec.Func == stat.SampleStdev || spec.Func == stat.Corr:
 			return planner.WholeKeys{}, false
 		}
 	}

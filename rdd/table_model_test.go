@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/gospark-shell/gospark/rdd"
 )
@@ -140,6 +141,16 @@ func quantile(q float64) func([]any) any {
 	}
 }
 
+func commonest(values []any) (best any) {
+	counts := map[any]int{}
+	for _, value := range slices.SortedFunc(slices.Values(values), ascending) {
+		if counts[value]++; counts[value] > counts[best] {
+			best = value
+		}
+	}
+	return best
+}
+
 // summaries returns the aggregates of a column; with numeric, also those for numbers.
 func summaries(name string, c int, numeric bool) []summary {
 	all := []summary{
@@ -152,6 +163,7 @@ func summaries(name string, c int, numeric bool) []summary {
 		ofValues(rdd.Max(name), c, func(values []any) any { return slices.MaxFunc(values, ascending) }),
 		ofValues(rdd.First(name), c, func(values []any) any { return values[0] }),
 		ofValues(rdd.Last(name), c, func(values []any) any { return values[len(values)-1] }),
+		ofValues(rdd.Mode(name), c, commonest),
 		ofValues(rdd.List(name), c, func(values []any) any { return values }),
 	}
 	if !numeric {
@@ -198,6 +210,20 @@ func (s summary) whole() windowed {
 func (s summary) frame(a rdd.Aggregate, n int) windowed {
 	return windowed{a, func(rows table) func(int) any {
 		return func(i int) any { return s.of(rows[max(0, i+1-n) : i+1]) }
+	}}
+}
+
+func (s summary) within(name string, c int, d float64) windowed {
+	return windowed{s.Within(name, d), func(rows table) func(int) any {
+		sorted, known := rows.orderBy([]int{c}, []bool{false}), map[any]any{}
+		return func(i int) any {
+			at := rows[i][c]
+			if _, ok := known[at]; !ok {
+				from := sort.Search(len(rows), func(j int) bool { return sorted[j][c] == nil || at != nil && number(sorted[j][c]) >= number(at)-d })
+				known[at] = s.of(sorted[from:sort.Search(len(rows), func(j int) bool { return ascending(sorted[j][c], at) > 0 })])
+			}
+			return known[at]
+		}
 	}}
 }
 

@@ -95,8 +95,9 @@ func (g verbs) windowed(rows int) windowed {
 	for rows > 100 && strings.HasPrefix(s.String(), "List") { // the result would be quadratic
 		s = g.summary()
 	}
-	far := g.IntN(rows + 2)
-	choices := []windowed{s.whole(), s.whole(), s.frame(s.Rolling(n), n), s.frame(s.Rolling(3*n), 3*n), rowNumbers(),
+	far, by := g.IntN(rows+2), firstNumber+g.IntN(3)
+	spanned := s.within(tableColumns[by], by, []float64{0, 1, 2.5, 3 << 20}[g.IntN(3)+min(100/rows, 1)*g.IntN(2)])
+	choices := []windowed{s.whole(), s.whole(), s.frame(s.Rolling(n), n), s.frame(s.Rolling(3*n), 3*n), rowNumbers(), spanned, spanned,
 		shifted(rdd.Lag(tableColumns[c], n), c, -n), shifted(rdd.Lead(tableColumns[c], far), c, far), ranked(tableColumns[c], c, g.IntN(2) == 0)}
 	if rows <= 100 {
 		choices = append(choices, s.frame(s.Running(), rows), s.frame(s.Running(), rows))
@@ -239,6 +240,12 @@ func TestOneKeyMayOutgrowMemory(t *testing.T) {
 		"[(100001,100001,50000,100000)]": r.Window(rdd.Rank("x"), rdd.Median("x"), rdd.Lead("x"), rdd.RowNumber()).
 			Filter(rdd.Using(func(x, rank int) bool { return rank == x+1 }, "x", "rank")).
 			Agg(rdd.Count(), rdd.Max("row_number"), rdd.Min("median_x"), rdd.Count("lead_x")),
+		"[(7,0)]": r.Union(own.Parallelize([]Row{{0, 9}, {0, 7}})).Agg(rdd.Mode("x"), rdd.Mode("k")),
+		"[(100001,30001,80001)]": r.Window(rdd.Mode("x").Within("x", 30_000), rdd.CountDistinct("x").Within("x", 30_000).As("n"), rdd.Count().Within("k", 0)).
+			Filter(rdd.Using(func(x, least, n int) bool { return least == max(0, x-30_000) && n == x-least+1 }, "x", "mode_x", "n")).
+			Agg(rdd.Count(), rdd.Max("n"), rdd.Max("count")),
+		"[100001]": r.OrderBy("x").Window(rdd.Mode("x").Rolling(3)).
+			Filter(rdd.Using(func(x, least int) bool { return least == max(0, x-2) }, "x", "mode_x")).Agg(rdd.Count()),
 		"[(80001,100001)]": r.Window("k", rdd.Count(), rdd.Count().Running().As("so far")).Agg(rdd.Max("so far"), rdd.Count("count")),
 	} {
 		if text := fmt.Sprint(got.Collect()); text != want {

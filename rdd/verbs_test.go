@@ -2,7 +2,12 @@ package rdd_test
 
 import (
 	"fmt"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/gospark-shell/gospark/rdd"
 )
@@ -52,5 +57,89 @@ func TestSetsOfColumns(t *testing.T) {
 		`Count(Cols("wk*")) stands for 2`:           func() { r.Pivot("form", rdd.Count(weeks)) },
 		`only one of the two`:                       func() { r.Agg(rdd.Corr(weeks, weeks)) },
 		`so Cols("wk*") is out of place`:            func() { r.Agg(rdd.Count(), weeks) },
+	})
+}
+
+func TestAggregatesOfTruthValues(t *testing.T) {
+	r := sc.Parallelize([]Row{{"a", true}, {"a", false}, {"a", nil}, {"a", true}, {"b", nil}}, 2).Named("k", "paid")
+	wantTables(t, map[string]*rdd.RDD{
+		"[k sum_paid] [(a,2) (b,null)]": r.Agg("k", rdd.Sum("paid")).OrderBy("k"),
+		"[mean_paid] [1 0.5 0 1 <nil>]": r.Window("k", rdd.Mean("paid").Rolling(2)).Select("mean_paid"),
+	})
+}
+
+// exactly returns the quantile q of some numbers or, if q is nil, their mean, to the nearest integer.
+func exactly(values []*big.Int, q *big.Rat) *big.Int {
+	x := new(big.Rat)
+	for _, value := range values {
+		x.Add(x, new(big.Rat).SetFrac(value, big.NewInt(int64(len(values)))))
+	}
+	if q != nil {
+		sorted, at := slices.SortedFunc(slices.Values(values), (*big.Int).Cmp), new(big.Rat).Mul(q, big.NewRat(int64(len(values)-1), 1))
+		i := int(at.Num().Int64() / at.Denom().Int64())
+		x.SetInt(new(big.Int).Sub(sorted[min(i+1, len(sorted)-1)], sorted[i]))
+		x.Mul(x, at.Sub(at, big.NewRat(int64(i), 1))).Add(x, new(big.Rat).SetInt(sorted[i]))
+	}
+	x.Add(x, big.NewRat(1, 2))
+	return new(big.Int).Div(x.Num(), x.Denom())
+}
+
+func nanoseconds(cell any) *big.Int {
+	at, isTime := cell.(time.Time)
+	if !isTime {
+		return big.NewInt(int64(cell.(time.Duration)))
+	}
+	n := big.NewInt(at.Unix())
+	return n.Add(n.Mul(n, big.NewInt(1e9)), big.NewInt(int64(at.Nanosecond())))
+}
+
+func TestAveragesOfTimesAreExact(t *testing.T) {
+	tight := newContext(rdd.Config{Master: "local[2]", Memory: "1k"})
+	defer tight.Stop()
+	for seed := range uint64(42) {
+		g, rows := rand.New(rand.NewPCG(seed, 2)), make([]Row, 1+seed%20+seed/40*5000)
+		var all []*big.Int
+		for i, shift := 0, []int{0, 24, 62}[seed%3]; i < len(rows); i++ {
+			n := int64(g.Uint64()) >> shift
+			rows[i] = Row{[]any{time.Duration(n), time.Unix(n>>2, g.Int64N(1e9))}[seed%2]}
+			all = append(all, nanoseconds(rows[i][0]))
+		}
+		r := tight.Parallelize(rows, 3).Named("x")
+		for i, a := range []rdd.Aggregate{rdd.Mean("x"), rdd.Median("x"), rdd.Quantile("x", 0.3), rdd.Quantile("x", 1)} {
+			q := []*big.Rat{nil, big.NewRat(1, 2), big.NewRat(3, 10), big.NewRat(1, 1)}[i]
+			whole, sliding := r.Agg(a).First(), rowsOf(r.Window(a.Rolling(7)))[len(rows)-1][1]
+			if nanoseconds(whole).Cmp(exactly(all, q)) != 0 || nanoseconds(sliding).Cmp(exactly(all[max(0, len(all)-7):], q)) != 0 {
+				t.Errorf("seed %d: %s is %v, and of the last rows %v", seed, a, whole, sliding)
+			}
+		}
+	}
+}
+
+func TestWithinReachesTheEndsOfEachType(t *testing.T) {
+	counts := func(values, d any) string {
+		return fmt.Sprint(sc.Parallelize(values, 2).Window(rdd.Count().Within("value", d)).Select("count").Collect())
+	}
+	second := func(s, ns int64) time.Time { return time.Unix(s, ns).In(time.FixedZone("", int(s%2)*3600)) }
+	for _, c := range [][2]string{
+		{counts([]any{math.MaxInt, nil, math.MinInt, -1, nil, 0}, math.MaxInt), "[2 2 1 2 2 2]"},
+		{counts([]uint64{math.MaxUint64, 0, 1}, 2), "[1 1 2]"},
+		{counts([]int8{-128, 127, 0}, math.Inf(1)), "[1 3 2]"},
+		{counts([]float64{math.NaN(), math.Inf(1), 0, math.Copysign(0, -1), math.NaN(), 0.5, math.Inf(-1)}, 0.5), "[2 1 2 2 2 3 1]"},
+		{counts([]float64{math.Inf(1), 0, math.Inf(-1)}, math.Inf(1)), "[3 2 1]"},
+		{counts([]time.Duration{3, 1, 2}, time.Nanosecond), "[2 1 2]"},
+		{counts([]time.Time{second(2, 1), second(0, 5e8), second(2, 0), {}, second(1, 0)}, 1500*time.Millisecond), "[3 1 3 1 2]"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %s, want %s", c[0], c[1])
+		}
+	}
+	wantFailures(t, map[string]func(){
+		"must be a time.Duration":                              func() { counts([]time.Time{{}}, 7) },
+		`Count().Within("value", 1h0m0s): column value is int`: func() { counts([]int{1}, time.Hour) },
+		"must be a number":                                     func() { counts([]int{1}, "1") },
+		"must be 0 or more":                                    func() { counts([]int{1}, -1) },
+		"needs times or numbers":                               func() { counts([]string{"a"}, 1) },
+		"belongs in Window":                                    func() { sc.Range(0, 1, 1).Agg(rdd.Count().Within("value", 1)) },
+		"is Running() already":                                 func() { sc.Range(0, 1, 1).Window(rdd.Count().Running().Within("value", 1)) },
 	})
 }

@@ -62,6 +62,7 @@ var symbols = map[string]func() map[string]any{
 			"Mean":                  rdd.Mean,
 			"Median":                rdd.Median,
 			"Min":                   rdd.Min,
+			"Mode":                  rdd.Mode,
 			"NewContext":            rdd.NewContext,
 			"Nulls":                 rdd.Nulls,
 			"On":                    rdd.On,

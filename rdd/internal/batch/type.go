@@ -46,13 +46,14 @@ type member struct {
 
 // The types that the engine itself names.
 var (
-	Int     = For[int]()
-	Float   = For[float64]()
-	Bool    = For[bool]()
-	String  = For[string]()
-	Time    = For[time.Time]()
-	Any     = For[any]()
-	RowType = For[core.Row]()
+	Int      = For[int]()
+	Float    = For[float64]()
+	Bool     = For[bool]()
+	String   = For[string]()
+	Time     = For[time.Time]()
+	Duration = For[time.Duration]()
+	Any      = For[any]()
+	RowType  = For[core.Row]()
 )
 
 var (

@@ -34,6 +34,7 @@ const (
 	toPart                    // of whatever each value turns out to be
 	toType                    // from any or []any
 	toKey                     // from -0 to 0
+	toBit                     // from a bool to 0 or 1
 )
 
 // then returns ref after one more step. If name is not empty, it extends the path.
@@ -128,6 +129,11 @@ func (r Ref) AsKey() Ref {
 	return r.then(Step{Kind: toKey}, "", r.Field)
 }
 
+// AsBit returns truth values as the ints 0 and 1.
+func (r Ref) AsBit() Ref {
+	return r.then(Step{Kind: toBit}, "", batch.Field{Type: batch.Int, Nullable: r.Field.Nullable})
+}
+
 // IsValueOfColumn reports whether r is a column, perhaps made a key.
 func (r Ref) IsValueOfColumn() bool {
 	return !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Kind != toKey })
@@ -218,6 +224,12 @@ func (s Step) apply(from batch.Vector) batch.Vector {
 		s.parts(from, batch.Values[any](out))
 	case toType:
 		s.narrow(from, &out)
+	case toBit:
+		bits := batch.Values[int](out)
+		for i, bit := range batch.Values[uint8](from) {
+			bits[i] = int(bit)
+		}
+		out.Missing = from.Missing
 	}
 	return out
 }

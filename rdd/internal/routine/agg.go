@@ -48,7 +48,7 @@ func (k Combine) Run(step plan.Step, out batch.Sink) {
 			limit, c.hoards = min(limit, mostCombinedLists), true
 		}
 	}
-	c.hoards = c.hoards && !slices.ContainsFunc(k.Aggregates, func(s stat.Spec) bool { return s.Func == stat.CountDistinct })
+	c.hoards = c.hoards && !slices.ContainsFunc(k.Aggregates, func(s stat.Spec) bool { return s.Func == stat.CountDistinct || s.Func == stat.Mode })
 	step.Read(0, func(b *batch.Batch) {
 		for i, key := range k.Keys {
 			c.keys[i] = key.Read(b.Cols)

@@ -35,7 +35,7 @@ func arguments(n *plan.Node, f *fn.Func, keep, first int) []column.Ref {
 func withArguments(reads []column.Ref, specs []stat.Spec) []column.Ref {
 	reads = slices.Clone(reads)
 	for _, spec := range specs {
-		reads = append(reads, spec.Args...)
+		reads = append(reads, spec.Reads()...)
 	}
 	return reads
 }

@@ -28,7 +28,7 @@ func (k Window) Flow(n *plan.Node, _ int) plan.Flow {
 func (k Window) Run(step plan.Step, out batch.Sink) {
 	const enoughRows = 16 * batch.Size
 	var breaks keyed.Breaks
-	s := newSegment(step)
+	s := newSegment(step, k.Columns)
 	defer func() { s.space.Close() }()
 	readBare(step, 0, func(b *batch.Batch) {
 		var starts []int32
@@ -45,7 +45,7 @@ func (k Window) Run(step plan.Step, out batch.Sink) {
 		s.add(b.Slice(0, cut), nil, 0)
 		k.emit(s, out)
 		s.space.Close()
-		s = newSegment(step)
+		s = newSegment(step, k.Columns)
 		s.add(b.Slice(cut, b.N), starts, cut)
 	})
 	k.emit(s, out)
@@ -79,12 +79,16 @@ type segment struct {
 	space  *store.Space
 	write  batch.Sink
 	run    store.Run
+	width  int // of the rows
 	rows   int
 	starts []int // of each key, and then the end of the last
+
+	specs  []stat.Spec
+	sorted map[string]*segment // by the path of a Span's value
 }
 
-func newSegment(step plan.Step) *segment {
-	s := &segment{step: step, space: step.Budget().NewSpace()}
+func newSegment(step plan.Step, specs []stat.Spec) *segment {
+	s := &segment{step: step, space: step.Budget().NewSpace(), width: len(inputSchema(step, 0)), specs: specs, sorted: map[string]*segment{}}
 	s.write = s.space.Writer(&s.run)
 	return s
 }
@@ -118,10 +122,25 @@ func (s *segment) each(need []bool, visit func(b *batch.Batch, ids []int32, at i
 	})
 }
 
-func (s *segment) uses(spec stat.Spec) []bool {
-	need := make([]bool, len(inputSchema(s.step, 0)))
-	spec.Uses(need)
+// located returns the key's number and the position of each row that each passes on, as columns to sort by.
+func located(keys, positions []int, ids []int32, at int) ([]int, []int) {
+	keys, positions = batch.Sized(keys, len(ids)), batch.Sized(positions, len(ids))
+	for row, id := range ids {
+		keys[row], positions[row] = int(id), at+row
+	}
+	return keys, positions
+}
+
+func (s *segment) uses(refs ...column.Ref) []bool {
+	need := make([]bool, s.width)
+	for _, ref := range refs {
+		need[ref.Column] = true
+	}
 	return need
+}
+
+func (s *segment) cursor(ref column.Ref) *cursor {
+	return &cursor{run: s.run, need: s.uses(ref), ref: ref}
 }
 
 // windowColumn gives a function's values for each batch that segment.each passes on.
@@ -139,6 +158,8 @@ func (s *segment) column(spec stat.Spec) windowColumn {
 		return s.shifted(spec, min(spec.Offset, s.rows))
 	case spec.Func == stat.Share:
 		return s.shares(spec)
+	case spec.Span != nil:
+		return s.spanning(spec)
 	case spec.Frame > 0:
 		return s.sliding(spec)
 	default:
@@ -169,7 +190,7 @@ func (s *segment) whole(spec stat.Spec) windowColumn {
 	a := stat.NewSpilling(spec, s.step, s.step.Budget().Share()/2)
 	defer a.Close()
 	a.Grow(len(s.starts) - 1)
-	s.each(s.uses(spec), func(b *batch.Batch, ids []int32, _ int) {
+	s.each(s.uses(spec.Args...), func(b *batch.Batch, ids []int32, _ int) {
 		a.Add(ids, b.Cols)
 		if spec.Func == stat.List {
 			checkWhole(s.step, a.Bytes(), "the List of one key")
@@ -194,7 +215,7 @@ func (s *segment) shares(spec stat.Spec) windowColumn {
 
 // shifted gives each row the value of the row that lies offset further on.
 func (s *segment) shifted(spec stat.Spec, offset int) windowColumn {
-	values := &cursor{run: s.run, need: s.uses(spec), ref: spec.Args[0]}
+	values := s.cursor(spec.Args[0])
 	var places []int32
 	var out batch.Vector
 	return func(_ *batch.Batch, ids []int32, at int) batch.Vector {
@@ -221,11 +242,8 @@ func (s *segment) ranks(spec stat.Spec) windowColumn {
 	defer byPosition.Close()
 
 	var numbers, positions []int
-	s.each(s.uses(spec), func(b *batch.Batch, ids []int32, at int) {
-		numbers, positions = batch.Sized(numbers, b.N), batch.Sized(positions, b.N)
-		for row, id := range ids {
-			numbers[row], positions[row] = int(id), at+row
-		}
+	s.each(s.uses(spec.Args...), func(b *batch.Batch, ids []int32, at int) {
+		numbers, positions = located(numbers, positions, ids, at)
 		byValue.Add(batch.New(batch.Of(numbers), spec.Args[0].Read(b.Cols), batch.Of(positions)))
 	})
 	var breaks keyed.Breaks

@@ -11,8 +11,8 @@ import (
 // preference reports whether value j of later should replace value i of earlier.
 type preference func(earlier *batch.Vector, i int, later *batch.Vector, j int) bool
 
-func (s Spec) preference() preference {
-	less := lessFor(s.Args[0].Field.Type)
+func (s Spec) preference(t *batch.Type) preference {
+	less := lessFor(t)
 	switch s.Func {
 	case Min:
 		return func(a *batch.Vector, i int, b *batch.Vector, j int) bool { return less(b, j, a, i) }
@@ -51,8 +51,8 @@ func at[T any](v *batch.Vector, i int) T { return batch.Values[T](*v)[i] }
 // chooser gives each id its row's value, where it has none or prefers that, and counts those.
 type chooser func(chosen *batch.Vector, ids []int32, values batch.Vector) (replaced int)
 
-func (s Spec) chooser() chooser {
-	switch s.Args[0].Field.Type {
+func (s Spec) chooser(t *batch.Type) chooser {
+	switch t {
 	case batch.String:
 		return chooserOf(s.Func, jvm.CompareStrings)
 	case batch.Time:
@@ -60,7 +60,7 @@ func (s Spec) chooser() chooser {
 	case batch.Int, batch.Float: // whose Min and Max are extremes
 		return chooserOf[uint64](s.Func, nil)
 	}
-	prefers := s.preference()
+	prefers := s.preference(t)
 	return func(chosen *batch.Vector, ids []int32, values batch.Vector) (replaced int) {
 		for row, id := range ids {
 			if chosen.Missing[id] || prefers(chosen, int(id), &values, row) {

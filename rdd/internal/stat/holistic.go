@@ -1,9 +1,8 @@
 package stat
 
 import (
-	"math"
-	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/keyed"
@@ -76,22 +75,25 @@ func (l *lists) add(ids []int32, values batch.Vector) {
 	l.heap += values.HeapBytes()
 }
 
-// quantiles keeps each key's numbers, and selects among them at the end.
-type quantiles struct {
-	q      float64
-	lists  [][]float64
+// quantiles keeps each key's values, and selects among them at the end.
+type quantiles[T any] struct {
+	scale  scale[T]
+	lists  [][]T
 	values int
-	buffer []float64
 }
 
-func (a *quantiles) Grow(keys int)            { a.lists = grown(a.lists, keys) }
-func (a *quantiles) States() batch.Vector     { return batch.Of(a.lists) }
-func (a *quantiles) Bytes() int64             { return int64(24*cap(a.lists) + 16*a.values) }
-func (a *quantiles) Reset()                   { a.lists, a.values = nil, 0 }
-func (a *quantiles) size() (keys, values int) { return len(a.lists), a.values }
+func (a *quantiles[T]) Grow(keys int)            { a.lists = grown(a.lists, keys) }
+func (a *quantiles[T]) States() batch.Vector     { return batch.Of(a.lists) }
+func (a *quantiles[T]) Reset()                   { a.lists, a.values = nil, 0 }
+func (a *quantiles[T]) size() (keys, values int) { return len(a.lists), a.values }
 
-func (a *quantiles) Add(ids []int32, args []batch.Vector) {
-	for row, x := range Floats(args[0], &a.buffer) {
+func (a *quantiles[T]) Bytes() int64 {
+	var value T
+	return int64(24*cap(a.lists) + 2*int(unsafe.Sizeof(value))*a.values)
+}
+
+func (a *quantiles[T]) Add(ids []int32, args []batch.Vector) {
+	for row, x := range a.scale.read(args[0]) {
 		list := &a.lists[ids[row]]
 		if len(*list) == cap(*list) {
 			*list = roomy(*list, 1)
@@ -102,34 +104,34 @@ func (a *quantiles) Add(ids []int32, args []batch.Vector) {
 }
 
 // roomy makes room for n more by doubling. Append grows a long list by a quarter, and so copies each value four times.
-func roomy(list []float64, n int) []float64 {
+func roomy[T any](list []T, n int) []T {
 	if len(list) < 256 || len(list)+n <= cap(list) {
 		return list
 	}
 	return slices.Grow(list, max(n, 1+len(list)))
 }
 
-func (a *quantiles) Merge(ids []int32, states batch.Vector) {
-	for row, more := range batch.Values[[]float64](states) {
+func (a *quantiles[T]) Merge(ids []int32, states batch.Vector) {
+	for row, more := range batch.Values[[]T](states) {
 		a.lists[ids[row]] = append(roomy(a.lists[ids[row]], len(more)), more...)
 		a.values += len(more)
 	}
 }
 
-func (a *quantiles) Results() batch.Vector {
-	return floatResults(func(list []float64) (float64, bool) {
+func (a *quantiles[T]) Results() batch.Vector {
+	return resultsAs(a.scale.write, func(list []T) (x T, ok bool) {
 		if len(list) == 0 {
-			return 0, false
+			return x, false
 		}
-		return quantile(list, a.q), true
+		return a.scale.quantile(list), true
 	})(a.lists)
 }
 
 // resultsOf sorts the pairs, and picks each key's two values as they pass.
-func (a *quantiles) resultsOf(env keyed.Env, keys int, pairs func(batch.Sink)) batch.Vector {
+func (a *quantiles[T]) resultsOf(env keyed.Env, keys int, pairs func(batch.Sink)) batch.Vector {
 	type picked struct {
 		count, seen int
-		low, high   float64
+		low, high   T
 	}
 	all := make([]picked, keys)
 	sorter := keyed.NewSorter(env, keyed.Directions{false, false}.Order())
@@ -138,97 +140,25 @@ func (a *quantiles) resultsOf(env keyed.Env, keys int, pairs func(batch.Sink)) b
 		for _, id := range batch.Values[int](b.Cols[0]) {
 			all[id].count++
 		}
-		sorter.Add(b)
+		sorter.Add(b.With(b.Cols[0], a.scale.write(batch.Values[T](b.Cols[1]))))
 	})
 	sorter.Emit(func(b *batch.Batch) {
-		values := batch.Values[float64](b.Cols[1])
+		values := a.scale.read(b.Cols[1])
 		for row, id := range batch.Values[int](b.Cols[0]) {
 			p := &all[id]
-			switch below, _ := position(p.count, a.q); p.seen {
+			switch below, _ := a.scale.position(p.count); p.seen {
 			case below:
-				p.low = values[row]
+				p.low, p.high = values[row], values[row]
 			case below + 1:
 				p.high = values[row]
 			}
 			p.seen++
 		}
 	})
-	return floatResults(func(p picked) (float64, bool) {
-		_, fraction := position(p.count, a.q)
-		return between(p.low, p.high, fraction), p.count > 0
+	return resultsAs(a.scale.write, func(p picked) (x T, ok bool) {
+		if p.count == 0 {
+			return x, false
+		}
+		return a.scale.between(p.low, p.high, p.count), true
 	})(all)
-}
-
-// position says where a quantile lies among n sorted values: at an index, and a
-// fraction of the way to the next.
-func position(n int, q float64) (index int, fraction float64) {
-	whole, fraction := math.Modf(float64(n-1) * q)
-	return int(whole), fraction
-}
-
-func between(low, high, fraction float64) float64 {
-	switch gap := high - low; {
-	case fraction == 0 || low == high:
-		return low
-	case math.IsInf(gap, 0):
-		return low*(1-fraction) + high*fraction
-	default:
-		return low + float64(gap*fraction) // the conversion forbids a fused multiply-add
-	}
-}
-
-// quantile reorders values, of which there are some. NaN is the greatest.
-func quantile(values []float64, q float64) float64 {
-	index, fraction := position(len(values), q)
-	numbers := values[:0]
-	for _, x := range values {
-		if x == x {
-			numbers = append(numbers, x)
-		}
-	}
-	if index >= len(numbers) || fraction > 0 && index+1 == len(numbers) {
-		return math.NaN()
-	}
-	selectNth(numbers, index)
-	if fraction == 0 {
-		return numbers[index]
-	}
-	return between(numbers[index], slices.Min(numbers[index+1:]), fraction)
-}
-
-// selectNth puts the value that a sort would put at index n there, with no
-// greater one before it and no lesser one after it.
-func selectNth(values []float64, n int) {
-	const few = 12
-	for tries := 4 * bits.Len(uint(len(values))); len(values) > few && tries > 0; tries-- {
-		a, b, c := values[len(values)/4], values[len(values)/2], values[len(values)*3/4]
-		pivot := max(min(a, b), min(max(a, b), c))
-		cut := moveBelow(values, pivot)
-		if cut == 0 { // the pivot is the least, and may be repeated
-			cut = moveBelow(values, math.Nextafter(pivot, math.Inf(1)))
-			if n < cut || cut == 0 {
-				return
-			}
-		}
-		if n < cut {
-			values = values[:cut]
-		} else {
-			values, n = values[cut:], n-cut
-		}
-	}
-	slices.Sort(values)
-}
-
-// moveBelow moves the values below pivot to the front, and counts them. It has no
-// branch on the data, which the processor could not predict.
-func moveBelow(values []float64, pivot float64) (count int) {
-	for i, x := range values {
-		values[i], values[count] = values[count], x
-		below := 0
-		if x < pivot {
-			below = 1
-		}
-		count += below
-	}
-	return count
 }

@@ -39,20 +39,27 @@ func (a *summaries[S]) Merge(ids []int32, states batch.Vector) {
 	}
 }
 
-// floatResults makes a result of each state. It is missing where ok is false.
-func floatResults[S any](result func(S) (x float64, ok bool)) func([]S) batch.Vector {
+// resultsAs makes a result of each state, and writes those as a column. One is missing where ok is false.
+func resultsAs[S, T any](write func([]T) batch.Vector, result func(S) (x T, ok bool)) func([]S) batch.Vector {
 	return func(states []S) batch.Vector {
-		out := batch.Make(batch.Float, len(states))
-		floats := batch.Values[float64](out)
+		values := batch.Large[T](len(states))
+		var missing []int32
 		for i, state := range states {
 			x, ok := result(state)
-			floats[i] = x
-			if !ok {
-				out.SetMissing(i)
+			if values[i] = x; !ok {
+				missing = append(missing, int32(i))
 			}
+		}
+		out := write(values)
+		for _, i := range missing {
+			out.SetMissing(int(i))
 		}
 		return out
 	}
+}
+
+func floatResults[S any](result func(S) (x float64, ok bool)) func([]S) batch.Vector {
+	return resultsAs(batch.Of[float64], result)
 }
 
 func counting() *summaries[int] {

@@ -5,12 +5,17 @@ import "github.com/gospark-shell/gospark/rdd/internal/batch"
 // Slider computes a function over the frame that ends at each row. The rows of a
 // key come together and in order.
 type Slider struct {
+	framer
+	length int // of the frame now
+}
+
+// framer feeds a function's frame.
+type framer struct {
 	frame
 	spec    Spec
 	present present
 	rows    []int32
 	key     int32
-	length  int // of the frame now
 }
 
 // frame is a queue of rows that can say what a function gives for them.
@@ -20,38 +25,43 @@ type frame interface {
 	push(row int)
 	pop()
 	clear()
-	// note records the result for a row, and results returns those of the batch.
+	// note records the result for a row, and results returns those of the batch. That of a row with no note is of no account.
 	note(row int)
 	results() batch.Vector
 	// Bytes estimates the memory in use.
 	Bytes() int64
 }
 
-// NewSlider returns the slider of a function that has a Frame.
-func NewSlider(spec Spec) *Slider {
-	s := &Slider{spec: spec, key: -1}
+func newFramer(spec Spec) framer {
+	f := framer{spec: spec, key: -1}
 	switch a := spec.accumulator().(type) {
 	case interface{ frame(running bool) frame }:
-		s.frame = a.frame(spec.Frame == Running)
-	case *quantiles:
-		s.frame = &quantileFrame{q: spec.Q, low: side{sign: -1}, high: side{sign: 1}}
+		f.frame = a.frame(spec.Frame == Running)
 	case *distinct:
-		s.frame = &distinctFrame{running: spec.Frame == Running}
+		f.frame = &distinctFrame{tallyFrame: tallyFrame{running: spec.Frame == Running}}
 	case *lists:
-		s.frame = &listFrame{values: a.values}
+		f.frame = &listFrame{values: a.values}
 	default:
-		s.frame = choiceFrame(spec)
+		f.frame = choiceFrame(spec)
 	}
-	return s
+	return f
 }
+
+// take loads a batch of n rows.
+func (f *framer) take(n int, cols []batch.Vector) {
+	for len(f.rows) < n {
+		f.rows = append(f.rows, int32(len(f.rows)))
+	}
+	rows, args := f.present.args(f.spec, f.rows[:n], cols)
+	f.load(n, rows, args)
+}
+
+// NewSlider returns the slider of a function that has a Frame.
+func NewSlider(spec Spec) *Slider { return &Slider{framer: newFramer(spec)} }
 
 // Next returns the results for the next rows, whose keys the ids tell apart.
 func (s *Slider) Next(ids []int32, cols []batch.Vector) batch.Vector {
-	for len(s.rows) < len(ids) {
-		s.rows = append(s.rows, int32(len(s.rows)))
-	}
-	rows, args := s.present.args(s.spec, s.rows[:len(ids)], cols)
-	s.load(len(ids), rows, args)
+	s.take(len(ids), cols)
 	for row, id := range ids {
 		if id != s.key {
 			s.clear()
@@ -132,7 +142,7 @@ type cell struct {
 }
 
 func choiceFrame(spec Spec) frame {
-	prefers := spec.preference()
+	prefers := spec.preference(spec.Args[0].Field.Type)
 	cells := &summaries[cell]{
 		add: func(cells []cell, ids []int32, args []batch.Vector) {
 			kept := new(batch.Vector)

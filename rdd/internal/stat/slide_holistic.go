@@ -66,177 +66,224 @@ func (f *listFrame) clear()                { f.first, f.present = f.next, f.pres
 func (f *listFrame) results() batch.Vector { return f.out }
 func (f *listFrame) Bytes() int64          { return f.values.Bytes() }
 
-// distinctFrame counts how often each value is in the frame.
-type distinctFrame struct {
+// tallyFrame counts how often each value is in the frame.
+type tallyFrame struct {
 	running bool // nothing is popped, so repeats need not be queued
 
-	index    keyed.Index
-	numbers  []int32 // of each row's value, or -1
-	counts   []int
-	queue    []int32
+	index   keyed.Index
+	numbers []int32 // of each row's value, or -1
+	counts  []int
+	queue   []int32
+}
+
+// number takes the values of a batch. If it has changed the earlier numbers, it returns the new one of each.
+func (f *tallyFrame) number(n int, rows []int32, values batch.Vector) (renumbered []int32) {
+	if f.index.Len() > 4*len(f.queue)+8*batch.Size {
+		renumbered = f.shrink()
+	}
+	f.numbers = places(f.numbers, n, nil)
+	ids, _ := f.index.Insert([]batch.Vector{values.Unmarked()}, len(rows))
+	for i, row := range rows {
+		f.numbers[row] = ids[i]
+	}
+	f.counts = grown(f.counts, f.index.Len())
+	return renumbered
+}
+
+// shrink forgets the values that have left the frame.
+func (f *tallyFrame) shrink() (renumbered []int32) {
+	var live []int32
+	for number, count := range f.counts {
+		if count > 0 {
+			f.counts[len(live)], live = count, append(live, int32(number))
+		}
+	}
+	var values batch.Batch
+	values.AppendRows(&f.index.Keys, live)
+	renumbered = places(nil, len(f.counts), live)
+	f.index, f.counts = keyed.Index{}, f.counts[:len(live)]
+	values.Emit(func(b *batch.Batch) { f.index.Insert(b.Cols, b.N) })
+	for i, number := range f.queue {
+		if number >= 0 {
+			f.queue[i] = renumbered[number]
+		}
+	}
+	return renumbered
+}
+
+// enter counts a row's value, and returns its number.
+func (f *tallyFrame) enter(row int) int32 {
+	number := f.numbers[row]
+	if !f.running || number >= 0 && f.counts[number] == 0 {
+		f.queue = append(f.queue, number)
+	}
+	if number >= 0 {
+		f.counts[number]++
+	}
+	return number
+}
+
+// leave is the opposite of enter, for the oldest row.
+func (f *tallyFrame) leave() int32 {
+	number := f.queue[0]
+	if f.queue = f.queue[1:]; number >= 0 {
+		f.counts[number]--
+	}
+	return number
+}
+
+func (f *tallyFrame) clear() {
+	for _, number := range f.queue {
+		if number >= 0 {
+			f.counts[number] = 0
+		}
+	}
+	f.queue = f.queue[:0]
+}
+
+func (f *tallyFrame) Bytes() int64 { return f.index.Bytes() + int64(8*cap(f.counts)+4*cap(f.queue)) }
+
+// distinctFrame counts the values that have a tally.
+type distinctFrame struct {
+	tallyFrame
 	distinct int
 	out      []int
 }
 
 func (f *distinctFrame) load(n int, rows []int32, args []batch.Vector) {
-	if f.index.Len() > 4*len(f.queue)+8*batch.Size {
-		f.shrink()
-	}
-	f.numbers, f.out = places(f.numbers, n, rows), batch.Sized(f.out, n)
-	ids, _ := f.index.Insert([]batch.Vector{args[0].Unmarked()}, len(rows))
-	for i, row := range rows {
-		f.numbers[row] = ids[i]
-	}
-	f.counts = grown(f.counts, f.index.Len())
-}
-
-// shrink forgets the values that have left the frame.
-func (f *distinctFrame) shrink() {
-	old := f.index.Keys
-	f.index, f.counts = keyed.Index{}, nil
-	for i, number := range f.queue {
-		if number >= 0 {
-			ids, _ := f.index.Insert(old.Slice(int(number), int(number)+1).Cols, 1)
-			f.queue[i], f.counts = ids[0], grown(f.counts, f.index.Len())
-			f.counts[ids[0]]++
-		}
-	}
+	f.number(n, rows, args[0])
+	f.out = batch.Sized(f.out, n)
 }
 
 func (f *distinctFrame) push(row int) {
-	number := f.numbers[row]
-	if f.running && (number < 0 || f.counts[number] > 0) {
-		return
-	}
-	f.queue = append(f.queue, number)
-	if number < 0 {
-		return
-	}
-	if f.counts[number] == 0 {
+	if number := f.enter(row); number >= 0 && f.counts[number] == 1 {
 		f.distinct++
 	}
-	f.counts[number]++
 }
 
 func (f *distinctFrame) pop() {
-	number := f.queue[0]
-	f.queue = f.queue[1:]
-	if number < 0 {
-		return
-	}
-	f.counts[number]--
-	if f.counts[number] == 0 {
+	if number := f.leave(); number >= 0 && f.counts[number] == 0 {
 		f.distinct--
 	}
 }
 
 func (f *distinctFrame) clear() {
-	for len(f.queue) > 0 {
-		f.pop()
-	}
+	f.tallyFrame.clear()
+	f.distinct = 0
 }
 
 func (f *distinctFrame) note(row int)          { f.out[row] = f.distinct }
 func (f *distinctFrame) results() batch.Vector { return batch.Of(f.out) }
-func (f *distinctFrame) Bytes() int64          { return f.index.Bytes() + int64(8*cap(f.counts)+4*cap(f.queue)) }
 
-// quantileFrame keeps the frame's numbers in two heaps, whose tops are the two
+// quantileFrame keeps the frame's values in two heaps, whose tops are the two
 // that the quantile lies between.
-type quantileFrame struct {
-	q         float64
-	low, high side
-	queue     []*number // nil for a row without one
+type quantileFrame[T any] struct {
+	scale     scale[T]
+	low, high side[T]
+	queue     []*number[T] // nil for a row without one
 	places    []int32
-	floats    []float64
-	buffer    []float64
-	out       batch.Vector
+	values    []T
+	out       []T
+	missing   []int // the rows whose frame has no value
 }
 
-type number struct {
-	value float64
-	rank  uint64
-	side  *side
+func (a *quantiles[T]) frame(bool) frame {
+	return &quantileFrame[T]{scale: a.scale, low: side[T]{flip: -1}}
+}
+
+type number[T any] struct {
+	value T
+	rank  point
+	side  *side[T]
 	index int
 }
 
-// side is a heap.Interface with the least number on top or, if sign is -1, the greatest.
-type side struct {
-	sign    int64
-	numbers []*number
+// side is a heap.Interface with the least number on top or, if flip is -1, the greatest.
+type side[T any] struct {
+	flip    int64
+	numbers []*number[T]
 }
 
-func (s *side) Len() int { return len(s.numbers) }
+func (s *side[T]) Len() int { return len(s.numbers) }
 
-func (s *side) Less(i, j int) bool {
-	flip := uint64(s.sign >> 1)
-	return s.numbers[i].rank^flip < s.numbers[j].rank^flip
+func (s *side[T]) Less(i, j int) bool {
+	a, b := s.numbers[i].rank, s.numbers[j].rank
+	if a.whole == b.whole {
+		return a.billionths^s.flip < b.billionths^s.flip
+	}
+	return a.whole^s.flip < b.whole^s.flip
 }
 
-func (s *side) Swap(i, j int) {
+func (s *side[T]) Swap(i, j int) {
 	s.numbers[i], s.numbers[j] = s.numbers[j], s.numbers[i]
 	s.numbers[i].index, s.numbers[j].index = i, j
 }
 
-func (s *side) Push(x any) {
-	n := x.(*number)
+func (s *side[T]) Push(x any) {
+	n := x.(*number[T])
 	n.side, n.index = s, len(s.numbers)
 	s.numbers = append(s.numbers, n)
 }
 
-func (s *side) Pop() any {
+func (s *side[T]) Pop() any {
 	last := s.numbers[len(s.numbers)-1]
 	s.numbers = s.numbers[:len(s.numbers)-1]
 	return last
 }
 
-func (f *quantileFrame) load(n int, rows []int32, args []batch.Vector) {
-	f.places, f.floats, f.out = places(f.places, n, rows), Floats(args[0], &f.buffer), batch.Make(batch.Float, n)
+func (f *quantileFrame[T]) load(n int, rows []int32, args []batch.Vector) {
+	f.places, f.values, f.out, f.missing = places(f.places, n, rows), f.scale.read(args[0]), batch.Sized(f.out, n), f.missing[:0]
 }
 
-func (f *quantileFrame) push(row int) {
+func (f *quantileFrame[T]) push(row int) {
 	if f.places[row] < 0 {
 		f.queue = append(f.queue, nil)
 		return
 	}
-	x := f.floats[f.places[row]]
-	n, side := &number{value: x, rank: batch.FloatRank(x)}, &f.low
-	if f.high.Len() > 0 && n.rank > f.high.numbers[0].rank {
+	x := f.values[f.places[row]]
+	n, side := &number[T]{value: x, rank: f.scale.rank(x)}, &f.low
+	if f.high.Len() > 0 && f.high.numbers[0].rank.before(n.rank) {
 		side = &f.high
 	}
 	heap.Push(side, n)
 	f.queue = append(f.queue, n)
 }
 
-func (f *quantileFrame) pop() {
+func (f *quantileFrame[T]) pop() {
 	if n := f.queue[0]; n != nil {
 		heap.Remove(n.side, n.index)
 	}
 	f.queue = f.queue[1:]
 }
 
-func (f *quantileFrame) note(row int) {
+func (f *quantileFrame[T]) note(row int) {
 	count := f.low.Len() + f.high.Len()
 	if count == 0 {
-		f.out.SetMissing(row)
+		f.missing = append(f.missing, row)
 		return
 	}
-	index, fraction := position(count, f.q)
+	index, isBetween := f.scale.position(count)
 	for f.low.Len() > index+1 {
 		heap.Push(&f.high, heap.Pop(&f.low))
 	}
 	for f.low.Len() < index+1 {
 		heap.Push(&f.low, heap.Pop(&f.high))
 	}
-	x := f.low.numbers[0].value
-	if fraction > 0 {
-		x = between(x, f.high.numbers[0].value, fraction)
+	if f.out[row] = f.low.numbers[0].value; isBetween {
+		f.out[row] = f.scale.between(f.out[row], f.high.numbers[0].value, count)
 	}
-	batch.Values[float64](f.out)[row] = x
 }
 
-func (f *quantileFrame) clear() {
+func (f *quantileFrame[T]) clear() {
 	f.low.numbers, f.high.numbers, f.queue = f.low.numbers[:0], f.high.numbers[:0], f.queue[:0]
 }
 
-func (f *quantileFrame) results() batch.Vector { return f.out }
-func (f *quantileFrame) Bytes() int64          { return int64(48 * len(f.queue)) }
+func (f *quantileFrame[T]) results() batch.Vector {
+	out := f.scale.write(f.out)
+	for _, row := range f.missing {
+		out.SetMissing(row)
+	}
+	return out
+}
+
+func (f *quantileFrame[T]) Bytes() int64 { return int64(64 * len(f.queue)) }

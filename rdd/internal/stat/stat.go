@@ -4,6 +4,7 @@ package stat
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
@@ -27,6 +28,7 @@ const (
 	Max
 	First
 	Last
+	Mode
 	List
 	RowNumber
 	Rank
@@ -44,6 +46,8 @@ type Spec struct {
 	// Frame is how many rows, up to the present one, the function takes, or 0 for
 	// all the rows of the key.
 	Frame int
+	// Span, if not nil, is its frame instead.
+	Span *Span
 	// Offset is how far a Lag or Lead looks, and Descending the order of a Rank.
 	Offset     int
 	Descending bool
@@ -54,6 +58,9 @@ const Running = 1<<63 - 1
 
 // Result describes the function's values, but for their name.
 func (s Spec) Result() batch.Field {
+	if s.isTemporal() {
+		return batch.Field{Type: s.Args[0].Field.Type, Nullable: true}
+	}
 	switch s.Func {
 	case Count, CountDistinct, RowNumber, Rank:
 		return batch.Field{Type: batch.Int}
@@ -68,21 +75,40 @@ func (s Spec) Result() batch.Field {
 	return field
 }
 
+// isTemporal reports whether the function is an average of times or of durations.
+func (s Spec) isTemporal() bool {
+	return (s.Func == Mean || s.Func == Quantile) && IsTemporal(s.Args[0].Field.Type)
+}
+
 // State describes what a partition sends for each key, but for its name.
 func (s Spec) State() batch.Field {
 	return batch.Field{Type: s.accumulator().States().Type, Nullable: true}
 }
 
-// Uses marks the columns that the function reads.
-func (s Spec) Uses(need []bool) {
-	for _, arg := range s.Args {
-		need[arg.Column] = true
+// Reads returns the values that the function and its frame take.
+func (s Spec) Reads() []column.Ref {
+	if s.Span == nil {
+		return s.Args
 	}
+	return append(slices.Clip(s.Args), s.Span.By)
+}
+
+// Moved returns the function for rows that have each column c at places[c].
+func (s Spec) Moved(places []int) Spec {
+	s.Args = slices.Clone(s.Args)
+	for i, arg := range s.Args {
+		s.Args[i].Column = places[arg.Column]
+	}
+	if s.Span != nil {
+		s.Span = new(*s.Span)
+		s.Span.By.Column = places[s.Span.By.Column]
+	}
+	return s
 }
 
 // IsHolistic reports whether the function's state grows with the rows.
 func (s Spec) IsHolistic() bool {
-	return s.Func == CountDistinct || s.Func == Quantile || s.Func == List
+	return s.Func == CountDistinct || s.Func == Quantile || s.Func == Mode || s.Func == List
 }
 
 // accumulator holds a state for each key. The ids number the keys, and no value
@@ -109,6 +135,9 @@ func (s Spec) accumulator() accumulator {
 	case CountDistinct:
 		return &distinct{of: s.Args[0].Field.Type}
 	case Sum, Mean:
+		if s.isTemporal() {
+			return temporalMeans(s.Args[0].Field.Type)
+		}
 		if isInteger(s.Args[0].Field.Type) {
 			return s.wholeSums()
 		}
@@ -118,7 +147,12 @@ func (s Spec) accumulator() accumulator {
 	case Corr:
 		return correlations()
 	case Quantile:
-		return &quantiles{q: s.Q}
+		if s.isTemporal() {
+			return &quantiles[point]{scale: newTemporalScale(s.Args[0].Field.Type, s.Q)}
+		}
+		return &quantiles[float64]{scale: &floatScale{q: s.Q}}
+	case Mode:
+		return newModes(s.Args[0].Field.Type)
 	case List:
 		return &lists{values: batch.Vector{Type: s.Args[0].Field.Type}}
 	}
@@ -126,7 +160,7 @@ func (s Spec) accumulator() accumulator {
 	if (s.Func == Min || s.Func == Max) && (t == batch.Int || t == batch.Float) {
 		return &extremes{of: t, greatest: s.Func == Max}
 	}
-	return &choices{values: batch.Vector{Type: t}, choose: s.chooser()}
+	return &choices{values: batch.Vector{Type: t}, choose: s.chooser(t)}
 }
 
 func isInteger(t *batch.Type) bool { return t.Kind() >= reflect.Int && t.Kind() <= reflect.Uintptr }
@@ -151,8 +185,8 @@ func New(spec Spec) *Accumulator {
 // Fresh returns an accumulator like a, with no keys and no memory.
 func (a *Accumulator) Fresh() *Accumulator { return New(a.spec) }
 
-// NewSpilling returns an accumulator that moves the values of a Quantile or a
-// CountDistinct to disk past limit bytes. The caller must Close it.
+// NewSpilling returns an accumulator that moves the values of a Quantile, a Mode
+// or a CountDistinct to disk past limit bytes. The caller must Close it.
 func NewSpilling(spec Spec, env keyed.Env, limit int64) *Accumulator {
 	a := New(spec)
 	if values, ok := a.accumulator.(spillable); ok {
