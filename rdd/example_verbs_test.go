@@ -90,6 +90,19 @@ func ExampleRDD_Pivot() {
 	// Output: [(Lima,null,1) (Oslo,2,10)]
 }
 
+func ExampleRDD_Unpivot() {
+	scores := sc.Parallelize([]rdd.Row{{"Ada", 5, 7}, {"Ben", nil, 9}}).Named("pupil", "wk1", "wk2")
+	fmt.Println(scores.Unpivot("wk1", "wk2").Collect())
+	// Output: [(Ada,wk1,5) (Ada,wk2,7) (Ben,wk2,9)]
+}
+
+func ExampleRDD_UnionByName() {
+	may := sc.Parallelize([]rdd.Row{{"Oslo", 3}}).Named("city", "units")
+	june := sc.Parallelize([]rdd.Row{{"tea", "Lima"}}).Named("item", "city")
+	fmt.Println(may.UnionByName(june).Collect())
+	// Output: [(Oslo,3,null) (Lima,null,tea)]
+}
+
 func ExampleOn() {
 	sales := sc.Parallelize([]rdd.Row{{3, "Oslo"}, {1, "Lima"}, {2, "Rome"}}).Named("units", "city")
 	towns := sc.Parallelize([]rdd.Row{{"Peru", "Lima"}, {"Norway", "Oslo"}}).Named("country", "name")

@@ -1,8 +1,10 @@
 package rdd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
@@ -160,10 +162,58 @@ func commonColumn(a, b batch.Field) (common batch.Field, ok bool) {
 	case b.Type != batch.Any && a.Shown() != b.Shown():
 		return common, false
 	}
-	common.Name, common.Nested = a.Name, eitherNested(a.Nested, b.Nested)
+	common.Name, common.Nested, common.Blank = a.Name, eitherNested(a.Nested, b.Nested), a.Blank && b.Blank
 	if common.Dates = a.Dates && b.Dates; a.Type != b.Type {
 		common.Nested = nil
 	}
 	common.Nullable = a.Nullable || b.Nullable || (a.Type == batch.Any) != (b.Type == batch.Any)
+	return common, true
+}
+
+// mixed returns the column that can hold the values of all of refs, and makes them give its type.
+// Called words one of them for a message.
+func (op operation) mixed(refs []column.Ref, called func(i int) string) batch.Field {
+	if slices.ContainsFunc(refs, func(ref column.Ref) bool { return ref.Field.Type != refs[0].Field.Type }) {
+		for i := range refs {
+			refs[i] = refs[i].Dereferenced()
+		}
+	}
+	common, typedBy := refs[0].Field, 0
+	for i, ref := range refs {
+		wider, ok := mixedColumn(common, ref.Field)
+		if !ok {
+			op.Failf("%s is %s and %s is %s, so they cannot be one column: give them one type with WithColumn first%s",
+				called(typedBy), common.Shown(), called(i), ref.Field.Shown(), strings.TrimRight("\n  "+cmp.Or(common.WhyText, ref.Field.WhyText), "\n "))
+		}
+		if wider.Type != common.Type || common.Blank {
+			typedBy = i
+		}
+		common = wider
+	}
+	for i, ref := range refs {
+		if ref.Field.Shown() != common.Shown() || ref.Field.Blank && !common.Blank {
+			if ref.Field.Type != common.Type {
+				refs[i] = ref.As(common.Type)
+			}
+			refs[i].Field = common
+		}
+	}
+	return common
+}
+
+// mixedColumn is commonColumn, but lets an int meet a float64, and a blank column any other.
+func mixedColumn(a, b batch.Field) (common batch.Field, ok bool) {
+	isNumber := func(f batch.Field) bool { return f.Type == batch.Int || f.Type == batch.Float }
+	switch {
+	case b.Blank:
+		common = a
+	case a.Blank:
+		common = b
+	case a.Type != b.Type && isNumber(a) && isNumber(b):
+		common = batch.Field{Type: batch.Float}
+	default:
+		return commonColumn(a, b)
+	}
+	common.Nullable = a.Nullable || b.Nullable
 	return common, true
 }

@@ -23,11 +23,16 @@ func (r *RDD) Union(other *RDD) *RDD { return r.begin("Union", other).union([]*R
 func (op operation) union(rdds []*RDD) *RDD {
 	var inputs []*plan.Node
 	for _, r := range rdds {
-		if r.node.Partitions() > 0 || !r.node.Schema.IsOpen() {
-			inputs = append(inputs, r.node)
-		}
+		inputs = append(inputs, r.node)
 	}
-	if len(inputs) == 0 {
+	return op.unionOf(inputs)
+}
+
+// isNothing reports whether n has neither rows nor columns.
+func isNothing(n *plan.Node) bool { return n.Partitions() == 0 && n.Schema.IsOpen() }
+
+func (op operation) unionOf(inputs []*plan.Node) *RDD {
+	if inputs = slices.DeleteFunc(inputs, isNothing); len(inputs) == 0 {
 		return op.result(op.source(openRows, nil, 0))
 	}
 	inputs, schema := op.alike(inputs...)

@@ -321,3 +321,31 @@ func (t table) pivot(keys []int, c int, a summary, absent any) (out table) {
 	}
 	return out
 }
+
+func (t table) unpivot(columns, others []int) (out table) {
+	for _, row := range t {
+		for _, c := range columns {
+			if row[c] != nil {
+				out = append(out, append(cellsOf(row, others), tableColumns[c], row[c]))
+			}
+		}
+	}
+	return out
+}
+
+// keeping returns some columns, of which only those among own have their values.
+func (t table) keeping(columns, own []int) (out table) {
+	for _, row := range t {
+		whole := make(Row, len(row))
+		for _, c := range own {
+			whole[c] = row[c]
+		}
+		out = append(out, cellsOf(whole, columns))
+	}
+	return out
+}
+
+// without returns the columns that are not among others.
+func without(columns, others []int) []int {
+	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return slices.Contains(others, c) })
+}

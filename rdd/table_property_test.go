@@ -17,6 +17,8 @@ var tableColumns = []string{"word", "text", "few", "many", "x"}
 
 const firstNumber = 2
 
+var allColumns = []int{0, 1, 2, 3, 4}
+
 // verbs makes random tables, and calls of verbs on them.
 type verbs struct {
 	*rand.Rand
@@ -90,6 +92,24 @@ func (g verbs) pivot(r *rdd.RDD, t table) trial {
 	return trial{fmt.Sprint("Pivot", names, a), r.Pivot(names, "word", a.Aggregate), t.pivot(keys, 0, a, absent), false}
 }
 
+func (g verbs) unpivot(r *rdd.RDD, t table) trial {
+	columns := [][]int{{1, 0}, {2, 3}, {4, 2, 3}, {0}}[g.IntN(4)]
+	var names []string
+	for _, c := range columns {
+		names = append(names, tableColumns[c])
+	}
+	return trial{fmt.Sprint("Unpivot", names), r.Unpivot(names...), t.unpivot(columns, without(allColumns, columns)), true}
+}
+
+func (g verbs) unionByName(r *rdd.RDD, t table) trial {
+	second, other := g.table()
+	a, aNames := g.columns(1, 5)
+	b, bNames := g.columns(1, 5)
+	columns := slices.Concat(a, without(b, a))
+	return trial{fmt.Sprint("UnionByName", aNames, bNames), r.Select(aNames...).UnionByName(second.Select(bNames...)),
+		append(t.keeping(columns, a), other.keeping(columns, b)...), true}
+}
+
 func (g verbs) windowed(rows int) windowed {
 	c, n, s := g.IntN(len(tableColumns)), 1+g.IntN(5), g.summary()
 	for rows > 100 && strings.HasPrefix(s.String(), "List") { // the result would be quadratic
@@ -136,13 +156,8 @@ func (g verbs) limit(r *rdd.RDD, t table) trial {
 func (g verbs) join(left *rdd.RDD, t table) trial {
 	right, other := g.table()
 	keys, names := g.columns(1, 3)
-	var others []int
+	others := without(allColumns, keys)
 	var arguments []any
-	for c := range tableColumns {
-		if !slices.Contains(keys, c) {
-			others = append(others, c)
-		}
-	}
 	for _, name := range names {
 		arguments = append(arguments, rdd.On(name))
 	}
@@ -162,7 +177,7 @@ func (g verbs) join(left *rdd.RDD, t table) trial {
 }
 
 func (g verbs) trial() trial {
-	all := []func(*rdd.RDD, table) trial{g.agg, g.agg, g.pivot, g.window, g.window, g.order, g.limit, g.extract, g.join, g.join}
+	all := []func(*rdd.RDD, table) trial{g.agg, g.agg, g.pivot, g.window, g.window, g.order, g.limit, g.extract, g.join, g.join, g.unpivot, g.unionByName}
 	return all[g.IntN(len(all))](g.table())
 }
 

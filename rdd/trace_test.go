@@ -54,11 +54,11 @@ func arguments(other *rdd.RDD, dir func() string) map[string][]any {
 		"Drop": {"key"}, "Rename": {"key", "k"}, "WithColumn": {"sum", add}, "FillNulls": {0}, "Explode": {"lists", "value"},
 		"Extract": {"texts", "value", `(\d)`},
 		"OrderBy": {"value", rdd.Desc}, "Limit": {2, "key"}, "Offset": {5}, "Agg": {"key", rdd.Median("value")},
-		"Window": {"key", rdd.Lag("value")}, "Pivot": {"key", "value", rdd.Count()},
+		"Window": {"key", rdd.Lag("value")}, "Pivot": {"key", "value", rdd.Count()}, "Unpivot": {"key", "value"},
 		"Foreach": {mix}, "ForeachPartition": {same}, "SetName": {"name"}, "Preview": {3},
 		"SaveAsTextFile": {dir()}, "SaveAsCSV": {dir()}, "SaveAsJSON": {dir()}, "SaveAsParquet": {dir()}, "SaveAsExcel": {dir()},
 	}
-	for name := range strings.FieldsSeq("Union Subtract Intersection Cartesian Zip SubtractByKey Join LeftOuterJoin RightOuterJoin FullOuterJoin Cogroup") {
+	for name := range strings.FieldsSeq("Union UnionByName Subtract Intersection Cartesian Zip SubtractByKey Join LeftOuterJoin RightOuterJoin FullOuterJoin Cogroup") {
 		calls[name] = []any{other}
 	}
 	for name := range strings.FieldsSeq("Sum Mean Variance Stdev SampleVariance SampleStdev Stats") {

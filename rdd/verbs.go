@@ -154,7 +154,7 @@ func (r *RDD) FillNulls(value any, names ...string) *RDD {
 	}
 	filled := op.inPlace(column.Schema(refs), k, op.pick(rows, refs))
 	for _, c := range k.Columns {
-		filled.Schema[c].Nullable, filled.Schema[c].Nested = false, nil
+		filled.Schema[c].Nullable, filled.Schema[c].Blank, filled.Schema[c].Nested = false, false, nil
 	}
 	if slices.Contains(k.Columns, 0) && rows.Schema[0].MayMiss() {
 		return op.unplaced(filled)

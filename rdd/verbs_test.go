@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -141,5 +142,35 @@ func TestWithinReachesTheEndsOfEachType(t *testing.T) {
 		"needs times or numbers":                               func() { counts([]string{"a"}, 1) },
 		"belongs in Window":                                    func() { sc.Range(0, 1, 1).Agg(rdd.Count().Within("value", 1)) },
 		"is Running() already":                                 func() { sc.Range(0, 1, 1).Window(rdd.Count().Running().Within("value", 1)) },
+	})
+}
+
+func TestColumnsThatBecomeOne(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{"a.csv": "id,n,none,x,word\n1,2,,0.5,a\n2,,,1.5,b\n", "a.jsonl": `{"id":3,"n":null}`} {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	csv, json := sc.CSV("a.csv"), sc.JSON("a.jsonl")
+	json.SaveAsParquet("a.parquet")
+	type item struct {
+		ID *int
+		N  float64
+	}
+	groups := sc.Parallelize([]Row{{1, nil}, {1, 2}}, 1).GroupByKey(1)
+	wantTables(t, map[string]*rdd.RDD{
+		"[id name value] [(1,n,2) (1,x,0.5) (2,x,1.5)]": csv.Drop("word").Unpivot("none", rdd.Except("id")),
+		"[name value] [(key,1)]":                        sc.Parallelize([]Row{{1, nil}}).Unpivot(rdd.Except()),
+		"[value name value_2] [(2,key,1)]":              sc.Parallelize([]Row{{1, 2}}).Unpivot("key"),
+		"[id n] [(3,null) (3,null) (1,2) (2,null) (4,0.5)]": json.UnionByName(sc.Read("a.parquet"), sc.EmptyRDD(), csv.Select("n", "id"),
+			sc.Parallelize([]item{{new(4), 0.5}})),
+		"[key value] [(1,[null 2]) (2,[3])]": groups.UnionByName(sc.Parallelize([]Row{{2, []int{3}}})),
+	})
+	wantFailures(t, map[string]func(){
+		`column "n" is int and column "word" is string`:                  func() { csv.Unpivot("none", "n", "word") },
+		`column "none" is string and column "n" is int`:                  func() { csv.FillNulls("?", "none").Unpivot("none", "n") },
+		`column "id" of RDD 1 is int and column "id" of RDD 3 is string`: func() { json.UnionByName(csv, csv.Select("word").Named("ID")) },
+		"name the columns that become rows":                              func() { csv.Unpivot() },
 	})
 }

@@ -29,6 +29,8 @@ type Field struct {
 	// Users see its cells in its place, so only the job learns how many columns
 	// there are.
 	Open bool
+	// Blank is true if a file's column showed no value, so that its type is only a guess.
+	Blank bool
 	// WhyText, if not empty, says why a file's column of numbers or dates has stayed
 	// text. Its order as text would mislead, so the verbs that go by it refuse.
 	WhyText string

@@ -41,6 +41,13 @@ func (v Vector) Coding() *Coding { return v.coding }
 // Make returns a vector of n zero values.
 func Make(t *Type, n int) Vector { return Vector{Type: t, data: t.alloc(n), len: n, cap: n} }
 
+// Absent returns a vector of n missing values.
+func Absent(t *Type, n int) Vector {
+	v := Make(t, n)
+	v.Missing = slices.Repeat([]bool{true}, n)
+	return v
+}
+
 // Of returns a vector that shares its memory with values.
 func Of[T any](values []T) Vector {
 	return View(For[T](), unsafe.Pointer(unsafe.SliceData(values)), len(values))

@@ -47,3 +47,29 @@ func Align(names, columns []string) (order []int, clash *Clash) {
 	}
 	return nil, clash
 }
+
+// Unite adds to names those of a row that are new. It returns the column of the row that has each name, or -1.
+// A column without its exact name there takes a free one that differs just in case, spaces and underscores.
+func Unite(names, row []string) (united []string, columns []int) {
+	columns, exact, free := slices.Repeat([]int{-1}, len(names)), map[string]int{}, map[string]int{}
+	for c, name := range row {
+		exact[name] = c
+	}
+	for i, name := range slices.Backward(names) {
+		if c, found := exact[name]; found {
+			columns[i] = c
+			delete(exact, name)
+		} else {
+			free[Fold(name)] = i
+		}
+	}
+	for c, name := range row {
+		_, isLeft := exact[name]
+		if i, found := free[Fold(name)]; isLeft && found && columns[i] < 0 {
+			columns[i] = c
+		} else if isLeft {
+			names, columns = append(names, name), append(columns, c)
+		}
+	}
+	return names, columns
+}

@@ -48,6 +48,10 @@ func verbPurpose(s *step) (title, remark string) {
 		return "a row for each element", ""
 	case extract.Groups:
 		return "each group of the pattern becomes a column", ""
+	case routine.Unpivot:
+		return "a row for each cell that has a value", ""
+	case routine.Pad:
+		return "the columns that it lacks are added, with missing values", ""
 	case *routine.Skip:
 		return fmt.Sprintf("the first %s are dropped", core.Count(k.N, "row")), ""
 	case routine.Place:

@@ -59,7 +59,8 @@ type Column struct {
 	Guessed bool
 	// Nulls are the usual words for missing that mean it in a column of text.
 	Nulls NullWords
-	// WhyText is as in batch.Field.
+	// Blank and WhyText are as in batch.Field.
+	Blank   bool
 	WhyText string
 	// Doubt, if not empty, is the failure of any job that uses the column.
 	Doubt string
@@ -72,7 +73,7 @@ type Columns []Column
 func (cs Columns) Schema() batch.Schema {
 	schema := make(batch.Schema, len(cs))
 	for i, c := range cs {
-		schema[i] = batch.Field{Name: c.Name, Type: kindTypes[c.Kind], Nullable: c.Nullable, Dates: c.Days && c.Kind == Time}
+		schema[i] = batch.Field{Name: c.Name, Type: kindTypes[c.Kind], Nullable: c.Nullable, Dates: c.Days && c.Kind == Time, Blank: c.Blank}
 		if c.Kind == String {
 			schema[i].WhyText = c.WhyText
 		}

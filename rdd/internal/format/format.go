@@ -142,7 +142,7 @@ func (in *Input) Force(columns Columns) error {
 		i := FindName(names, f.Name)
 		switch {
 		case i >= 0:
-			columns[i].Kind, columns[i].Forced, columns[i].WhyText = f.Kind, true, ""
+			columns[i].Kind, columns[i].Forced, columns[i].Blank, columns[i].WhyText = f.Kind, true, false, ""
 		case !in.IsKey(f.Name):
 			return fmt.Errorf("ColumnType names %s, but the columns are %s", core.Quoted(f.Name), ListNames(slices.Concat(names, in.keys)))
 		}

@@ -209,7 +209,7 @@ func (e *Evidence) OnlyMark() byte {
 // Decide picks a column's type. Mark is the decimal mark to use if the column
 // allows both. The note, if any, says why a column that looks typed is text.
 func (e *Evidence) Decide(name string, mark byte, o Options) (c Column, note string) {
-	c = Column{Name: name, Nullable: e.Missing, Unit: e.unit, Mark: cmp.Or(o.Mark, e.OnlyMark(), mark), Dates: Dates{Layout: o.DateLayout}, Days: !e.Clocks}
+	c = Column{Name: name, Nullable: e.Missing, Unit: e.unit, Mark: cmp.Or(o.Mark, e.OnlyMark(), mark), Dates: Dates{Layout: o.DateLayout}, Days: !e.Clocks, Blank: e.Values == 0}
 	ints, floats := PointInt, PointFloat
 	if c.Mark == ',' {
 		ints, floats = CommaInt, CommaFloat

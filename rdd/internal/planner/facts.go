@@ -152,7 +152,7 @@ func (f *facts) isQuiet(n *plan.Node) bool {
 	switch k := n.Routine.(type) {
 	case nil:
 		return n.Layout != plan.Shuffled || n.Route.Func == nil && hasPlainKey(n, n.RouteWidth)
-	case routine.Project, routine.DropNulls, routine.Fill, routine.Explode, routine.KeyFigures:
+	case routine.Project, routine.DropNulls, routine.Fill, routine.Explode, routine.KeyFigures, routine.Unpivot, routine.Pad:
 		return true
 	case routine.Pick:
 		return !slices.ContainsFunc(k.Refs, column.Ref.MayFail)

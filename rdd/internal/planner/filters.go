@@ -143,7 +143,7 @@ func letsBy(n *plan.Node) bool {
 	case nil:
 		return n.Layout != plan.Product && (n.Layout != plan.Shuffled || n.Route.Placement != plan.RoundRobin)
 	case routine.Pick, routine.Project, routine.Filter, routine.WithColumn, routine.DropNulls, routine.Fill, routine.Explode, routine.OrderBy,
-		routine.Join, routine.KeyFigures:
+		routine.Join, routine.KeyFigures, routine.Unpivot, routine.Pad:
 		return true
 	}
 	return false

@@ -225,9 +225,7 @@ func (t *statTable) Save(sink func(int, *batch.Batch)) {
 			var rows batch.Batch
 			rows.AppendRows(&t.index.Keys, ids)
 			for _, state := range t.states {
-				none := batch.Make(state.Type, len(ids))
-				none.Missing = slices.Repeat([]bool{true}, len(ids))
-				rows.Cols = append(rows.Cols, none)
+				rows.Cols = append(rows.Cols, batch.Absent(state.Type, len(ids)))
 			}
 			rows.Cols[t.width+i] = states
 			sink(0, &rows)

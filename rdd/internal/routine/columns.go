@@ -32,6 +32,28 @@ func (k Project) Run(step plan.Step, out batch.Sink) {
 	})
 }
 
+// Pad adds last columns in which every value is missing, as many as its node has more than its input.
+type Pad struct{}
+
+// Flow says which columns it reads and gives.
+func (Pad) Flow(n *plan.Node, _ int) plan.Flow { return passing(n) }
+
+// Run implements plan.Routine.
+func (Pad) Run(step plan.Step, out batch.Sink) {
+	schema := step.Node().Schema
+	blanks := make([]batch.Vector, len(schema))
+	step.Read(0, func(b *batch.Batch) {
+		cols := slices.Clone(b.Cols)
+		for c := len(cols); c < len(schema); c++ {
+			if needed(step, c) && blanks[c].Len() < b.N {
+				blanks[c] = batch.Absent(schema[c].Type, b.N)
+			}
+			cols = append(cols, blanks[c].Slice(0, b.N))
+		}
+		out(b.With(cols...))
+	})
+}
+
 // Fields makes columns of the fields, at the given offsets, of a lone struct column.
 type Fields struct{ Offsets []uintptr }
 

@@ -291,9 +291,8 @@ func (k Unfold) Run(step plan.Step, out batch.Sink) {
 func (k Unfold) unfold(b *batch.Batch, fields batch.Schema) *batch.Batch {
 	cells := make([]batch.Vector, len(fields))
 	for c, field := range fields {
-		cells[c] = batch.Make(field.Type, b.N)
-		if !k.Zeros {
-			cells[c].Missing = slices.Repeat([]bool{true}, b.N)
+		if cells[c] = batch.Absent(field.Type, b.N); k.Zeros {
+			cells[c].Missing = nil
 		}
 	}
 	for row, numbers := range batch.Values[[]int](b.Cols[k.Width]) {

@@ -35,7 +35,7 @@ func takesRaw(n *plan.Node) bool {
 	case nil:
 		return n.Layout != plan.Shuffled && len(n.Parents) == 1
 	case routine.Pick, routine.Project, routine.Filter, routine.DropNulls, routine.WithColumn, routine.Explode,
-		routine.Map, routine.FlatMap, routine.Combine, routine.Count, routine.KeyFigures, sieve.Tests:
+		routine.Map, routine.FlatMap, routine.Combine, routine.Count, routine.KeyFigures, routine.Unpivot, routine.Pad, sieve.Tests:
 		return true
 	}
 	return false

@@ -256,6 +256,7 @@ func (o *opener) column(name string, e *evidence) format.Column {
 	if _, forced := o.in.KindFor(name); !forced && cmp.Or(note, c.WhyText) != "" {
 		o.in.Notes = append(o.in.Notes, cmp.Or(note, c.WhyText))
 	}
+	c.Blank = e.values() == 0
 	c.Kind, c.Nullable, c.Forced = kind, e.values() < o.rows, true // no cell is a code that only looks like a number
 	return c
 }

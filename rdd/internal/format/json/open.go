@@ -185,7 +185,7 @@ func (j *Reader) infer(in *format.Input) error {
 
 func (e *evidence) decide(name string, o format.Options) (c format.Column, note string) {
 	c, note = e.Decide(name, '.', o)
-	c.Nullable, c.Forced = true, o.AsText
+	c.Nullable, c.Forced, c.Blank = true, o.AsText, c.Blank && e.seen&^seenNullWord == 0
 	switch seen := e.seen &^ seenNullWord; {
 	case o.AsText, seen == 0, seen == seenNotFinite, seen == seenText:
 	case seen == seenText|seenNotFinite:

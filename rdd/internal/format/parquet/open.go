@@ -59,7 +59,7 @@ func OpenAs(in *format.Input, declared format.Columns) (*Reader, error) {
 	}
 	for i := range p.Columns {
 		c := &p.Columns[i]
-		c.Mark, c.Dates.Layout = '.', in.DateLayout
+		c.Mark, c.Dates.Layout, c.Blank = '.', in.DateLayout, declared == nil && typedBy[i] < 0
 		if in.AsText {
 			c.Kind, c.Forced = format.String, true
 		}

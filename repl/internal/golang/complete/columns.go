@@ -40,7 +40,7 @@ func (c Completer) namedRows(line partial) (expr string, ok bool) {
 
 func takesColumnAt(method string, position int) bool {
 	switch method {
-	case "Select", "DropNulls", "Drop", "Explode", "OrderBy", "Limit", "Agg", "Window", "Pivot", "WithColumn":
+	case "Select", "DropNulls", "Drop", "Explode", "OrderBy", "Limit", "Agg", "Window", "Pivot", "Unpivot", "WithColumn":
 		return true
 	case "Rename":
 		return position%2 == 0
