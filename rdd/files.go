@@ -25,13 +25,13 @@ func readerOf(f datafile.Format) fileReader {
 	switch f {
 	case datafile.CSV:
 		return fileReader{format.WithFolders(format.Remembered(csv.Open)),
-			[]string{"Delimiter", "Escape", "NoQuotes", "Verbatim", "Decimal", "Encoding", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
+			[]string{"Delimiter", "Escape", "NoQuotes", "Verbatim", "Decimal", "Encoding", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType", "ByName"}}
 	case datafile.JSON:
-		return fileReader{format.WithFolders(format.Remembered(json.Open)), []string{"Encoding", "AsText", "Nulls", "DateLayout", "ColumnType"}}
+		return fileReader{format.WithFolders(format.Remembered(json.Open)), []string{"Encoding", "AsText", "Nulls", "DateLayout", "ColumnType", "ByName"}}
 	case datafile.Parquet:
-		return fileReader{delta.Open, []string{"AsText", "Nulls", "DateLayout", "ColumnType"}}
+		return fileReader{delta.Open, []string{"AsText", "Nulls", "DateLayout", "ColumnType", "ByName"}}
 	case datafile.Excel:
-		return fileReader{format.WithFolders(excel.Open), []string{"Sheet", "Verbatim", "Decimal", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType"}}
+		return fileReader{format.WithFolders(excel.Open), []string{"Sheet", "Verbatim", "Decimal", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType", "ByName"}}
 	}
 	return fileReader{text.OpenLines, []string{"Encoding"}}
 }
@@ -110,8 +110,8 @@ func (sc *Context) WholeTextFiles(path string, options ...any) *RDD {
 // each of theirs. It finds the delimiter, the quoting, the header and the types, and
 // notes what it had to assume. The options overrule it: rdd.Delimiter, rdd.Escape,
 // rdd.NoQuotes, rdd.Decimal, rdd.Encoding, rdd.FirstLine, rdd.NoHeader, rdd.AsText,
-// rdd.Verbatim, rdd.Nulls, rdd.DateLayout and rdd.ColumnType. Paths and compression are
-// as for TextFile.
+// rdd.Verbatim, rdd.Nulls, rdd.DateLayout and rdd.ColumnType. With rdd.ByName, files may
+// have different columns. Paths and compression are as for TextFile.
 //
 //	sc.CSV(path, n?, options...) *RDD
 //
@@ -124,7 +124,7 @@ func (sc *Context) CSV(path string, options ...any) *RDD {
 // JSON makes an RDD of the objects in files, which hold one on each line or all
 // in an array. Each key is a column, and is missing where an object lacks it.
 // Nested values are []any and map[string]any. The options are rdd.Encoding,
-// rdd.AsText, rdd.Nulls, rdd.DateLayout and rdd.ColumnType.
+// rdd.AsText, rdd.Nulls, rdd.DateLayout, rdd.ColumnType and rdd.ByName.
 //
 //	sc.JSON(path, n?, options...) *RDD
 //
@@ -135,7 +135,8 @@ func (sc *Context) JSON(path string, options ...any) *RDD {
 }
 
 // Parquet makes an RDD of the rows of Parquet files, with a partition for each row
-// group. A job reads only the columns that it uses. For options, use sc.Read.
+// group. A job reads only the columns that it uses. For options, such as rdd.ByName,
+// use sc.Read.
 //
 //	sc.Parquet(path) *RDD
 //
@@ -148,7 +149,7 @@ func (sc *Context) Parquet(path string) *RDD {
 // Excel makes an RDD of the table on the first sheet of a workbook (.xlsx), or on the
 // one that rdd.Sheet names. Cells keep their own types, and a formula gives its stored
 // value. The other options are rdd.FirstLine, rdd.NoHeader, rdd.AsText, rdd.Nulls,
-// rdd.Verbatim, rdd.Decimal, rdd.DateLayout and rdd.ColumnType.
+// rdd.Verbatim, rdd.Decimal, rdd.DateLayout, rdd.ColumnType and rdd.ByName.
 //
 //	sc.Excel(path, n?, options...) *RDD
 //

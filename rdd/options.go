@@ -44,6 +44,8 @@ const (
 	NoQuotes Flag = "NoQuotes"
 	// AsText reads every column as text, just as it is written.
 	AsText Flag = "AsText"
+	// ByName lets the files of a reader have different columns. Those that a file lacks are missing.
+	ByName Flag = "ByName"
 	// Overwrite lets a writer replace a file, or a folder of key=value folders.
 	Overwrite Flag = "Overwrite"
 	// Verbatim writes text to CSV as it is, even if a spreadsheet would run it as a formula.
@@ -54,7 +56,7 @@ const (
 func (f Flag) option() (string, func(*fileOptions) error) {
 	return string(f), func(o *fileOptions) error {
 		o.NoHeader, o.AsText = o.NoHeader || f == NoHeader, o.AsText || f == AsText
-		o.NoQuotes = o.NoQuotes || f == NoQuotes
+		o.NoQuotes, o.ByName = o.NoQuotes || f == NoQuotes, o.ByName || f == ByName
 		o.overwrite, o.Verbatim = o.overwrite || f == Overwrite, o.Verbatim || f == Verbatim
 		return nil
 	}
@@ -196,6 +198,9 @@ func (op operation) apply(o *fileOptions, given any, takes []string) {
 	op.Must(apply(o))
 	if o.Escape != 0 && o.Escape == o.Delimiter {
 		op.Failf("the escape and the delimiter cannot both be %q", o.Escape)
+	}
+	if o.ByName && o.NoHeader {
+		op.Failf("rdd.ByName needs the names in a header, so it cannot go with rdd.NoHeader")
 	}
 }
 

@@ -2,6 +2,8 @@ package format
 
 import (
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -146,6 +148,46 @@ func MatchNames(want, have []string) []int {
 		taken[at[i]] = true
 	}
 	return at
+}
+
+// Absent is the place of a column that a file lacks. It is past every cell of a row.
+const Absent = math.MaxInt32
+
+// Unite returns where each of a table's columns is in one more file, or nil if they differ.
+// With ByName they may differ, and it also returns the places of those that the table gains.
+func (o Options) Unite(table, file []string) (at, gained []int) {
+	if at = MatchNames(table, file); at != nil || !o.ByName {
+		return at, nil
+	}
+	at, taken := slices.Repeat([]int{Absent}, len(table)), make([]bool, len(file))
+	for _, key := range []func(string) string{strings.Clone, nameKey} {
+		free := map[string]int{}
+		for place, name := range slices.Backward(file) {
+			if !taken[place] {
+				free[key(name)] = place
+			}
+		}
+		for c, name := range table {
+			if place, ok := free[key(name)]; ok && at[c] == Absent && !taken[place] {
+				at[c], taken[place] = place, true
+			}
+		}
+	}
+	for place := range file {
+		if !taken[place] {
+			gained = append(gained, place)
+		}
+	}
+	return append(at, gained...), gained
+}
+
+// OtherColumns refuses a file whose columns are not those of the first.
+func (o Options) OtherColumns(file string, names []string, first string, table []string) error {
+	mend := ": pass rdd.ByName to have them all, missing where a file lacks one"
+	if o.NoHeader {
+		mend = ""
+	}
+	return fmt.Errorf("%s has the columns %s, but %s has %s%s", file, ListNames(names), first, ListNames(table), mend)
 }
 
 // indexOf maps each name to its place, counting from 1.

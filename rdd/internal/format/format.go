@@ -84,6 +84,7 @@ type Options struct {
 	FirstLine  int // of the table; 0 to find it
 	AsText     bool
 	Verbatim   bool
+	ByName     bool
 	Nulls      []string
 	DateLayout string
 	Sheet      string

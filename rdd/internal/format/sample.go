@@ -29,14 +29,19 @@ func TextSize(files []File) (size int64) {
 
 // Sample returns the parts of the files to take types from, and whether they
 // are everything. Slowness is the format's cost for a byte, with CSV as 1.
-func Sample(files []File, cores int, slowness int64) (parts []Split, complete bool) {
+func Sample(files []File, o Options, slowness int64) (parts []Split, complete bool) {
 	if TextSize(files)*slowness <= QuickBytes {
-		parts, _ = TableSplits(files, 0, cores) // so little cannot make too many
+		parts, _ = TableSplits(files, 0, o.Cores) // so little cannot make too many
 		return parts, true
 	}
 	head, probe := min(HeadBytes, QuickBytes/4), min(probeBytes, QuickBytes/32)
-	for i := 0; i < len(files); i += (len(files) + probes - 1) / probes {
-		f := files[i]
+	for i, f := range files {
+		if i%((len(files)+probes-1)/probes) != 0 {
+			if o.ByName { // it may have columns of its own
+				parts = append(parts, Split{i, 0, min(head, max(QuickBytes/int64(len(files)), sniffSize))})
+			}
+			continue
+		}
 		if !f.Splittable() {
 			parts = append(parts, Split{i, 0, 4 * head})
 			continue

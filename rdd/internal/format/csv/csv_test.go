@@ -142,7 +142,7 @@ func TestCSVFilesMatchByName(t *testing.T) {
 	}
 	formattest.Write(t, "d/4.csv", "a,c\n1,x\n")
 	_, _, err = formattest.Open(open, "d", format.Options{Cores: 2})
-	formattest.WantError(t, err, `4.csv has the columns "a", "c"…1.csv`)
+	formattest.WantError(t, err, `4.csv has the columns "a", "c"…1.csv…rdd.ByName`)
 }
 
 func TestFoldersAreNumbersOnlyAsWritersSpellThem(t *testing.T) {

@@ -30,7 +30,7 @@ type Syntax struct {
 type Dialect struct {
 	Syntax
 	Start    int64 // of the first row of data
-	Cells    []int // the cell that holds each column
+	Cells    []int // the cell that holds each column, or format.Absent
 	Width    int   // how many cells a row may fill
 	CRLF     bool  // its first row ends in a CR
 	RowNames bool  // the header leaves out the first column

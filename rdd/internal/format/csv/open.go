@@ -72,10 +72,19 @@ func (o *opener) addFiles(files []format.File) error {
 			err = o.addFile(files[i], heads[i])
 		}
 	}
-	if err == nil && len(o.Files) == 0 {
+	switch {
+	case err != nil:
+		return err
+	case len(o.Files) == 0:
 		return o.in.Empty()
+	case len(o.names) > format.MaxColumns:
+		return fmt.Errorf("%s has %s; the limit is %s", o.in.Paths, core.Count(len(o.names), "column"), core.Digits(format.MaxColumns))
 	}
-	return err
+	for i := range o.Dialects {
+		d := &o.Dialects[i]
+		d.Cells = append(d.Cells, slices.Repeat([]int{format.Absent}, len(o.names)-len(d.Cells))...)
+	}
+	return nil
 }
 
 // shape is what a file's head has shown.
@@ -127,9 +136,6 @@ func (h head) shape(o format.Options) shape {
 
 // addFile matches a file's header to the first file's.
 func (o *opener) addFile(f format.File, s shape) error {
-	if s.Width > format.MaxColumns {
-		return fmt.Errorf("%s has %s; the limit is %s", f.Name, core.Count(s.Width, "column"), core.Digits(format.MaxColumns))
-	}
 	if o.trial && (s.RowNames && s.Escape == 0 || s.NoQuotes && !o.in.NoQuotes && s.Delimiter != '\t') {
 		return errUnfit // only between tabs do quotes turn out to be text
 	}
@@ -141,12 +147,16 @@ func (o *opener) addFile(f format.File, s shape) error {
 	if o.names == nil {
 		o.header, o.names = s.header, names
 	}
-	s.Cells = format.MatchNames(o.names, names)
+	var gained []int
+	s.Cells, gained = o.in.Unite(o.names, names)
+	for _, place := range gained {
+		o.header, o.names = append(o.header, s.header[place]), append(o.names, names[place])
+	}
 	if s.Cells == nil && o.trial {
 		return errUnfit
 	}
 	if s.Cells == nil {
-		return fmt.Errorf("%s has the columns %s, but %s has %s", f.Name, format.ListNames(names), o.Files[0].Name, format.ListNames(o.names))
+		return o.in.OtherColumns(f.Name, names, o.Files[0].Name, o.names)
 	}
 	// After an escape, a line's start cannot be told from the middle of a cell.
 	f.Whole = s.Anywhere || s.Fenced

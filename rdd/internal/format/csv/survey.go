@@ -32,7 +32,7 @@ func survey(in *format.Input, files []format.File, quoting Quoting, trial bool) 
 func (o *opener) surveyRows() error {
 	var parts []format.Split
 	in := o.in
-	parts, o.complete = format.Sample(o.Files, in.Cores, 1)
+	parts, o.complete = format.Sample(o.Files, in.Options, 1)
 	o.found = findings{}
 	for i := range o.Dialects {
 		o.Dialects[i].EndUnseen = true
@@ -142,6 +142,10 @@ func (s *findings) addPlain(r *records, p *plainRows, d *Dialect, file format.Pl
 	}
 	example, joined := format.Example{File: file}, len(p.rows)
 	for i, at := range d.Cells {
+		if at == format.Absent {
+			s.columns[i].Missing = s.columns[i].Missing || len(p.rows) > 0
+			continue
+		}
 		for k, row := range p.rows {
 			from, to := p.span(row, at)
 			example.Offset, example.Text = r.Offset+int64(p.start(row)), r.Text[from:to]

@@ -106,16 +106,21 @@ func (o *opener) add(c *copied) error {
 	}
 	names := format.DistinctNames(header)
 	if o.names == nil {
-		o.header, o.names, o.columns = header, names, make([]evidence, len(names))
+		o.header, o.names, o.columns = slices.Clip(header), names, make([]evidence, len(names))
 	}
-	at := format.MatchNames(o.names, names)
+	at, gained := o.in.Unite(o.names, names)
 	if at == nil {
-		return fmt.Errorf("%s has the columns %s, but %s has %s", c.Source.Name, format.ListNames(names), o.Sheets[0].Source.Name, format.ListNames(o.names))
+		return o.in.OtherColumns(c.Source.Name, names, o.Sheets[0].Source.Name, o.names)
+	}
+	for _, place := range gained {
+		o.header, o.names, o.columns = append(o.header, header[place]), append(o.names, names[place]), append(o.columns, evidence{})
 	}
 	c.Columns = slices.Repeat([]int{-1}, c.last+1)
 	for i, place := range at {
-		c.Columns[from+place] = i
-		o.columns[i].merge(found[from+place])
+		if place != format.Absent {
+			c.Columns[from+place] = i
+			o.columns[i].merge(found[from+place])
+		}
 	}
 	o.Sheets = append(o.Sheets, c.sheet)
 	return nil

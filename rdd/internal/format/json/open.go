@@ -148,7 +148,7 @@ func (j *Reader) observe(e *evidence, value string, cell format.Example, layout 
 func (j *Reader) infer(in *format.Input) error {
 	o := in.Options
 	const slowness = 2
-	parts, complete := format.Sample(j.Files, o.Cores, slowness)
+	parts, complete := format.Sample(j.Files, o, slowness)
 	surveys, err := format.ScanAll(parts, in.AtOnce(), func(part format.Split) (findings, error) { return j.survey(part, o.DateLayout) })
 	if err != nil {
 		return err

@@ -45,7 +45,7 @@ func OpenAs(in *format.Input, declared format.Columns) (*Reader, error) {
 	}
 	p := &Reader{Columns: declared, Paths: in.Paths, Nulls: in.Nulls}
 	if declared == nil && len(all) > 0 {
-		p.Columns = slices.Clone(all[0].columns)
+		p.Columns = columnsOf(all, in.Options)
 	}
 	names := p.Schema().Names()
 	typedBy := slices.Repeat([]int{-1}, len(names)) // for each column, the first file in which it has values, or -1
@@ -69,6 +69,18 @@ func OpenAs(in *format.Input, declared format.Columns) (*Reader, error) {
 		p.Columns[i].Nullable = c.Nullable || len(in.Nulls) > 0 || c.Forced && c.Kind != format.String
 	}
 	return p, err
+}
+
+// columnsOf returns the columns of the first file, and any that the options let others add.
+func columnsOf(all []opened, options format.Options) format.Columns {
+	columns, names := slices.Clone(all[0].columns), slices.Clone(all[0].names)
+	for _, o := range all[1:] {
+		_, gained := options.Unite(names, o.names)
+		for _, place := range gained {
+			columns, names = append(columns, o.columns[place]), append(names, o.names[place])
+		}
+	}
+	return columns
 }
 
 // opener opens many files at once. They mostly have one schema, which it parses once.
@@ -177,13 +189,17 @@ func (o *opened) checkGroups(leaves int) error {
 // add matches a file's columns to those of the files before it.
 func (p *Reader) add(o opened, names []string, typedBy []int, options *format.Options) error {
 	index := len(p.Files)
-	at := format.MatchNames(names, o.names)
+	at, _ := options.Unite(names, o.names)
 	if at == nil {
-		return fmt.Errorf("%s has the columns (%s), but %s has (%s)", o.Name, o.columns.Schema(), p.Files[0].Name, p.Schema())
+		return fmt.Errorf("%w, as in sc.Read(path, rdd.ByName)", options.OtherColumns(o.Name, o.names, p.Files[0].Name, names))
 	}
 	f := o.file
 	f.Nodes, f.Empty = make([]*node, len(at)), make([]bool, len(at))
 	for i, place := range at {
+		if place == format.Absent {
+			f.Empty[i], p.Columns[i].Nullable = true, true
+			continue
+		}
 		c, theirs := &p.Columns[i], &o.columns[place]
 		f.Nodes[i], f.Empty[i], c.Nullable = o.Nodes[place], o.Empty[place], c.Nullable || theirs.Nullable
 		_, forced := options.KindFor(c.Name)
