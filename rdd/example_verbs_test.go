@@ -109,3 +109,10 @@ func ExampleOn() {
 	fmt.Println(sales.Join(towns, rdd.On("city", "name")).Collect())
 	// Output: [(Oslo,3,Norway) (Lima,1,Peru)]
 }
+
+func ExampleAsOf() {
+	sales := sc.Parallelize([]rdd.Row{{"tea", 3}, {"tea", 12}, {"jam", 4}}).Named("item", "day")
+	prices := sc.Parallelize([]rdd.Row{{"tea", 1, 2.5}, {"tea", 10, 2.75}, {"jam", 5, 4.0}}).Named("item", "since", "price")
+	fmt.Println(sales.Join(prices, rdd.On("item"), rdd.AsOf("day", "since")).Collect())
+	// Output: [(tea,3,1,2.5) (tea,12,10,2.75)]
+}

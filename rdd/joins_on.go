@@ -3,6 +3,7 @@ package rdd
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
@@ -14,6 +15,7 @@ import (
 type JoinKey struct {
 	left  string
 	right []string
+	asOf  bool
 }
 
 // On names a column that a join or SubtractByKey matches rows by, and its name in
@@ -26,13 +28,28 @@ type JoinKey struct {
 //	r.Join(other, On(left, right?)..., p?) *RDD
 //
 // Scala: df.join(other, df("city") === other("town"))
-func On(left string, right ...string) JoinKey { return JoinKey{left, slices.Clone(right)} }
+func On(left string, right ...string) JoinKey { return JoinKey{left: left, right: slices.Clone(right)} }
+
+// AsOf, among a join's Ons or alone, matches each row of r with one row of other: that with
+// the greatest value of a column that is not above its own, and of several the last. Both
+// columns stay in the result, and a missing value matches nothing. It is for Join,
+// LeftOuterJoin and SubtractByKey.
+//
+//	r.Join(other, On(…)..., AsOf(left, right?), p?) *RDD
+func AsOf(left string, right ...string) JoinKey {
+	return JoinKey{left: left, right: slices.Clone(right), asOf: true}
+}
+
+func (on JoinKey) rightName() string { return append(slices.Clip(on.right), on.left)[0] }
 
 // splitOns returns the Ons among a join's arguments, and the others.
 func (op operation) splitOns(arguments []any) (ons []JoinKey, others []any) {
 	for _, argument := range flattened(arguments) {
 		switch argument := argument.(type) {
 		case JoinKey:
+			if argument.asOf && (len(argument.right) > 1 || slices.ContainsFunc(ons, isAsOf)) {
+				op.Failf("it takes one AsOf, with one column of each RDD")
+			}
 			if len(argument.right) > 1 {
 				op.Failf("On takes one column of each RDD: for several, write On(%s), On(%s)", column.Quoted(argument.left), column.Quoted(argument.right[0]))
 			}
@@ -47,25 +64,54 @@ func (op operation) splitOns(arguments []any) (ons []JoinKey, others []any) {
 	return ons, others
 }
 
+func isAsOf(on JoinKey) bool { return on.asOf }
+
 // joinKeys returns the key columns of two sides, with one type for each pair.
 func (op operation) joinKeys(left, right *plan.Node, ons []JoinKey) (leftKeys, rightKeys []column.Ref) {
-	for _, on := range ons {
-		a, b := op.sideKey(left, "left", on.left), op.sideKey(right, "right", append(slices.Clip(on.right), on.left)[0])
+	for _, on := range slices.DeleteFunc(slices.Clone(ons), isAsOf) {
+		a, b := op.matched(left, right, on)
 		op.checkNotTwoKeys(left, right, on)
-		x, y := a.Field.Type, b.Field.Type
-		switch {
-		case x == y:
-		case x == batch.Any || x == batch.Int && y == batch.Float:
-			a = a.As(y)
-		case y == batch.Any || y == batch.Int && x == batch.Float:
-			b = b.As(x)
-		default:
-			op.Failf("%s is %s and %s is %s, so they cannot match: give them one type with WithColumn first", a.Path, x, b.Path, y)
-		}
-		leftKeys, rightKeys = append(leftKeys, a.AsKey()), append(rightKeys, b.AsKey())
+		leftKeys, rightKeys = append(leftKeys, a), append(rightKeys, b)
 	}
 	op.checkKey(column.Schema(leftKeys))
 	return leftKeys, rightKeys
+}
+
+// matched returns a pair of columns, with one type.
+func (op operation) matched(left, right *plan.Node, on JoinKey) (a, b column.Ref) {
+	a, b = op.sideKey(left, "left", on.left), op.sideKey(right, "right", on.rightName())
+	switch x, y := a.Field.Type, b.Field.Type; {
+	case x == y:
+	case x == batch.Any || a.Field.Blank || x == batch.Int && y == batch.Float:
+		a = a.As(y)
+	case y == batch.Any || b.Field.Blank || y == batch.Int && x == batch.Float:
+		b = b.As(x)
+	default:
+		op.Failf("%s is %s and %s is %s, so they cannot match: give them one type with WithColumn first", a.Path, x, b.Path, y)
+	}
+	return a.AsKey(), b.AsKey()
+}
+
+// asOf returns the value of each side that an AsOf compares, or nil if there is none.
+func (op operation) asOf(left, right *plan.Node, ons []JoinKey, leftKeys, rightKeys []column.Ref) []column.Ref {
+	i := slices.IndexFunc(ons, isAsOf)
+	if i < 0 {
+		return nil
+	}
+	a, b := op.matched(left, right, ons[i])
+	if isAmong(a, leftKeys) || isAmong(b, rightKeys) {
+		op.Failf("an On names the column of AsOf too, so only equal values would match: leave out one of them")
+	}
+	op.checkSortBy(batch.Schema{a.Field, b.Field})
+	op.checkOrder(column.Schema(leftKeys))
+	return []column.Ref{a, b}
+}
+
+// isAmong reports whether a value is one of the keys, or lies inside one.
+func isAmong(ref column.Ref, keys []column.Ref) bool {
+	return slices.ContainsFunc(keys, func(key column.Ref) bool {
+		return key.Column == ref.Column && strings.HasPrefix(ref.Path+".", key.Path+".")
+	})
 }
 
 // checkNotTwoKeys refuses an On(a, b) that may mean a key of two columns, since both sides have
@@ -99,30 +145,35 @@ func (op operation) sideKey(n *plan.Node, side, name string) column.Ref {
 }
 
 // keysFirst returns rows that start with the keys, and lack the columns that those stand for.
-func (op operation) keysFirst(n *plan.Node, keys []column.Ref) *plan.Node {
-	others := slices.DeleteFunc(column.All(n.Schema), func(ref column.Ref) bool {
-		return slices.ContainsFunc(keys, func(key column.Ref) bool { return key.Column == ref.Column && key.Path == ref.Path })
-	})
+// It makes values, which are among the others, refer to their new places.
+func (op operation) keysFirst(n *plan.Node, keys, values []column.Ref) *plan.Node {
+	others := slices.DeleteFunc(column.All(n.Schema), func(ref column.Ref) bool { return isAmong(ref, keys) })
+	for i, value := range values {
+		values[i].Column = len(keys) + slices.IndexFunc(others, func(ref column.Ref) bool { return ref.Column == value.Column })
+	}
 	return op.pick(n, slices.Concat(keys, others))
 }
 
 // joinOn is a join by named columns.
 func (op operation) joinOn(left, right *plan.Node, ons []JoinKey, p []any, keepLeft, keepRight bool) *plan.Node {
+	if keepRight && slices.ContainsFunc(ons, isAsOf) {
+		op.Failf("AsOf finds a match for each row of the left RDD, so it goes in Join or LeftOuterJoin")
+	}
 	left, right = op.spread(left), op.spread(right)
 	leftKeys, rightKeys := op.joinKeys(left, right, ons)
-	left, right = op.keysFirst(left, leftKeys), op.keysFirst(right, rightKeys)
-	width := len(ons)
+	width, asOf := len(leftKeys), op.asOf(left, right, ons, leftKeys, rightKeys)
+	left, right = op.keysFirst(left, leftKeys, asOf[:len(asOf)/2]), op.keysFirst(right, rightKeys, asOf[len(asOf)/2:])
 	key := slices.Clone(left.Schema[:width])
 	for i := range key {
 		key[i].Nullable = keepLeft && key[i].Nullable || keepRight && right.Schema[i].Nullable
 	}
 	schema := slices.Concat(key, orMissing(left.Schema[width:], keepRight), orMissing(right.Schema[width:], keepLeft))
-	k := routine.Join{Width: width, KeepStreamed: keepLeft, KeepHeld: keepRight}
+	k := routine.Join{Width: width, KeepStreamed: keepLeft, KeepHeld: keepRight, AsOf: asOf}
 	switch {
 	case len(p) > 0:
 	case !keepRight && op.isSmall(right, left):
 		return op.broadcast(schema, k, left, right)
-	case !keepLeft && op.isSmall(left, right):
+	case !keepLeft && asOf == nil && op.isSmall(left, right):
 		return op.broadcast(schema, routine.Join{Width: width, KeepStreamed: keepRight, HeldFirst: true}, right, left)
 	}
 	return op.shuffleJoin(schema, k, left, right, p)
@@ -132,7 +183,12 @@ func (op operation) joinOn(left, right *plan.Node, ons []JoinKey, p []any, keepL
 func (op operation) subtractOn(left, right *plan.Node, ons []JoinKey, p []any) *plan.Node {
 	leftKeys, rightKeys := op.joinKeys(left, right, ons)
 	rows, places := op.leading(left, leftKeys)
-	keys, k := op.pick(right, rightKeys), routine.Join{Width: len(ons), Unmatched: true}
+	k := routine.Join{Width: len(leftKeys), Unmatched: true, AsOf: op.asOf(left, right, ons, leftKeys, rightKeys)}
+	if k.AsOf != nil {
+		rightKeys = append(rightKeys, k.AsOf[1])
+		k.AsOf[0].Column, k.AsOf[1] = places[k.AsOf[0].Column], column.At(column.Schema(rightKeys), k.Width)
+	}
+	keys := op.pick(right, rightKeys)
 	if len(p) == 0 && op.isSmall(keys, rows) {
 		return op.rearranged(op.broadcast(rows.Schema, k, rows, keys), left.Schema, places)
 	}
@@ -149,6 +205,13 @@ func (op operation) broadcast(schema batch.Schema, k routine.Join, streamed, sma
 }
 
 func (op operation) shuffleJoin(schema batch.Schema, k routine.Join, left, right *plan.Node, p []any) *plan.Node {
+	if k.Width == 0 {
+		joined := op.narrow(schema, k, op.byKey(left, 0, 1), op.byKey(right, 0, 1))
+		if route := op.partitioner(p); route != nil {
+			return op.shuffle(joined, route, 1)
+		}
+		return joined
+	}
 	if k.Width == 1 {
 		route := op.partitionerOr(p, left, right)
 		return op.inPlace(schema, k, narrowable(op.placed(left, route)), narrowable(op.placed(right, route)))

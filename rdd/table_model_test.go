@@ -280,10 +280,24 @@ func (t table) matches(other table, keys []int) [][]int {
 	return matches
 }
 
+// latest is matches for an AsOf of column c against column d of other.
+func (t table) latest(other table, keys []int, c, d int) [][]int {
+	order := slices.DeleteFunc(slices.Concat(other.groups(nil)...), func(i int) bool { return other[i][d] == nil })
+	slices.SortStableFunc(order, func(i, j int) int { return ascending(other[i][d], other[j][d]) })
+	matches := t.matches(other.rowsAt(order), keys)
+	for i, all := range matches {
+		matches[i] = nil
+		if n := sort.Search(len(all), func(j int) bool { return ascending(other[order[all[j]]][d], t[i][c]) > 0 }); n > 0 && t[i][c] != nil {
+			matches[i] = []int{order[all[n-1]]}
+		}
+	}
+	return matches
+}
+
 // join matches the keys of tables with the same columns, of which others lists the rest.
-func (t table) join(right table, keys, others []int, keepLeft, keepRight bool) (out table) {
+func (t table) join(right table, found [][]int, keys, others []int, keepLeft, keepRight bool) (out table) {
 	none := make(Row, len(others))
-	for i, matches := range t.matches(right, keys) {
+	for i, matches := range found {
 		left := slices.Concat(cellsOf(t[i], keys), cellsOf(t[i], others))
 		for _, match := range matches {
 			out = append(out, slices.Concat(left, cellsOf(right[match], others)))
@@ -300,8 +314,8 @@ func (t table) join(right table, keys, others []int, keepLeft, keepRight bool) (
 	return out
 }
 
-func (t table) subtract(other table, keys []int) (out table) {
-	for i, matches := range t.matches(other, keys) {
+func (t table) subtract(found [][]int) (out table) {
+	for i, matches := range found {
 		if matches == nil {
 			out = append(out, t[i])
 		}

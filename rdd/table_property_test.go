@@ -156,8 +156,17 @@ func (g verbs) limit(r *rdd.RDD, t table) trial {
 func (g verbs) join(left *rdd.RDD, t table) trial {
 	right, other := g.table()
 	keys, names := g.columns(1, 3)
-	others := without(allColumns, keys)
+	found, kind := t.matches(other, keys), g.IntN(5)
 	var arguments []any
+	if kind&2 == 0 && g.IntN(2) == 0 {
+		c, d := keys[0], keys[0]
+		if c >= firstNumber && !slices.Contains(keys, 4) {
+			d = []int{c, 4}[g.IntN(2)]
+		}
+		keys, names, arguments = keys[1:], names[1:], []any{rdd.AsOf(tableColumns[c], tableColumns[d])}
+		found = t.latest(other, keys, c, d)
+	}
+	others := without(allColumns, keys)
 	for _, name := range names {
 		arguments = append(arguments, rdd.On(name))
 	}
@@ -165,19 +174,18 @@ func (g verbs) join(left *rdd.RDD, t table) trial {
 		arguments = append(arguments, 1+g.IntN(3))
 	}
 	pairs := 0
-	for _, matches := range t.matches(other, keys) {
+	for _, matches := range found {
 		pairs += len(matches)
 	}
-	kind := g.IntN(5)
 	if kind == 4 || pairs > 5*g.mostRows {
-		return trial{fmt.Sprint("SubtractByKey", arguments), left.SubtractByKey(right, arguments...), t.subtract(other, keys), false}
+		return trial{fmt.Sprint("SubtractByKey", arguments), left.SubtractByKey(right, arguments...), t.subtract(found), false}
 	}
 	join := []func(*rdd.RDD, ...any) *rdd.RDD{left.Join, left.LeftOuterJoin, left.RightOuterJoin, left.FullOuterJoin}[kind]
-	return trial{fmt.Sprint("join ", kind, arguments), join(right, arguments...), t.join(other, keys, others, kind&1 != 0, kind&2 != 0), false}
+	return trial{fmt.Sprint("join ", kind, arguments), join(right, arguments...), t.join(other, found, keys, others, kind&1 != 0, kind&2 != 0), false}
 }
 
 func (g verbs) trial() trial {
-	all := []func(*rdd.RDD, table) trial{g.agg, g.agg, g.pivot, g.window, g.window, g.order, g.limit, g.extract, g.join, g.join, g.unpivot, g.unionByName}
+	all := []func(*rdd.RDD, table) trial{g.agg, g.agg, g.pivot, g.window, g.window, g.order, g.limit, g.extract, g.join, g.join, g.join, g.unpivot, g.unionByName}
 	return all[g.IntN(len(all))](g.table())
 }
 

@@ -174,3 +174,24 @@ func TestColumnsThatBecomeOne(t *testing.T) {
 		"name the columns that become rows":                              func() { csv.Unpivot() },
 	})
 }
+
+func TestAsOf(t *testing.T) {
+	at := func(ms int64) time.Time { return time.UnixMilli(ms).UTC() }
+	type quote struct {
+		At  *time.Time
+		Bid int
+	}
+	trades := sc.Parallelize([]Row{{1, at(1100)}, {2, at(1500)}, {3, at(900)}, {4, at(1499)}}, 2).Named("id", "at")
+	quotes := sc.Parallelize([]quote{{new(at(1500)), 7}, {nil, 8}, {new(at(1200)), 5}, {new(at(1200).In(time.FixedZone("", 3600))), 6}, {new(at(1000)), 4}}, 2)
+	wantTables(t, map[string]*rdd.RDD{
+		"[id Bid] [(1,4) (2,7) (4,6)]": trades.Join(quotes, rdd.AsOf("at")).Select("id", "bid"),
+		"[id] [3]":                     trades.SubtractByKey(quotes, rdd.AsOf("at")).Select("id"),
+		"[count count_Bid] [(4,0)]":    trades.LeftOuterJoin(quotes.Limit(0), rdd.AsOf("at"), 2).Agg(rdd.Count(), rdd.Count("bid")),
+	})
+	wantFailures(t, map[string]func(){
+		"goes in Join or LeftOuterJoin":  func() { trades.FullOuterJoin(quotes, rdd.AsOf("at")) },
+		"it takes one AsOf":              func() { trades.Join(quotes, rdd.AsOf("at"), rdd.AsOf("id", "bid")) },
+		"names the column of AsOf too":   func() { trades.Join(quotes, rdd.On("at"), rdd.AsOf("at")) },
+		"at is time.Time and Bid is int": func() { trades.Join(quotes, rdd.AsOf("at", "bid")) },
+	})
+}

@@ -30,6 +30,7 @@ var symbols = map[string]func() map[string]any{
 	"github.com/gospark-shell/gospark/rdd": func() map[string]any {
 		return map[string]any{
 			"Aggregate":             (*rdd.Aggregate)(nil),
+			"AsOf":                  rdd.AsOf,
 			"Broadcast":             (*rdd.Broadcast)(nil),
 			"CollectionAccumulator": (*rdd.CollectionAccumulator)(nil),
 			"Cols":                  rdd.Cols,

@@ -80,6 +80,10 @@ func (g *pipelines) some(r relation, most int) (fields []field) {
 	return fields
 }
 
+func ofType(fields []field, typ string) []field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return f.typ != typ })
+}
+
 func quotedNames(fields []field) string {
 	var names []string
 	for _, f := range fields {
@@ -159,7 +163,7 @@ func (g *pipelines) order(r relation) string {
 
 func (g *pipelines) step(r relation, depth int) relation {
 	f, made := oneOf(g, r.fields...), g.name()
-	switch g.IntN(20) {
+	switch g.IntN(23) {
 	case 0, 1:
 		return r.then("WithColumn(%q, %s)", made, g.predicate(r)).with(field{made, "bool"})
 	case 2:
@@ -185,6 +189,17 @@ func (g *pipelines) step(r relation, depth int) relation {
 		return r.then("%s", oneOf(g, "Cache()", "Repartition(3)", "Coalesce(2)", "Offset(5)", "Limit(3, "+quotedNames([]field{f})+")", "Sample(false, 0.5, 1)"))
 	case 11:
 		return relation{fmt.Sprintf("func(r *rdd.RDD) *rdd.RDD { return r.Filter(%s).Union(r.Filter(%s)) }(%s)", g.predicate(r), g.predicate(r), r.code), r.fields}
+	case 20:
+		if f.typ != "string" && f.typ != "bool" {
+			other, d := oneOf(g, r.fields...), map[bool]string{false: "2", true: "99*time.Hour"}[f.typ == "time.Time"]
+			return r.then("Window(%s, Mode(%q).Within(%q, %s).As(%q))", quotedNames(g.some(r, 1)), other.name, f.name, d, made).with(field{made, other.typ})
+		}
+	case 21:
+		r = r.then(`Unpivot(%s).Rename("name", %q, "value", %[2]q+"v")`, quotedNames(ofType(r.fields, f.typ)), made)
+		r.fields = slices.DeleteFunc(r.fields, func(other field) bool { return other.typ == f.typ })
+		return r.with(field{made, "string"}, field{made + "v", f.typ})
+	case 22:
+		return r.then(`UnionByName(sc.Read("shops.csv").Select("town", "shop").Named(%q, %[1]q+"s"))`, made).with(field{made, "string"}, field{made + "s", "int"})
 	case 12, 13, 14, 15:
 		if depth > 0 {
 			return g.join(r, g.pipeline(g.IntN(3), depth-1))
@@ -210,11 +225,19 @@ func (g *pipelines) join(left, right relation) relation {
 		right = right.then("Limit(2, %q)", right.fields[at].name)
 	}
 	verb := oneOf(g, "Join", "Join", "Join", "LeftOuterJoin", "RightOuterJoin", "FullOuterJoin", "SubtractByKey")
-	joined := left.then("%s(%s, On(%q, %q)%s)", verb, right.code, key.name, right.fields[at].name, oneOf(g, "", ", 3"))
+	on, others := fmt.Sprintf("On(%q, %q)", key.name, right.fields[at].name), slices.Delete(slices.Clone(right.fields), at, at+1)
+	if since := oneOf(g, left.fields...); verb != "RightOuterJoin" && verb != "FullOuterJoin" && g.IntN(3) == 0 {
+		if theirs := ofType(others, since.typ); since != key && len(theirs) > 0 {
+			on += fmt.Sprintf(", AsOf(%q, %q)", since.name, theirs[0].name)
+		} else {
+			on, others = "AsOf"+strings.TrimPrefix(on, "On"), right.fields
+		}
+	}
+	joined := left.then("%s(%s, %s%s)", verb, right.code, on, oneOf(g, "", ", 3"))
 	if verb == "SubtractByKey" {
 		return joined
 	}
-	return joined.with(slices.Delete(right.fields, at, at+1)...)
+	return joined.with(others...)
 }
 
 func (g *pipelines) pipeline(steps, depth int) relation {

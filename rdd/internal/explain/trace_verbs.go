@@ -87,10 +87,14 @@ func combinePurpose(s *step, k routine.Combine) (title, remark string) {
 }
 
 func joinPurpose(s *step, k routine.Join) (title, remark string) {
+	looks := "looks its key up in"
+	if k.AsOf != nil {
+		looks = "looks for the latest match in"
+	}
 	if k.Small == nil {
-		return "each row of input 1 looks its key up in input 2", "A missing key matches nothing."
+		return "each row of input 1 " + looks + " input 2", "A missing key matches nothing."
 	}
 	rows := k.Small.Rows()
 	small := Contents{rows.N, s.Broadcast.Schema.AppendBriefs(nil, rows, FirstRows)}
-	return "each row looks its key up in the small side", "Nothing is shuffled. Every partition got all of: " + small.String()
+	return "each row " + looks + " the small side", "Nothing is shuffled. Every partition got all of: " + small.String()
 }

@@ -159,7 +159,7 @@ func (f *facts) isQuiet(n *plan.Node) bool {
 	case routine.OrderBy:
 		return hasPlainKey(n, len(k.Directions))
 	case routine.Join:
-		return hasPlainKey(n, k.Width)
+		return hasPlainKey(n, k.Width) && every(k.AsOf, func(ref column.Ref) bool { return isPlain(ref.Field.Type) && !ref.MayFail() })
 	case routine.WithColumn:
 		c := f.callOf(n, k.Func)
 		return c != nil && c.Safe && c.plain

@@ -18,7 +18,7 @@ func (p *pass) join(s *step, k routine.Join) {
 		return
 	}
 	first := p.firstSide(s, k)
-	if first < 0 {
+	if first < 0 || k.Width == 0 {
 		return
 	}
 	other, d := s.Parents[1-first], s.demand(first)
@@ -77,12 +77,12 @@ func dropsRows(n *plan.Node) (drops bool) {
 }
 
 // isDroppable reports whether dropping a row of one side of a join only drops the rows that are made of it.
-// Where the other side's rows stay without a match, it would add one.
+// Where the other side's rows stay without a match, it would add one, and with AsOf another row would match in its place.
 func isDroppable(k routine.Join, side int) bool {
 	if side == 0 {
 		return !k.KeepHeld
 	}
-	return !k.KeepStreamed && !k.Unmatched
+	return !k.KeepStreamed && !k.Unmatched && k.AsOf == nil
 }
 
 // isMatchOnly reports whether a join drops the rows of one side that have no match.

@@ -19,6 +19,9 @@ type Join struct {
 	KeepStreamed, KeepHeld, Unmatched bool
 	// HeldFirst puts the held side's columns before those of the streamed side.
 	HeldFirst bool
+	// AsOf, if not nil, is a value of the streamed side and one of the held side. A row then matches only the
+	// held row of its key with the greatest value that is not above its own, and of several the last. Width may be 0.
+	AsOf []column.Ref
 	// Small, if not nil, is the held side. Otherwise that is the second input.
 	Small *Small
 }
@@ -30,7 +33,11 @@ func (k Join) Flow(n *plan.Node, input int) plan.Flow {
 	if input == 1 {
 		from, count = heldAt, len(n.Schema)-len(n.Parents[0].Schema)
 	}
-	return plan.Flow{Reads: plan.First(k.Width), Gives: func(c int) (column.Ref, bool) {
+	reads := plan.First(k.Width)
+	if k.AsOf != nil {
+		reads = append(reads, k.AsOf[input])
+	}
+	return plan.Flow{Reads: reads, Gives: func(c int) (column.Ref, bool) {
 		if c < k.Width {
 			return column.Ref{Column: c}, true
 		}
@@ -50,13 +57,17 @@ func (k Join) places(n *plan.Node) (streamedAt, heldAt int) {
 // Run implements plan.Routine.
 func (k Join) Run(step plan.Step, out batch.Sink) {
 	if k.Small != nil {
-		k.stream(step, k.Small.tableOf(k.Width), out)
+		k.stream(step, k.Small.tableOf(k), out)
 		return
 	}
 	const tableBytes = 64 // for each row
 	held, size := inputSchema(step, 1).Empty().Only(step.Node().Need(1, step.Need())), int64(0)
-	var large *largeJoin
-	defer func() { large.close() }()
+	var large spilledJoin
+	defer func() {
+		if large != nil {
+			large.close()
+		}
+	}()
 	readBare(step, 1, func(b *batch.Batch) {
 		if large != nil {
 			large.add(1, b)
@@ -68,17 +79,31 @@ func (k Join) Run(step plan.Step, out batch.Sink) {
 		held.Append(b)
 		size += b.Weight() + tableBytes*int64(b.N)
 		if size > step.Budget().Share() && held.N > batch.Size/8 || size > step.Budget().Share()+batch.MostBytes {
-			large = newLargeJoin(k, step)
+			large = k.spilled(step)
 			held.Emit(func(b *batch.Batch) { large.add(1, b) })
 			held = nil
 		}
 	})
 	if large == nil {
-		k.stream(step, newJoinTable(held, k.Width), out)
+		k.stream(step, newJoinTable(held, k), out)
 		return
 	}
 	readBare(step, 0, func(b *batch.Batch) { large.add(0, b) })
 	large.emit(out)
+}
+
+// spilledJoin is a Join whose held side does not fit in memory.
+type spilledJoin interface {
+	add(input int, b *batch.Batch)
+	emit(out batch.Sink)
+	close()
+}
+
+func (k Join) spilled(step plan.Step) spilledJoin {
+	if k.AsOf != nil {
+		return newLargeAsOf(k, step)
+	}
+	return newLargeJoin(k, step)
 }
 
 func (k Join) stream(step plan.Step, table *joinTable, out batch.Sink) {
@@ -104,13 +129,29 @@ type matcher struct {
 	streamedAt, heldAt int // where each side's other columns start in the output
 
 	finder                keyed.Finder
+	seeker                seeker
+	zeros                 []int32
 	streamed, held        []int32
 	matched               []bool // for each held row
 	gathered, codes, cols []batch.Vector
 }
 
+// find returns the number of each row's key or, with AsOf, its held row. That is -1 for none.
+func (m *matcher) find(b *batch.Batch) (ids []int32) {
+	if m.Width > 0 {
+		ids = m.finder.Find(b.Cols[:m.Width], b.N)
+	} else {
+		m.zeros = batch.Sized(m.zeros, b.N)
+		ids = m.zeros
+	}
+	if m.AsOf != nil {
+		return m.seeker.latest(m.table.timelines, ids, m.AsOf[0].Read(b.Cols))
+	}
+	return ids
+}
+
 func (m *matcher) match(b *batch.Batch) {
-	ids := m.finder.Find(b.Cols[:m.Width], b.N)
+	ids := m.find(b)
 	switch {
 	case m.Unmatched:
 		m.keepRows(ids, false)
@@ -183,7 +224,7 @@ func (m *matcher) emit(b *batch.Batch, streamed, held []int32) {
 	}
 	result, repeats := &batch.Batch{N: len(held), Cols: m.cols}, !m.table.unique && !m.Unmatched
 	hasGaps := m.KeepStreamed && slices.Contains(held, -1)
-	for c, col := range m.table.rows.Cols[m.Width:] {
+	for c, col := range m.table.rows.Cols[m.Width:][:len(m.cols)-len(b.Cols)] {
 		if codings := m.table.codings; codings != nil && codings[m.Width+c] != nil && !hasGaps {
 			m.gatherCoded(m.heldAt+c, codings[m.Width+c], held)
 		} else {

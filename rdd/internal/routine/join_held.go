@@ -31,14 +31,14 @@ func (s *Small) Rows() *batch.Batch {
 }
 
 // Index returns the keys of the rows, which are their first width columns.
-func (s *Small) Index(width int) *keyed.Index { return &s.tableOf(width).index }
+func (s *Small) Index(width int) *keyed.Index { return &s.tableOf(Join{Width: width}).index }
 
-func (s *Small) tableOf(width int) *joinTable {
+func (s *Small) tableOf(k Join) *joinTable {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.table == nil {
-		s.table = newJoinTable(s.rows, width)
-		s.table.codeTexts(width)
+		s.table = newJoinTable(s.rows, k)
+		s.table.codeTexts(k.Width)
 	}
 	return s.table
 }
@@ -50,15 +50,34 @@ type joinTable struct {
 	groups  keyed.Groups
 	unique  bool            // each key has one row, whose index is the key's number
 	codings []*batch.Coding // for each column, if any has been coded
+
+	timelines *timelines // with AsOf. They give a row itself, so the table counts as unique
 }
 
-func newJoinTable(rows *batch.Batch, width int) *joinTable {
+func newJoinTable(rows *batch.Batch, k Join) *joinTable {
+	if k.AsOf != nil {
+		return newAsOfTable(rows, k)
+	}
 	t := &joinTable{rows: rows, index: keyed.Index{Expected: rows.N}}
-	ids := number(&t.index, rows.With(rows.Cols[:width]...), rows.N)
+	ids := number(&t.index, rows.With(rows.Cols[:k.Width]...), rows.N)
 	t.unique = t.index.Len() == rows.N
 	if !t.unique {
 		t.groups = keyed.Group(ids, t.index.Len())
 	}
+	return t
+}
+
+func newAsOfTable(rows *batch.Batch, k Join) *joinTable {
+	t, values := &joinTable{rows: rows, unique: true}, batch.Vector{Type: k.AsOf[1].Field.Type}
+	if rows.N > 0 {
+		values = k.AsOf[1].Read(rows.Cols)
+	}
+	if k.Width == 0 {
+		t.timelines = newTimelines(values, make([]int32, rows.N), 1)
+		return t
+	}
+	ids := number(&t.index, rows.With(rows.Cols[:k.Width]...), rows.N)
+	t.timelines = newTimelines(values, ids, t.index.Len())
 	return t
 }
 

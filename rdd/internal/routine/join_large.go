@@ -8,7 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 )
 
-// largeJoin is a Join whose held side does not fit in memory. It numbers the rows,
+// largeJoin is the spilledJoin of equal keys. It numbers the rows,
 // cogroups them on disk, and sorts the result into the order that Join gives.
 type largeJoin struct {
 	Join
@@ -52,8 +52,4 @@ func (j *largeJoin) emit(out batch.Sink) {
 	sorter.Emit(func(b *batch.Batch) { out(b.With(b.Cols[2:]...)) })
 }
 
-func (j *largeJoin) close() {
-	if j != nil {
-		j.gatherer.Close()
-	}
-}
+func (j *largeJoin) close() { j.gatherer.Close() }

@@ -31,7 +31,7 @@ func (c Completer) namedRows(line partial) (expr string, ok bool) {
 	switch {
 	case !isCall || name != "Using" && !session.IsPreloaded(name):
 		return "", false
-	case name == "On" && position > 0 && len(verb.earlier) > 0:
+	case (name == "On" || name == "AsOf") && position > 0 && len(verb.earlier) > 0:
 		return verb.earlier[0], true
 	default:
 		return verb.receiver, true

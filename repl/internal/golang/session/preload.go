@@ -15,7 +15,7 @@ func aggregates() map[string]any {
 		"Quantile": rdd.Quantile, "Stdev": rdd.Stdev, "SampleStdev": rdd.SampleStdev, "Corr": rdd.Corr,
 		"Min": rdd.Min, "Max": rdd.Max, "First": rdd.First, "Last": rdd.Last, "List": rdd.List,
 		"RowNumber": rdd.RowNumber, "Rank": rdd.Rank, "Lag": rdd.Lag, "Lead": rdd.Lead, "Share": rdd.Share, "On": rdd.On,
-		"Cols": rdd.Cols, "Except": rdd.Except, "Mode": rdd.Mode,
+		"Cols": rdd.Cols, "Except": rdd.Except, "Mode": rdd.Mode, "AsOf": rdd.AsOf,
 	}
 }
 
