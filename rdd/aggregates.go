@@ -23,6 +23,7 @@ type Aggregate struct {
 	spanned  string // the column of a Within
 	distance any    // and how far back that looks
 	fault    string // what is wrong with its arguments
+	lets     []definition
 }
 
 func aggregate(call, prefix string, f stat.Func, columns ...string) Aggregate {
@@ -41,7 +42,7 @@ func (a Aggregate) failIf(wrong bool, format string, args ...any) Aggregate {
 func (a Aggregate) String() string {
 	quoted := make([]string, len(a.columns))
 	for i, name := range a.columns {
-		quoted[i] = column.Quoted(name)
+		quoted[i] = a.quoted(name)
 	}
 	return strings.TrimSuffix(a.call+"("+strings.Join(quoted, ", ")+")."+a.framed, ".")
 }

@@ -39,6 +39,7 @@ func (op operation) specs(n *plan.Node, keys []column.Ref, aggregates []Aggregat
 		}
 		result := spec.Result()
 		result.Name = cmp.Or(a.name, name)
+		result.Yields = a.name == "" && slices.ContainsFunc(spec.Args, func(arg column.Ref) bool { return arg.Field.Yields })
 		short[result.Name] = full
 		specs, results = append(specs, spec), append(results, result)
 	}

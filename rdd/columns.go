@@ -26,7 +26,8 @@ func (r *RDD) Select(names ...string) *RDD {
 	if len(names) == 0 {
 		op.Failf("name at least one of the columns %q", r.node.Schema.Names())
 	}
-	return op.result(op.pick(r.node, op.refs(r.node, names)))
+	op, rows := op.let(r.node, r.lets)
+	return op.result(op.pick(rows, op.refs(rows, names)))
 }
 
 // Cols stands for the columns that match any of the globs, in the table's order, wherever

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
@@ -53,7 +54,12 @@ func (r *RDD) MapValues(f any) *RDD {
 	op := r.begin("MapValues")
 	pairs := op.pairs(r.node)
 	key, value := pairs.Schema[:1], pairs.Schema[1:]
-	each := op.function(f, "f", rowShape(value, "T"), takesRow(value), givesColumns)
+	values := op.project(pairs, 1, len(pairs.Schema)) // where names are looked for
+	ref, f, isPlain := op.plainColumn(values, f)
+	if ref.Column++; isPlain {
+		return op.result(op.pick(pairs, []column.Ref{column.At(key, 0), ref}))
+	}
+	each := op.rowFunction(values, f, "f", rowShape(value, "T"), givesColumns)
 	return op.result(op.inPlace(joined(key, asRow(each.Results)), routine.Map{Call: routine.Call{Func: each}, Keep: 1}, pairs))
 }
 
@@ -69,7 +75,7 @@ func (r *RDD) FlatMapValues(f any) *RDD {
 	op := r.begin("FlatMapValues")
 	pairs := op.pairs(r.node)
 	key, value := pairs.Schema[:1], pairs.Schema[1:]
-	each := op.function(f, "f", rowShape(value, "[]T"), takesRow(value), givesRows)
+	each := op.rowFunction(op.project(pairs, 1, len(pairs.Schema)), f, "f", rowShape(value, "[]T"), givesRows)
 	return op.result(op.inPlace(joined(key, givenRows(each)), routine.FlatMap{Call: routine.Call{Func: each}, Keep: 1}, pairs))
 }
 

@@ -1,6 +1,7 @@
 package rdd
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,15 +15,27 @@ import (
 
 // ref returns the column or path of n that a name means.
 func (op operation) ref(n *plan.Node, name string) column.Ref {
+	if c := op.computed; c != nil && c.has(name) {
+		return c.refs[name]
+	}
 	ref, err := op.finder(n).Find(name)
-	if column.IsUnknown(err) && (n.Operator == "GroupBy" || n.Operator == "GroupByKey") {
-		op.Failf("%w\n  %s gives each key and a slice of its rows. To summarise by name, leave it out: r.Agg(\"key\", Sum(\"x\"))", err, n.Operator)
-	}
-	if plain, signed := strings.CutPrefix(name, "-"); signed && column.IsUnknown(err) {
-		op.Failf("there is no column %q. To sort downwards, write OrderBy(%q, Desc); to leave a column out, Drop(%[2]q)", name, plain)
-	}
-	op.Must(err)
+	op.Must(op.explainUnknown(n, name, err))
 	return ref
+}
+
+// explainUnknown adds to the error of a name what was probably meant.
+func (op operation) explainUnknown(n *plan.Node, name string, err error) error {
+	plain, signed := strings.CutPrefix(name, "-")
+	switch {
+	case !column.IsUnknown(err):
+	case n.Operator == "GroupBy" || n.Operator == "GroupByKey":
+		return fmt.Errorf("%w\n  %s gives each key and a slice of its rows. To summarise by name, leave it out: r.Agg(key, Sum(x))", err, n.Operator)
+	case name == "Count" || name == "RowNumber":
+		return fmt.Errorf("%w. Call an aggregate, as in %s()", err, name)
+	case signed:
+		return fmt.Errorf("there is no column %q. To sort downwards, write OrderBy(%q, Desc); to leave a column out, Drop(%[2]q)", name, plain)
+	}
+	return err
 }
 
 // expanded replaces each Cols and Except among names with the names of its columns, but for the keys.

@@ -32,7 +32,7 @@ func surveyable(schema batch.Schema) batch.Schema {
 
 // finder finds names in the rows of n.
 func (op operation) finder(n *plan.Node) column.Finder {
-	return column.Finder{Row: n.Schema, Survey: func(nested *batch.Nested, whole bool) *batch.Shape { return op.survey(n, nested, whole) }}
+	return column.Finder{Row: op.visible(n), Survey: func(nested *batch.Nested, whole bool) *batch.Shape { return op.survey(n, nested, whole) }}
 }
 
 // survey returns what a marked column of n holds, or nil if that cannot be known.

@@ -23,6 +23,8 @@ type operation struct {
 	inputs  []*plan.Node // of the RDDs that it was called on
 	serial  int64        // tells it from every other call
 	subject *plan.Node   // that it is preparing to run, if any
+
+	computed *computed // nil unless it may have expressions where names go
 }
 
 func (op operation) host() *host.Host { return op.sc.shell.host }

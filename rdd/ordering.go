@@ -13,6 +13,7 @@ import (
 // ordering is what an OrderBy was given, so that a Limit after it can avoid the sort.
 type ordering struct {
 	rows       *plan.Node
+	visible    int // the columns of rows that come before any hidden ones
 	by         []column.Ref
 	directions keyed.Directions
 }
@@ -28,15 +29,16 @@ type ordering struct {
 // Scala: df.orderBy($"a", $"b".desc)
 func (r *RDD) OrderBy(columns ...any) *RDD {
 	op := r.begin("OrderBy")
-	o := op.ordering(r.node, columns)
-	rows, places := op.leading(r.node, o.by)
-	sorted := op.result(op.rearranged(op.ordered(rows, o.directions), r.node.Schema, places))
+	op, from := op.let(r.node, r.lets)
+	o := op.ordering(from, columns)
+	rows, places := op.leading(from, o.by)
+	sorted := op.result(op.rearranged(op.ordered(rows, o.directions), r.node.Schema, places[:o.visible]))
 	sorted.ordering = &o
 	return sorted
 }
 
 func (op operation) ordering(n *plan.Node, arguments []any) ordering {
-	o, named := ordering{rows: n}, 0 // the columns of the argument before
+	o, named := ordering{rows: n, visible: len(op.visible(n))}, 0 // the columns of the argument before
 	for _, argument := range flattened(arguments) {
 		var refs []column.Ref
 		name, isName := argument.(string)
@@ -49,7 +51,7 @@ func (op operation) ordering(n *plan.Node, arguments []any) ordering {
 		case isOrder:
 			op.Failf("Asc or Desc goes after the name of a column, as in OrderBy(%q, Desc)", n.Schema[0].Name)
 		case isFunc(argument):
-			op.Failf("it takes the names of columns; to sort by a function, use SortBy")
+			op.Failf("it takes the names of columns; to sort by a function, call it on a column, as in OrderBy(f(x)), or use SortBy")
 		default:
 			op.Failf("%s is not the name of a column, Asc or Desc", describe(argument))
 		}
@@ -88,9 +90,13 @@ func (r *RDD) Limit(n int, keys ...string) *RDD {
 	state := r.node.State()
 	switch {
 	case r.ordering != nil && state.Level == plan.NotStored && !state.WantsCheckpoint && !state.Checkpointed:
-		return op.result(op.best(*r.ordering, n, keys))
+		o := *r.ordering
+		op.computed = &computed{rows: o.rows, visible: o.visible}
+		op, o.rows = op.let(o.rows, r.lets)
+		return op.result(op.best(o, n, keys))
 	case len(keys) > 0:
-		return op.result(op.earliest(r.node, n, keys))
+		op, rows := op.let(r.node, r.lets)
+		return op.result(op.earliest(rows, n, keys))
 	}
 	row, first := r.node.Schema, routine.Limit{K: n}
 	one := op.node(&plan.Node{Layout: plan.Coalesced, Schema: row, Parents: []*plan.Node{op.narrow(row, first, r.node)}, Wanted: 1})
@@ -103,7 +109,7 @@ func (op operation) earliest(from *plan.Node, n int, names []string) *plan.Node 
 	rows, places := op.leading(from, keys)
 	placed := op.placesAdded(op.narrow(rows.Schema, routine.Contenders{Width: len(keys), N: n}, rows))
 	first := op.narrow(placed.Schema, routine.FirstOfKey{Width: len(keys), N: n}, op.keysTogether(placed, len(keys), nil))
-	return op.putBack(first, len(rows.Schema), from.Partitions(), from.Schema, places)
+	return op.putBack(first, len(rows.Schema), from.Partitions(), op.visible(from), places[:len(op.visible(from))])
 }
 
 // best keeps the first n rows of each key in an order, and sorts only those.
@@ -111,10 +117,11 @@ func (op operation) best(o ordering, n int, names []string) *plan.Node {
 	keys := op.sortableKeys(o.rows, names)
 	width := len(keys)
 	rows, places := op.leading(op.fewer(o.rows), slices.Concat(keys, o.by))
+	schema, places := o.rows.Schema[:o.visible], places[:o.visible]
 	rows = op.narrow(rows.Schema, routine.Contenders{Width: width, N: n, Directions: o.directions}, rows)
 	if width == 0 {
 		sorted := op.narrow(rows.Schema, routine.OrderBy{Directions: o.directions}, op.byKey(rows, 0, 1))
-		return op.rearranged(op.narrow(rows.Schema, routine.Limit{K: n}, sorted), o.rows.Schema, places)
+		return op.rearranged(op.narrow(rows.Schema, routine.Limit{K: n}, sorted), schema, places)
 	}
 	placed := op.placesAdded(rows)
 	first := op.narrow(placed.Schema, routine.FirstOfKey{Width: width, N: n}, op.keysTogether(placed, width, o.directions))
@@ -124,7 +131,7 @@ func (op operation) best(o ordering, n int, names []string) *plan.Node {
 	for i, place := range places {
 		places[i] = moved[place]
 	}
-	return op.rearranged(op.ordered(sortable, o.directions, false, false), o.rows.Schema, places)
+	return op.rearranged(op.ordered(sortable, o.directions, false, false), schema, places)
 }
 
 // sortableKeys is keys for a verb that sorts rows to bring each key's together.

@@ -35,16 +35,17 @@ func (r *RDD) Pivot(columns ...any) *RDD {
 		op.Failf(`it takes the keys, the column whose values become columns, and one aggregate, as in Pivot("city", "product", Sum("units"))`)
 	}
 	last := names[len(names)-1]
-	keys := op.keys(r.node, append(op.expanded(r.node, names[:len(names)-1], op.ref(r.node, last)), last))
+	op, rows := op.let(r.node, r.lets, aggregates...)
+	keys := op.keys(rows, append(op.expanded(rows, names[:len(names)-1], op.ref(rows, last)), last))
 	width := len(keys) - 1
 	op.checkOrder(column.Schema(keys[width:]))
-	specs, results := op.specs(r.node, keys, aggregates, false)
+	specs, results := op.specs(rows, keys, aggregates, false)
 	if len(specs) > 1 {
 		op.Failf("it takes one aggregate, and %s stands for %d", aggregates[0], len(specs))
 	}
 	refusal := fmt.Sprintf("%s has more than %s values, and each would be a column: Filter the rows first, or make it a key of Agg",
 		keys[width].Field.Name, core.Digits(mostPivotColumns))
-	few := op.inPlace(r.node.Schema, routine.FewValues{Column: keys[width], Most: mostPivotColumns, Refusal: refusal}, r.node)
+	few := op.inPlace(rows.Schema, routine.FewValues{Column: keys[width], Most: mostPivotColumns, Refusal: refusal}, rows)
 	cells := op.dropNulls(op.summarise(few, keys, specs, results), []int{width})
 	values := op.pivotValues(cells, width, refusal)
 	if width == 0 && values.Len() == 0 {

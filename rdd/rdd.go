@@ -13,6 +13,7 @@ type RDD struct {
 	node *plan.Node
 	// ordering is not nil for the result of OrderBy.
 	ordering *ordering
+	lets     []definition
 }
 
 // Row is a row of several columns in one slot: an element of Collect, of Glom or

@@ -10,6 +10,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
@@ -24,7 +25,14 @@ import (
 // Scala: rdd.map(x => x * 2)
 func (r *RDD) Map(f any) *RDD {
 	op, row := r.begin("Map"), r.node.Schema
-	each := op.function(f, "f", rowShape(row, "T"), takesRow(row), givesColumns)
+	if several, ok := f.([]any); ok && len(several) > 0 {
+		return op.unplaced(op.mapped(r.node, several))
+	}
+	ref, f, isPlain := op.plainColumn(r.node, f)
+	if isPlain {
+		return op.unplaced(op.pick(r.node, []column.Ref{ref}))
+	}
+	each := op.rowFunction(r.node, f, "f", rowShape(row, "T"), givesColumns)
 	return op.result(op.narrow(asRow(each.Results), routine.Map{Call: routine.Call{Func: each}}, r.node))
 }
 
@@ -38,7 +46,7 @@ func (r *RDD) Map(f any) *RDD {
 // Scala: rdd.filter(x => x % 2 == 0)
 func (r *RDD) Filter(f any) *RDD {
 	op, row := r.begin("Filter"), r.node.Schema
-	test := op.function(f, "f", rowShape(row, "bool"), takesRow(row), givesBool)
+	test := op.rowFunction(r.node, f, "f", rowShape(row, "bool"), givesBool)
 	return op.result(op.inPlace(row, routine.Filter{Call: routine.Call{Func: test}}, r.node))
 }
 
@@ -60,7 +68,7 @@ func givesBool(f *fn.Func) error {
 // Scala: rdd.flatMap(line => line.split(" "))
 func (r *RDD) FlatMap(f any) *RDD {
 	op, row := r.begin("FlatMap"), r.node.Schema
-	each := op.function(f, "f", rowShape(row, "[]T"), takesRow(row), givesRows)
+	each := op.rowFunction(r.node, f, "f", rowShape(row, "[]T"), givesRows)
 	return op.result(op.narrow(givenRows(each), routine.FlatMap{Call: routine.Call{Func: each}}, r.node))
 }
 
@@ -95,11 +103,17 @@ func (op operation) keyBy(n *plan.Node, f any) (keyed *plan.Node, width int) {
 	if name, isName := f.(string); isName {
 		op.Failf("it takes a function, not a column's name. By name, write %s", byName(op.Operator, name))
 	}
-	key := op.function(f, "key", rowShape(n.Schema, "K"), takesRow(n.Schema), givesColumns)
+	ref, f, isPlain := op.plainColumn(n, f)
+	if isPlain {
+		keyed = op.pick(n, slices.Concat([]column.Ref{ref}, column.All(n.Schema)))
+		keyed.Partitioner = nil
+		return keyed, 1
+	}
+	key := op.rowFunction(n, f, "key", rowShape(n.Schema, "K"), givesColumns)
 	columns := key.Results
-	if len(columns) > 1 || columns[0].Name != "" {
+	if len(columns) > 1 {
 		columns = columns.Distinct()
-	} else {
+	} else if columns[0].Name == "" {
 		columns = batch.Schema{{Name: "key", Type: columns[0].Type}}
 	}
 	return op.narrow(slices.Concat(columns, n.Schema), routine.KeyBy{Call: routine.Call{Func: key}}, n), len(columns)

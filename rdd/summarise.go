@@ -27,9 +27,10 @@ func (r *RDD) Agg(columns ...any) *RDD {
 	if len(names)+len(aggregates) == 0 {
 		op.Failf("give it keys, aggregates or both, as in Agg(%q, Count())", r.node.Schema[0].Name)
 	}
-	keys := op.keys(r.node, names)
-	specs, results := op.specs(r.node, keys, aggregates, false)
-	summary := op.summarise(r.node, keys, specs, results)
+	op, rows := op.let(r.node, r.lets, aggregates...)
+	keys := op.keys(rows, names)
+	specs, results := op.specs(rows, keys, aggregates, false)
+	summary := op.summarise(rows, keys, specs, results)
 	if len(summary.Schema) == 1 {
 		return op.unplaced(summary)
 	}
@@ -51,7 +52,7 @@ func (op operation) keysAndAggregates(n *plan.Node, arguments []any) (keys []str
 		default:
 			hint := ""
 			if isFunc(argument) {
-				hint = `. Call an aggregate, as in Count() or Sum("x"); to group by a function's result, add it with WithColumn first`
+				hint = `. Call an aggregate, as in Count() or Sum("x"); to group by a function's result, call it on a column, as in Agg(f(x), Count())`
 			}
 			op.Failf("%s is not the name of a column or an aggregate%s", describe(argument), hint)
 		}
@@ -93,11 +94,16 @@ func (r *RDD) Window(columns ...any) *RDD {
 	if len(aggregates) == 0 {
 		op.Failf("give it an aggregate after the keys, as in Window(%q, RowNumber())", from.Schema[0].Name)
 	}
+	op, from = op.let(from, r.lets, aggregates...)
+	return op.result(op.unhidden(op.window(from, names, aggregates)))
+}
+
+func (op operation) window(from *plan.Node, names []string, aggregates []Aggregate) *plan.Node {
 	keys := op.sortableKeys(from, names)
 	specs, results := op.specs(from, keys, aggregates, true)
 	schema := slices.Concat(from.Schema, results)
 	if len(keys) == 0 {
-		return op.result(op.narrow(schema, routine.Window{Columns: specs}, op.byKey(from, 0, 1)))
+		return op.narrow(schema, routine.Window{Columns: specs}, op.byKey(from, 0, 1))
 	}
 	instead, hasOther := op.wholeKeys(from, keys, specs, results)
 	rows, places := op.leading(from, keys)
@@ -112,7 +118,7 @@ func (r *RDD) Window(columns ...any) *RDD {
 	if instead.Shuffle = together.Parents[0]; hasOther {
 		back.Instead = instead
 	}
-	return op.result(back)
+	return back
 }
 
 // wholeKeys returns the planner's other way to a Window, if it has one. That is for the aggregates

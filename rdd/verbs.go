@@ -8,6 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
 	"github.com/gospark-shell/gospark/rdd/internal/fn"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
 )
 
@@ -82,16 +83,18 @@ func (op operation) newName(name string) string {
 func (r *RDD) WithColumn(name string, f any) *RDD {
 	op := r.begin("WithColumn")
 	rows := op.spread(r.node)
-	each := op.function(f, "f", rowShape(present(someColumns(rows.Schema)), "T"), takesNamed, takesRow(rows.Schema), givesOneColumn)
-	result := column.At(batch.Schema{{Name: op.newName(name), Type: each.Results[0].Type}}, 0).Dereferenced()
-	bind, err := each.BindRow(rows.Schema, 0)
-	op.Must(err)
-	result.Field.Nullable = result.Field.Nullable || len(bind.Required) > 0
-	c := slices.Index(rows.Schema.Names(), name)
+	c := slices.Index(rows.Schema.Names(), op.newName(name))
 	if c < 0 {
 		c = len(rows.Schema)
 	}
-	added := op.inPlace(withField(rows.Schema, c, result.Field), routine.WithColumn{Call: routine.Call{Func: each}, Column: c, Result: result}, rows)
+	var added *plan.Node
+	if ref, f, isPlain := op.plainColumn(rows, f); isPlain {
+		refs := column.All(rows.Schema)
+		ref.Field.Name, ref.Path = name, name
+		added = op.pick(rows, slices.Concat(refs[:c], []column.Ref{ref}, refs[min(c+1, len(refs)):]))
+	} else {
+		added = op.withColumn(rows, c, name, op.rowFunction(rows, f, "f", rowShape(present(someColumns(rows.Schema)), "T"), givesOneColumn))
+	}
 	if c == 0 {
 		return op.unplaced(added)
 	}
@@ -103,10 +106,12 @@ func withField(schema batch.Schema, c int, field batch.Field) batch.Schema {
 	return slices.Concat(schema[:c], batch.Schema{field}, schema[min(c+1, len(schema)):])
 }
 
-// takesNamed is the rule that lets names pick columns even where position would do.
-func takesNamed(f *fn.Func) error {
-	f.NamesFirst = true
-	return nil
+// namesFirstIf is the rule that lets names pick columns even where position would do.
+func namesFirstIf(wanted bool) rule {
+	return func(f *fn.Func) error {
+		f.NamesFirst = wanted
+		return nil
+	}
 }
 
 func givesOneColumn(f *fn.Func) error {

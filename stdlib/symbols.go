@@ -5,6 +5,7 @@ package stdlib
 import (
 	display "github.com/gospark-shell/gospark/display"
 	rdd "github.com/gospark-shell/gospark/rdd"
+	expr "github.com/gospark-shell/gospark/stdlib/expr"
 	value "github.com/gospark-shell/gospark/stdlib/internal/value"
 	scala "github.com/gospark-shell/gospark/stdlib/scala"
 )
@@ -49,6 +50,7 @@ var symbols = map[string]func() map[string]any{
 			"Error":                 (*rdd.Error)(nil),
 			"Escape":                rdd.Escape,
 			"Except":                rdd.Except,
+			"Expression":            (*rdd.Expression)(nil),
 			"First":                 rdd.First,
 			"FirstLine":             rdd.FirstLine,
 			"Flag":                  (*rdd.Flag)(nil),
@@ -91,6 +93,21 @@ var symbols = map[string]func() map[string]any{
 			"Trace":                 rdd.Trace,
 			"Try":                   rdd.Try,
 			"Using":                 rdd.Using,
+		}
+	},
+	"github.com/gospark-shell/gospark/stdlib/expr": func() map[string]any {
+		return map[string]any{
+			"Add":   expr.Add,
+			"Div":   expr.Div,
+			"Fail":  expr.Fail,
+			"Fill":  expr.Fill,
+			"Fits":  expr.Fits,
+			"Int":   expr.Int,
+			"Mul":   expr.Mul,
+			"Shl":   expr.Shl,
+			"Sub":   expr.Sub,
+			"Trunc": expr.Trunc,
+			"Unit":  (*expr.Unit)(nil),
 		}
 	},
 	"github.com/gospark-shell/gospark/stdlib/internal/value": func() map[string]any {

@@ -11,6 +11,8 @@ type Func struct {
 	Site    string   // where it is written, in the form of Hooks.CallSite
 	Params  []string // parameter names, empty when unnamed
 	Results []string // result names, empty when unnamed
+	// Returns is what it returns, as typed, if that is all that it does; else empty.
+	Returns string
 	// Writes names the captured or global variables that the function may
 	// write, itself or through what it calls. Accumulators do not count.
 	Writes []string

@@ -34,6 +34,8 @@ type Field struct {
 	// WhyText, if not empty, says why a file's column of numbers or dates has stayed
 	// text. Its order as text would mislead, so the verbs that go by it refuse.
 	WhyText string
+	// Yields is true for a name that was made up for an expression, until Distinct has let any other keep its own.
+	Yields bool
 }
 
 // Shown returns the type that users see.
@@ -73,12 +75,12 @@ func (s Schema) String() string {
 }
 
 // Distinct returns s with each unnamed column named (value alone, else key,
-// value, value_2…) and with _2, _3… added to a name that an earlier column has.
+// value, value_2…) and with _2, _3… added to a name that an earlier column has. Those that yield count as last.
 func (s Schema) Distinct() Schema {
 	out := slices.Clone(s)
 	taken := map[string]bool{}
 	next := map[string]int{}
-	for i := range out {
+	for _, i := range s.yieldingLast() {
 		base := out[i].Name
 		if base == "" || base == "_" {
 			if base = "value"; i == 0 && len(s) > 1 {
@@ -90,9 +92,21 @@ func (s Schema) Distinct() Schema {
 			next[base]++
 			name = fmt.Sprintf("%s_%d", base, next[base]+1)
 		}
-		out[i].Name, taken[name] = name, true
+		out[i].Name, out[i].Yields, taken[name] = name, false, true
 	}
 	return out
+}
+
+func (s Schema) yieldingLast() []int {
+	var firm, yielding []int
+	for i, field := range s {
+		if field.Yields {
+			yielding = append(yielding, i)
+		} else {
+			firm = append(firm, i)
+		}
+	}
+	return append(firm, yielding...)
 }
 
 // IsOpen reports whether some column is Open.

@@ -66,6 +66,14 @@ func HasFields(t *batch.Type) bool {
 
 var errNoNames = errors.New("the cells of a Row that a function returned have no names: give them some with Named")
 
+// Names returns the names of the columns, or of the fields of a lone struct.
+func (f Finder) Names() []string {
+	if len(f.Row) == 1 && HasFields(f.Row[0].Type) {
+		return fieldNames(f.Row[0].Type)
+	}
+	return f.Row.Names()
+}
+
 // Find tries a name as it is, then ignoring case, spaces and underscores, then as
 // a path, and then ignoring all but letters and digits. The fields of a lone
 // struct count as columns.
@@ -230,13 +238,29 @@ func (f Finder) Typed(ref Ref) Ref {
 		return ref
 	}
 	typed := ref.asSeen(shape.Type(), shape)
-	if element := shape.Element; element != nil && !element.Null && isScalar(element.Type()) {
-		return typed.asSeen(element.Type().SliceOf(), element)
+	if list, ok := typed.asList(shape); ok {
+		return list
 	}
 	if shape.Type() == batch.ObjectType || shape.Type() == batch.ListType {
 		typed.Field.Nested = ref.Field.Nested
 	}
 	return typed
+}
+
+// TypedList gives a []any the type of a slice of what its elements all are, if that is known.
+func (f Finder) TypedList(ref Ref) Ref {
+	if ref.Field.Type != batch.ListType {
+		return ref
+	}
+	list, _ := ref.asList(f.shapeOf(ref))
+	return list
+}
+
+func (r Ref) asList(shape *batch.Shape) (Ref, bool) {
+	if shape == nil || shape.Element == nil || shape.Element.Null || !isScalar(shape.Element.Type()) {
+		return r, false
+	}
+	return r.asSeen(shape.Element.Type().SliceOf(), shape.Element), true
 }
 
 func isScalar(t *batch.Type) bool {

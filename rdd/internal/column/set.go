@@ -64,10 +64,7 @@ func (f Finder) Members(set string) ([]string, error) {
 	if f.Row.IsOpen() {
 		return nil, errNoNames
 	}
-	names := f.Row.Names()
-	if len(f.Row) == 1 && HasFields(f.Row[0].Type) {
-		names = fieldNames(f.Row[0].Type)
-	}
+	names := f.Names()
 	found, err := members(names, set)
 	switch {
 	case err != nil:

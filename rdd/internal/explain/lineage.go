@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
@@ -129,6 +130,19 @@ func (l line) name() string {
 		name += " ↑"
 	}
 	return name
+}
+
+// expressions gives those of some steps as they were typed, the last step's last.
+func expressions(steps ...*plan.Node) string {
+	var texts []string
+	for _, step := range slices.Backward(steps) {
+		for _, f := range step.Funcs() {
+			if f.Formula != nil && !slices.Contains(texts, f.Formula.Text) {
+				texts = append(texts, f.Formula.Text)
+			}
+		}
+	}
+	return strings.Join(texts, ", ")
 }
 
 // where leaves out the line of a cell when it is the first.

@@ -17,7 +17,7 @@ const mostLines = 200
 
 var (
 	planColumns  = []string{"stage", "operator", "where", "parts", "input"}
-	asideColumns = []string{"placed", "storage"}
+	asideColumns = []string{"computes", "placed", "storage"}
 	runColumns   = []string{"rows", "shuffled", "time"}
 )
 
@@ -29,7 +29,7 @@ func (l *Lineage) Table(d display.Embedding) event.Table {
 
 	structure, narrow := l.table(planColumns...), l.table(slices.Concat(planColumns, runColumns)...)
 	run := l.table(slices.Concat([]string{"operator"}, runColumns)...)
-	narrow.Footer = l.moveFileAside(structure, narrow) + l.aside("placed", "partitioned by ") + l.aside("storage", "") + whole.Footer
+	narrow.Footer = l.moveFileAside(structure, narrow) + l.aside("computes", "") + l.aside("placed", "partitioned by ") + l.aside("storage", "") + whole.Footer
 	run.Footer = narrow.Footer
 
 	table := d.Event(whole)
@@ -129,6 +129,8 @@ func (l *Lineage) cell(each line, column string) string {
 	switch last := each.figures(); {
 	case column == "stage":
 		return fmt.Sprint(*each.stage)
+	case column == "computes":
+		return expressions(each.steps...)
 	case column == "parts":
 		return each.parts()
 	case column == "input":

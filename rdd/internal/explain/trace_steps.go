@@ -42,7 +42,11 @@ func (t *Trace) Steps(d display.Embedding) (trace event.Trace) {
 		if _, calls := steps[i].Routine.(routine.Aggregate); calls && folded && i < len(steps)-1 {
 			steps[i].tables = steps[i].tables[:1] // the next step starts from the same rows
 		}
-		steps[i].tables[0].Title = fmt.Sprintf("%d. %s: %s", i+1, steps[i].Operator, steps[i].tables[0].Title)
+		call := steps[i].Operator
+		if typed := expressions(steps[i].Node); typed != "" {
+			call += "(" + typed + ")"
+		}
+		steps[i].tables[0].Title = fmt.Sprintf("%d. %s: %s", i+1, call, steps[i].tables[0].Title)
 		for _, table := range steps[i].tables {
 			trace.Tables = append(trace.Tables, d.Event(table))
 		}

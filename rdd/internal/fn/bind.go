@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -23,7 +24,9 @@ type Binding struct {
 	Refs   []column.Ref
 	Fields bool
 
-	apply func(cols []batch.Vector, n int) ([]batch.Vector, *misfit)
+	apply      func(cols []batch.Vector, n int) ([]batch.Vector, *misfit)
+	converters []converter // for Refs
+	instead    string      // see Func
 }
 
 // Reads returns the values that the arguments are made from.
@@ -47,10 +50,14 @@ type misfit struct {
 // on are the bound ones. It fails the job on a value that does not fit.
 func (bind *Binding) Apply(b *batch.Batch, skip int) []batch.Vector {
 	args, bad := bind.apply(b.Cols[skip:], b.N)
-	if bad != nil {
-		b.Fail(bad.row, bad.err)
+	if bad == nil {
+		return args
 	}
-	return args
+	if missing, ok := errors.AsType[missingError](bad.err); ok && missing.depth == 0 && bind.instead != "" {
+		bad.err = fmt.Errorf("%w\n  An expression takes missing values as SQL does: %s", missing, bind.instead)
+	}
+	b.Fail(bad.row, bad.err)
+	return nil
 }
 
 // CheckRow is BindRow for when the operator is written. It records in f what it learns.

@@ -97,6 +97,11 @@ func pointers(into []unsafe.Pointer, vectors []batch.Vector, row int) []unsafe.P
 // Map calls the function on each row's args. The results are valid until the
 // next call. Work is the number of rows that the calls stand for.
 func (c *Caller) Map(b *batch.Batch, args []batch.Vector, work int) []batch.Vector {
+	return c.f.marked(c.callEach(b, args, work))
+}
+
+// callEach is Map, but for leaving an expression's flag as a result of its own.
+func (c *Caller) callEach(b *batch.Batch, args []batch.Vector, work int) []batch.Vector {
 	if results := c.recalled(b, args); results != nil {
 		return results
 	}
@@ -109,9 +114,9 @@ func (c *Caller) Map(b *batch.Batch, args []batch.Vector, work int) []batch.Vect
 
 func (c *Caller) resetResults(n int) {
 	if c.results == nil {
-		c.results = make([]batch.Vector, len(c.f.Results))
+		c.results = make([]batch.Vector, len(c.f.returned()))
 	}
-	for i, field := range c.f.Results {
+	for i, field := range c.f.returned() {
 		c.results[i].Reset(field.Type, n)
 	}
 }

@@ -60,7 +60,7 @@ func shapeOf(f *Func) shape {
 	for _, param := range f.Params {
 		s.params = append(s.params, letter(param))
 	}
-	for _, result := range f.Results {
+	for _, result := range f.returned() {
 		s.results = append(s.results, letter(result.Type))
 	}
 	return s

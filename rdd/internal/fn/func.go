@@ -36,6 +36,10 @@ type Func struct {
 	NamesFirst bool
 	// Using, if not nil, has the columns that the user named for the parameters.
 	Using []string
+	// Formula is not nil for the function of an expression, which goes by that and by no names.
+	Formula *Formula
+	// Instead, if not empty, is the operator's call with an expression in place of the function.
+	Instead string
 
 	// Picked is that of its Binding.
 	Picked  []string

@@ -36,8 +36,12 @@ func (c *Caller) MapLists(b *batch.Batch, args []batch.Vector, sink func(part *b
 // MapParts is Map that gives sink the rows of b in one part or, if their results
 // are heavy, in several.
 func (c *Caller) MapParts(b *batch.Batch, args []batch.Vector, sink func(part *batch.Batch, args, results []batch.Vector)) {
+	c.callInParts(b, args, func(part *batch.Batch, args, returned []batch.Vector) { sink(part, args, c.f.marked(returned)) })
+}
+
+func (c *Caller) callInParts(b *batch.Batch, args []batch.Vector, sink func(part *batch.Batch, args, returned []batch.Vector)) {
 	if !c.weighs || b.N <= shortestStride {
-		sink(b, args, c.Map(b, args, b.N))
+		sink(b, args, c.callEach(b, args, b.N))
 		return
 	}
 	if results := c.recalled(b, args); results != nil {

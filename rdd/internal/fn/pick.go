@@ -19,8 +19,19 @@ type Using struct {
 // BindRow binds a row to f's parameters from index first on: by position or as a
 // whole where that fits and their names allow it, and else by their names.
 func (f *Func) BindRow(row batch.Schema, first int) (*Binding, error) {
+	bind, err := f.bindRow(row, first)
+	if err == nil {
+		bind.instead = f.Instead
+	}
+	return bind, err
+}
+
+func (f *Func) bindRow(row batch.Schema, first int) (*Binding, error) {
 	first = min(first, len(f.Params))
 	params, names := f.Params[first:], f.namesFrom(first)
+	if f.Formula != nil {
+		return f.Formula.bind(row, params)
+	}
 	if f.Using != nil {
 		if len(params) != len(f.Using) {
 			return nil, fmt.Errorf("rdd.Using names %s for %s", core.Count(len(f.Using), "column"), core.Count(len(params), "parameter"))
@@ -108,8 +119,8 @@ func (f *Func) bindAll(row batch.Schema, params []*batch.Type, names []string) (
 
 // bindRefs binds parameter i to refs[i].
 func bindRefs(row batch.Schema, params []*batch.Type, refs []column.Ref) (*Binding, error) {
-	bind := &Binding{Uses: make([]bool, len(row)), Refs: refs}
 	converters := make([]converter, len(params))
+	bind := &Binding{Uses: make([]bool, len(row)), Refs: refs, converters: converters}
 	for i, ref := range refs {
 		var err error
 		converters[i], err = convert(ref.Field, params[i])

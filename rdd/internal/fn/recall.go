@@ -56,7 +56,7 @@ func (c *Caller) recalled(b *batch.Batch, args []batch.Vector) []batch.Vector {
 	if len(fresh) > 0 {
 		r.fresh.Gather(b, fresh)
 		r.freshArgs.Gather(b.With(args...), fresh)
-		c.MapParts(&r.fresh, r.freshArgs.Cols, func(part *batch.Batch, _, results []batch.Vector) {
+		c.callInParts(&r.fresh, r.freshArgs.Cols, func(part *batch.Batch, _, results []batch.Vector) {
 			if r.bytes += part.With(results...).Weight(); r.bytes <= mostBytes {
 				r.results.Keep(part.With(results...))
 			}

@@ -58,7 +58,7 @@ func (r *reflective) call(c *host.Call, i, first, out int) error {
 
 func store(c *host.Call, f *Func, i int, values []reflect.Value) {
 	for k, value := range values {
-		slot(f.Results[k].Type, c.Out[k], i).Set(value)
+		slot(f.resultType(k), c.Out[k], i).Set(value)
 	}
 }
 

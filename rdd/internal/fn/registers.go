@@ -57,7 +57,7 @@ func (r *registerCaller) run(c *host.Call, accumulators int) error {
 		}
 		if !r.f.Emits {
 			for k, array := range c.Out {
-				r.out[k] = unsafe.Add(array, slot*r.f.Results[k].Type.Size())
+				r.out[k] = unsafe.Add(array, slot*r.f.resultType(k).Size())
 			}
 		}
 		for k := range accumulators {

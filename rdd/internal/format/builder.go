@@ -74,7 +74,7 @@ func (b *Buffer) parseBare(row int, text string) (ok bool) {
 			b.Bools[row], ok = parseYesNo(text)
 		}
 	case Time:
-		b.Times[row], ok = b.Dates.parse(text)
+		b.Times[row], ok = b.Dates.Parse(text)
 	}
 	return ok
 }

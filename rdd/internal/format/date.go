@@ -12,8 +12,8 @@ type Dates struct {
 	MonthFirst bool   // 1/31/2024 rather than 31/1/2024
 }
 
-// parse reads a time, in UTC so that equal instants are equal keys.
-func (d Dates) parse(s string) (time.Time, bool) {
+// Parse reads a time, in UTC so that equal instants are equal keys.
+func (d Dates) Parse(s string) (time.Time, bool) {
 	if d.Layout != "" {
 		if t, err := time.ParseInLocation(d.Layout, s, time.UTC); err == nil && (!NamesZone(d.Layout) || isUniversal(t)) {
 			return t.UTC(), true

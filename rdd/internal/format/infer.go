@@ -67,7 +67,7 @@ func readsTwoWays(cell string) bool {
 
 func dateReadings(s, layout string) (k Readings) {
 	if layout != "" {
-		if _, ok := (Dates{Layout: layout}).parse(s); ok {
+		if _, ok := (Dates{Layout: layout}).Parse(s); ok {
 			k = byLayout | unsureDate
 		}
 	}

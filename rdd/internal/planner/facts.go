@@ -97,9 +97,10 @@ func every[T any](list []T, holds func(T) bool) bool {
 // call is a pure function, as one node calls it.
 type call struct {
 	host.Logic
-	bind   *fn.Binding
-	params []reflect.Type // one for each of bind.Refs
-	plain  bool           // each takes a column of a plain type, and can fail only on a missing value
+	bind    *fn.Binding
+	params  []reflect.Type // one for each of bind.Refs
+	formula *fn.Formula    // nil unless it is an expression's
+	plain   bool           // each takes a column of a plain type, and can fail only on a missing value
 }
 
 // callOf returns nil unless the function, which n calls on whole rows, is pure.
@@ -111,6 +112,9 @@ func (f *facts) callOf(n *plan.Node, of *fn.Func) *call {
 	bind, err := of.BindRow(n.Parents[0].Schema, 0)
 	n.Must(err)
 	c = &call{Logic: f.info(of).Logic(), bind: bind, params: slices.Collect(reflect.TypeOf(of.Value).Ins())}
+	if of.Formula != nil {
+		c.params, c.formula = c.params[:len(bind.Refs)], of.Formula
+	}
 	if bind.Fields {
 		whole := c.params[0]
 		c.params = nil
@@ -140,7 +144,7 @@ func hasPlainKey(n *plan.Node, width int) bool { return every(n.Schema[:width].T
 // gaps returns which of a plain call's arguments may be missing where that would be a failure.
 func (f *facts) gaps(rows *plan.Node, c *call) (arguments []int) {
 	for i, ref := range c.bind.Refs {
-		if kind := c.params[i].Kind(); kind != reflect.Pointer && kind != reflect.String && !f.isComplete(rows, ref.Column) {
+		if kind := c.params[i].Kind(); kind != reflect.Pointer && kind != reflect.String && !c.formula.Sees(i) && !f.isComplete(rows, ref.Column) {
 			arguments = append(arguments, i)
 		}
 	}
@@ -215,7 +219,7 @@ func (f *facts) inherits(n *plan.Node, c int) bool {
 	}
 	if k, ok := n.Routine.(routine.WithColumn); ok && c == k.Column {
 		made := f.callOf(n, k.Func)
-		return made != nil && made.plain && k.Result.IsColumn() &&
+		return made != nil && made.plain && k.Result.IsColumn() && !k.Func.Results[0].Nullable &&
 			every(made.bind.Required, func(ref column.Ref) bool { return f.isComplete(n.Parents[0], ref.Column) })
 	}
 	k, joins := n.Routine.(routine.Join)

@@ -90,6 +90,9 @@ func (p *pass) condition(rows *plan.Node, c *call) (where host.Condition, inputs
 		if test.Input = in.Param; c.bind.Fields {
 			test.Input = in.Field
 		}
+		if value, flag := c.formula.ValueOf(in.Param); flag {
+			return host.Condition{Op: host.Missing, Input: value, Not: test.Not != (test.Value == false)}
+		}
 		if c.bind.Fields != (in.Field >= 0) || !suits(test, c.bind.Refs[test.Input].Field.Type) {
 			exact = false
 			return host.Constant(true)

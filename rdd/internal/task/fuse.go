@@ -53,7 +53,7 @@ func (s *step) link() (link host.Link, ok bool) {
 	known, interpreted := s.stage.Funcs.interpreted[of]
 	link.Func = known.index
 	ok = interpreted && known.info.Pure && !of.Serial && !of.Variadic && of.Picked == nil && !parent.Schema.IsOpen() && slices.Equal(of.Params, takes)
-	return link, ok
+	return link, ok && (of.Formula == nil || of.Formula.IsWhole(len(takes)))
 }
 
 // extend adds s, which is about to be computed, to the chain of the step that reads it, or starts one.

@@ -83,6 +83,7 @@ func (s *Scope) checkDeclarations(items []syntax.Item) (*Unit, error) {
 		return nil, u.explain(errs)
 	}
 	u.declareAll()
+	u.completeNames()
 	return u, nil
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -39,14 +40,19 @@ func (u *Unit) explain(errs []types.Error) error {
 	return errors.Join(worded...)
 }
 
-func (u *Unit) explainOne(e types.Error) *syntax.Error {
-	message := hiddenNames.ReplaceAllStringFunc(e.Msg, func(suffix string) string {
+// Worded returns a message of the checker's with the names that the user knows.
+func Worded(message string) string {
+	message = hiddenNames.ReplaceAllStringFunc(message, func(suffix string) string {
 		if suffix == mark {
 			return ""
 		}
 		return " (old)"
 	})
-	message = strings.NewReplacer(`"`+module+`rdd/internal/rdd".`, "rdd.", `"`+module+`rdd".`, "rdd.").Replace(message)
+	return strings.NewReplacer(`"`+module+`rdd/internal/rdd".`, "rdd.", `"`+module+`rdd".`, "rdd.").Replace(message)
+}
+
+func (u *Unit) explainOne(e types.Error) *syntax.Error {
+	message := Worded(e.Msg)
 	err := u.scope.Files.Errorf(e.Pos, "%s", message)
 	if strings.Contains(message, " (old)") {
 		err.Hint = "A type marked (old) has been declared again since. What was made with it keeps it: run those cells again."
@@ -175,6 +181,11 @@ func explainOrder(err error, later []syntax.Item) error {
 		e.Message, e.Hint = "undefined: "+name, "It is declared further down. Statements run in order, so move the declaration up."
 	}
 	return err
+}
+
+// Instead returns what was probably meant by a word that is none of some names, or "".
+func Instead(word string, names []string) string {
+	return cmp.Or(nearest(word, names), foreignNames[word], foreignMembers[word])
 }
 
 // nearest returns the name that was probably meant by word, or "".

@@ -87,11 +87,7 @@ func (s *Scope) importOnUse(name string, members []string) *Decl {
 	if best == nil {
 		return nil
 	}
-	if s.imports[best.Path()] == nil {
-		s.imports[best.Path()] = s.packageDecl(name, token.NoPos, best)
-		s.imports[best.Path()].Preloaded = true
-	}
-	return s.imports[best.Path()]
+	return s.Package(best.Path())
 }
 
 // selections returns, for each name x in the form x.y, the ys.

@@ -80,6 +80,7 @@ type Scope struct {
 	Cell    int // the number of the cell being checked, for its user to set
 	names   map[string]*Decl
 	imports map[string]*Decl // made on first use, by path
+	asker   *Decl            // see OnExpression
 	undo    []func()
 	serial  int
 }

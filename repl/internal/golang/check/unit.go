@@ -31,6 +31,9 @@ type Unit struct {
 	Values int
 	// Unused holds the variables and labels for which Go would reject the unit.
 	Unused []token.Pos
+	// Expressions has those among its operators' arguments, and Edits says how they were replaced.
+	Expressions []*Expression
+	Edits       []Edit
 
 	scope    *Scope
 	code     []ast.Decl
@@ -39,6 +42,8 @@ type Unit struct {
 	spelling map[*Decl]string // of each earlier declaration that is needed
 	decls    map[types.Object]*Decl
 	undoMark int
+	replaced bool     // its arguments have been looked at
+	lets     []func() // see marker.let
 }
 
 // Decl returns the top-level declaration or method that obj is, or nil.
@@ -149,7 +154,15 @@ func (u *Unit) Spell() {
 }
 
 // check type-checks the unit and returns its errors, in the order of the text.
-func (u *Unit) check() (errs []types.Error) {
+func (u *Unit) check() []types.Error {
+	errs := u.checkAsItStands()
+	if u.replaceArguments(errs) {
+		return u.checkAsItStands()
+	}
+	return errs
+}
+
+func (u *Unit) checkAsItStands() (errs []types.Error) {
 	u.Spell()
 	u.Package, u.Info = types.NewPackage(Path, "cell"), stdlib.NewInfo()
 	u.File = &ast.File{Name: ast.NewIdent("cell")}

@@ -74,7 +74,7 @@ var noError = &value{scheduled: true}
 
 // A mask is a column of bools that says which rows are meant. Nil means all.
 
-var boolType = reflect.TypeFor[bool]()
+var boolType, intType = reflect.TypeFor[bool](), reflect.TypeFor[int]()
 
 func both(mask, condition *value) *value {
 	if mask == nil {

@@ -22,8 +22,11 @@ func (f *function) value(v ssa.Value) *value {
 		if t == reflect.TypeFor[error]() {
 			return noError
 		}
-		if classOf(t) == other || v.Value == nil {
+		if classOf(t) == other {
 			return nil
+		}
+		if v.Value == nil {
+			return constantOf(reflect.Zero(t))
 		}
 		return constantOf(lower.ConstantValue(v, t))
 	case *ssa.Global:

@@ -9,11 +9,17 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
+	"github.com/gospark-shell/gospark/stdlib/expr"
 )
 
 // library compiles a call of a function that cannot fail, if it has one of the usual signatures.
 func (f *function) library(callee *ssa.Function, args []*value) *value {
-	if !logic.IsTotal(callee) || callee.Signature.Results().Len() != 1 {
+	if callee.Object() != nil && callee.Object().Pkg() != nil && callee.Object().Pkg().Path() == logic.ExprPath {
+		if v := f.checked(callee.Name(), args); v != nil {
+			return v
+		}
+	}
+	if !logic.IsTotal(callee.Object()) || callee.Signature.Results().Len() != 1 {
 		return nil
 	}
 	for _, arg := range args {
@@ -62,6 +68,8 @@ func (c libraryCall) ofTime(fn any) *value {
 	case func(time.Time, time.Time) time.Duration:
 		return call2(c, fn)
 	case func(time.Time, time.Duration) time.Time:
+		return call2(c, fn)
+	case func(time.Time, expr.Unit) time.Time:
 		return call2(c, fn)
 	case func(time.Time, string) string:
 		return call2(c, fn)

@@ -38,7 +38,7 @@ type knowledge struct {
 var known = sync.OnceValue(func() *knowledge {
 	anyOf := func(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
 	in := func(packages string) string { return `^\(?\*?(` + packages + `)\.` }
-	const own, scala = `github\.com/\S+`, `github\.com/\S+/stdlib/(scala|internal/\w+)`
+	const own, scala = `github\.com/\S+`, `github\.com/\S+/stdlib/(scala|expr|internal/\w+)`
 	return &knowledge{
 		pure: anyOf(in(`bytes|cmp|container/\w+|crypto/(md5|sha\d+|hmac)|encoding(/\w+)?|errors|hash(/\w+)?|html|iter|maps|`+
 			`math(/big|/bits|/cmplx)?|net/(url|netip)|path|reflect|regexp|slices|sort|strconv|strings|unicode(/\w+)?|`+scala),
@@ -95,10 +95,25 @@ func newLibraryFunc(f *types.Func) libraryFunc {
 	return libraryFunc{f, f.FullName(), params}
 }
 
+func (f libraryFunc) isPure() bool {
+	return known().pure.MatchString(f.name) && !known().impure.MatchString(f.name)
+}
+
+// IsHarmless reports whether a call of a library function has no effect, and changes and calls none of its arguments.
+func IsHarmless(callee *types.Func) bool {
+	f := newLibraryFunc(callee)
+	for i := range f.params {
+		if f.calls(i) || f.writes(i) {
+			return false
+		}
+	}
+	return f.isPure()
+}
+
 // library applies a call of a compiled function, whose receiver is among args.
 func (a *analysis) library(site ssa.Instruction, callee *types.Func, args []set) set {
 	f, made := newLibraryFunc(callee), a.made(site)
-	a.impure = a.impure || !known().pure.MatchString(f.name) || known().impure.MatchString(f.name)
+	a.impure = a.impure || !f.isPure()
 	a.varies = a.varies || known().varies.MatchString(f.name)
 	args = args[:min(len(args), len(f.params))]
 	results, holds := set{}, known().holds.MatchString(f.name)
@@ -205,7 +220,7 @@ func (f libraryFunc) writes(i int) bool {
 		return false
 	case f.isReceiver(i) && k.changesReceiver.MatchString(f.name):
 		return true
-	case i == 0 && strings.HasSuffix(f.name, "/stdlib/internal/value.Convert"):
+	case i == 0 && (strings.HasSuffix(f.name, "/stdlib/internal/value.Convert") || strings.HasSuffix(f.name, "/stdlib/expr.Fill")):
 		return true
 	case slices.Contains(unchanging, t.String()):
 		return false

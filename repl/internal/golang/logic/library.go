@@ -13,6 +13,9 @@ import (
 	"github.com/gospark-shell/gospark/internal/host"
 )
 
+// ExprPath is the import path of the functions that an expression calls.
+const ExprPath = "github.com/gospark-shell/gospark/stdlib/expr"
+
 // total lists the library's functions that return whatever they are given, so long as no
 // pointer is nil, and change none of it. A name that ends in * stands for all that start so.
 func total(scope string) string {
@@ -26,6 +29,8 @@ func total(scope string) string {
 		return "*"
 	case "fmt":
 		return "Sprint Sprintf"
+	case ExprPath:
+		return "Trunc"
 	case "unicode/utf8":
 		return "RuneCountInString ValidString"
 	case "time":
@@ -41,18 +46,25 @@ func total(scope string) string {
 
 // nameOf returns the package or the receiver of a library function, and its own name.
 func nameOf(f *ssa.Function) (scope, name string) {
-	switch {
-	case f == nil || f.Object() == nil || f.Object().Pkg() == nil:
+	if f == nil {
 		return "", ""
-	case f.Signature.Recv() != nil:
-		return f.Signature.Recv().Type().String(), f.Object().Name()
 	}
-	return f.Object().Pkg().Path(), f.Object().Name()
+	return declaredName(f.Object())
+}
+
+func declaredName(obj types.Object) (scope, name string) {
+	switch f, ok := obj.(*types.Func); {
+	case !ok || f.Pkg() == nil:
+		return "", ""
+	case f.Signature().Recv() != nil:
+		return f.Signature().Recv().Type().String(), f.Name()
+	}
+	return obj.Pkg().Path(), obj.Name()
 }
 
 // IsTotal reports whether f is a function of the library that has no effect, and cannot fail unless it is given a nil pointer.
-func IsTotal(f *ssa.Function) bool {
-	scope, name := nameOf(f)
+func IsTotal(f types.Object) bool {
+	scope, name := declaredName(f)
 	return slices.ContainsFunc(strings.Fields(total(scope)), func(listed string) bool {
 		start, open := strings.CutSuffix(listed, "*")
 		return name == listed || open && strings.HasPrefix(name, start)
@@ -74,7 +86,7 @@ func (f *frame) library(c *ssa.CallCommon, args []value) (result value, safe boo
 			return value{}, false
 		}
 	}
-	if !IsTotal(callee) {
+	if callee == nil || !IsTotal(callee.Object()) {
 		return value{}, false
 	}
 	if !slices.ContainsFunc(args, func(arg value) bool { return !arg.constant.IsValid() }) && !callee.Signature.Variadic() {

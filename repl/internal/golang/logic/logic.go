@@ -59,14 +59,21 @@ func Of(c *machine.Closure) host.Logic {
 		s.Grains = append(s.Grains, grain(in.Params[i]))
 	}
 	s.Keeps = s.call(c, args, func(results []value) host.Condition {
-		if len(results) != 1 { // the last may be an error
-			return s.mayFail()
+		if len(results) != 1 {
+			if s.Exact = false; returnsError(c.Function.Type) {
+				return s.mayFail()
+			}
+			return host.Constant(true)
 		}
 		test, known := s.condition(results[0])
 		s.Exact = s.Exact && known
 		return test
 	})
 	return s.Logic
+}
+
+func returnsError(f reflect.Type) bool {
+	return f.NumOut() > 0 && f.Out(f.NumOut()-1) == reflect.TypeFor[error]()
 }
 
 // mayFail ends a path about which nothing more can be said.

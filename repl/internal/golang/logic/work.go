@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/gospark-shell/gospark/stdlib/expr"
 )
 
 // isLight reports whether a function is only a few sums and tests, which cost less than looking its result up would.
@@ -24,8 +26,8 @@ func isDear(instr ssa.Instruction) bool {
 	switch v := instr.(type) {
 	case *ssa.Call:
 		_, builtin := v.Call.Value.(*ssa.Builtin)
-		scope, _ := nameOf(v.Call.StaticCallee())
-		return !builtin && scope != "math" && scope != "math/bits"
+		scope, name := nameOf(v.Call.StaticCallee())
+		return !builtin && scope != "math" && scope != "math/bits" && (scope != ExprPath || name == "Trunc")
 	case *ssa.BinOp:
 		return v.Op == token.ADD && types.Identical(v.Type().Underlying(), types.Typ[types.String])
 	}
@@ -44,12 +46,24 @@ func grain(p *ssa.Parameter) time.Duration {
 			return 0
 		}
 		scope, name := nameOf(call.Call.StaticCallee())
-		if scope != "time.Time" {
+		switch {
+		case scope == ExprPath && name == "Trunc":
+			coarsest = min(coarsest, unitGrain(call.Call.Args[1]))
+		case scope == "time.Time":
+			coarsest = min(coarsest, methodGrain(name, call.Call.Args[1:]))
+		default:
 			return 0
 		}
-		coarsest = min(coarsest, methodGrain(name, call.Call.Args[1:]))
 	}
 	return coarsest
+}
+
+// unitGrain leaves out the units that are quicker to cut a time to than to look it up by.
+func unitGrain(unit ssa.Value) time.Duration {
+	if known, ok := unit.(*ssa.Const); ok && expr.Unit(known.Int64()) >= expr.Month {
+		return day
+	}
+	return 0
 }
 
 func methodGrain(name string, args []ssa.Value) time.Duration {

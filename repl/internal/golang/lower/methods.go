@@ -14,6 +14,7 @@ import (
 // declared is a run-time type of our making.
 type declared struct {
 	*goruntime.Named
+	origin         Origin
 	defined        bool
 	methods        methods
 	madeBy, seenBy int // the numbers of units

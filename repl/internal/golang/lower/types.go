@@ -193,15 +193,35 @@ func (u *Unit) named(t *types.Named) reflect.Type {
 		argNames = append(argNames, u.Type(arg).String())
 	}
 	name, key := "main."+check.Plain(obj.Name()), typeKey{local: obj, args: identities(args)}
+	origin := Origin{Decl: u.Decl(obj), Args: args}
 	if !check.IsUsers(obj) {
-		name = obj.Pkg().Name() + "." + obj.Name()
-	} else if d := u.Decl(obj); d != nil {
-		key.local, key.pos = nil, d.Pos()
+		name, origin.Library = obj.Pkg().Name()+"."+obj.Name(), t.Origin()
+	} else if origin.Decl != nil {
+		key.local, key.pos = nil, origin.Decl.Pos()
 	}
 	if args != nil {
 		name += "[" + strings.Join(argNames, ",") + "]"
 	}
-	return u.declareType(t, key, name, obj.Pkg().Path())
+	made := u.declareType(t, key, name, obj.Pkg().Path())
+	u.linker.declared[key].origin = origin
+	return made
+}
+
+// Origin is the declaration of a type that was made at run time. One that a function declares has neither Decl nor Library.
+type Origin struct {
+	Decl    *check.Decl
+	Library *types.Named // a generic type
+	Args    []reflect.Type
+}
+
+// OriginOf reports false for a compiled type.
+func (l *Linker) OriginOf(t reflect.Type) (Origin, bool) {
+	for _, d := range l.declared {
+		if d.Type() == t {
+			return d.origin, true
+		}
+	}
+	return Origin{}, false
 }
 
 // declareType makes the run-time type for t, or finds it, and brings its

@@ -9,6 +9,9 @@ import (
 // What follows lets a function that was compiled to machine code behave as it
 // does when it is interpreted.
 
+// IsFatal reports whether p is one that no code of the user's may recover from, such as an interrupt.
+func (p *Panic) IsFatal() bool { return p.fatal() }
+
 // Throw panics with the value of p, in such a way that Caught finds its place.
 func (m *Machine) Throw(p *Panic) { m.throw(p) }
 

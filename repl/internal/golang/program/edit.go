@@ -34,26 +34,19 @@ func (t *text) splice(from, to token.Pos, with string) {
 
 func (t *text) insert(at token.Pos, with string) { t.splice(at, at, with) }
 
-func (t *text) replace(id *ast.Ident, name string) { t.splice(id.Pos(), t.end(id), name) }
-
-// end is n.End(), but for the marks that checking adds to some identifiers.
-func (t *text) end(n ast.Node) token.Pos {
-	for x := range ast.Preorder(n) {
-		if id, ok := x.(*ast.Ident); ok && id.End() == n.End() {
-			return id.Pos() + token.Pos(len(check.Plain(id.Name)))
-		}
-	}
-	return n.End()
-}
+func (t *text) replace(id *ast.Ident, name string) { t.splice(id.Pos(), check.End(id), name) }
 
 // of returns the edited text of a node.
 func (t *text) of(n ast.Node) string {
+	if n == t.Node() {
+		return t.between(n.Pos(), t.Start+token.Pos(len(t.Text)))
+	}
+	return t.between(n.Pos(), check.End(n))
+}
+
+func (t *text) between(done, end token.Pos) string {
 	slices.SortStableFunc(t.edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
 	var b strings.Builder
-	done, end := n.Pos(), t.end(n)
-	if n == t.Node() {
-		end = t.Start + token.Pos(len(t.Text))
-	}
 	for _, e := range t.edits {
 		if e.from >= done && e.to <= end {
 			b.WriteString(t.Text[done-t.Start:e.from-t.Start] + e.with)
@@ -80,7 +73,37 @@ func (w *writer) edit(u *check.Unit, item syntax.Item) *text {
 		}
 		return true
 	})
+	for _, e := range slices.Backward(u.Edits) { // one within another comes after it
+		if t.holds(e.From) {
+			w.writeOut(t, e)
+		}
+	}
 	return t
+}
+
+// writeOut puts in the text what the shell has put in the place of an argument.
+func (w *writer) writeOut(t *text, e check.Edit) {
+	with := e.With
+	if e.Expression != nil {
+		var given []string
+		for _, each := range e.Expression.Given {
+			given = append(given, t.between(e.From+token.Pos(each.From), e.From+token.Pos(each.To)))
+		}
+		made := w.of[w.makers[e.Expression]] + "(" + strings.Join(given, ", ") + ")"
+		if e.Let.IsValid() {
+			t.insert(e.Let, ".Let("+e.With+", "+made+")")
+		} else {
+			with = made
+		}
+	}
+	if e.Opens {
+		with = "[]any{" + with
+	}
+	if e.Closes {
+		with += "}"
+	}
+	t.edits = slices.DeleteFunc(t.edits, func(inner edit) bool { return inner.from >= e.From && inner.from < e.To })
+	t.splice(e.From, e.To, with)
 }
 
 // rename returns the name that an identifier has in the program, or "" for its own.
@@ -123,14 +146,14 @@ func (w *writer) spellOut(u *check.Unit, t *text, call *ast.CallExpr, inferred I
 		}
 		if pick.Columns != nil {
 			t.insert(call.Args[next+i].Pos(), w.pkg("rdd", rddPath)+".Using(")
-			defer t.insert(t.end(call.Args[next+i]), ", "+quotedList(pick.Columns)+")") // outside any Serial
+			defer t.insert(check.End(call.Args[next+i]), ", "+quotedList(pick.Columns)+")") // outside any Serial
 		}
 		next += i + 1
 	}
 	for _, i := range inferred.Serial {
 		if i < len(call.Args) {
 			t.insert(call.Args[i].Pos(), w.pkg("rdd", rddPath)+".Serial(")
-			t.insert(t.end(call.Args[i]), ")")
+			t.insert(check.End(call.Args[i]), ")")
 		}
 	}
 	if len(inferred.Columns) > 0 {

@@ -30,18 +30,26 @@ type names struct {
 	written      map[string]bool // every identifier of the cells
 	taken        map[string]bool
 	labels       map[string]bool // of main
+	makers       map[*check.Expression]*check.Decl
 }
 
 type importKey struct{ name, path string }
 
 func nameAll(cells []Cell) *names {
 	n := &names{of: map[*check.Decl]string{}, global: map[*check.Decl]bool{}, read: map[*check.Decl]bool{}, imports: map[importKey]string{},
-		written: map[string]bool{}, labels: map[string]bool{}, taken: map[string]bool{"main": true, "init": true, "newContext": true}}
+		written: map[string]bool{}, labels: map[string]bool{}, makers: map[*check.Expression]*check.Decl{},
+		taken: map[string]bool{"main": true, "init": true, "newContext": true}}
 	var units []*check.Unit
+	var makers []*check.Decl
 	for _, c := range cells {
 		for _, u := range c.Units {
 			units = append(units, u)
 			n.survey(u, defers(c))
+		}
+		for _, written := range c.Written {
+			n.survey(written.Unit, false)
+			n.makers[written.Expression] = written.Unit.Declared[0]
+			makers = append(makers, written.Unit.Declared[0])
 		}
 	}
 	n.spreadGlobals(units)
@@ -59,6 +67,9 @@ func nameAll(cells []Cell) *names {
 		}
 	}
 	n.nameOthers(units)
+	for i, d := range makers {
+		n.of[d] = n.claim(fmt.Sprint("expression", i+1))
+	}
 	return n
 }
 

@@ -19,6 +19,14 @@ type Cell struct {
 	After string      // the comments that end it
 	Quiet bool        // a last bare value is not shown
 	Main  *check.Decl // the function to call after it, or nil
+	// Written has the function that gives each of its expressions, in their order.
+	Written []Written
+}
+
+// Written is an expression, and the declaration of a function that takes its Given values and returns it.
+type Written struct {
+	*check.Expression
+	Unit *check.Unit
 }
 
 // Options are what the text of the cells does not say.
@@ -84,6 +92,9 @@ func isFunction(d *check.Decl) bool {
 }
 
 func (w *writer) cell(c Cell) {
+	for _, written := range c.Written {
+		w.declarations(written.Unit)
+	}
 	if w.last = nil; defers(c) {
 		w.main.WriteString("func() {\n")
 		defer w.main.WriteString("}()\n")

@@ -2,7 +2,10 @@ package session
 
 import (
 	"context"
+	"go/ast"
+	"go/types"
 	"reflect"
+	"strings"
 
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/repl/internal/golang/columns"
@@ -27,7 +30,31 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 		return loops
 	}
 	if lower.IsUsers(origin.SSA) {
+		info.Returns = returned(origin.SSA.Syntax())
 		info.Site, info.Translated = s.files.Site(origin.SSA.Pos()), s.files.IsTranslation(origin.SSA.Pos())
 	}
 	return info
+}
+
+// returned gives what a function returns, if its body is just that and is simple.
+func returned(function ast.Node) string {
+	var body []ast.Stmt
+	switch f := function.(type) {
+	case *ast.FuncLit:
+		body = f.Body.List
+	case *ast.FuncDecl:
+		body = f.Body.List
+	}
+	var results []string
+	if len(body) == 1 {
+		if stmt, ok := body[0].(*ast.ReturnStmt); ok {
+			for _, result := range stmt.Results {
+				results = append(results, types.ExprString(result))
+			}
+		}
+	}
+	if text := strings.Join(results, ", "); !strings.ContainsAny(text, "…·") && !strings.Contains(text, " literal)") {
+		return text
+	}
+	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gospark-shell/gospark/display/chart"
 	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
+	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
 )
 
 // explain words a panic that has ended a cell.
@@ -45,6 +46,9 @@ func ownError(value any) error {
 		}
 	}
 	if err, ok := value.(*rdd.Error); ok {
+		if mistake, ok := errors.AsType[*syntax.Error](err.Err); ok { // in an expression, which it shows
+			return mistake
+		}
 		return err
 	}
 	if err, ok := value.(chart.Refusal); ok {

@@ -25,6 +25,7 @@ func (s *Session) Program(cells []Cell, show func(expr string) string) ([]byte, 
 		return nil, err
 	}
 	var checked []program.Cell
+	replayed := map[cellKey][]*check.Decl{}
 	for _, c := range cells {
 		parsed, err := replay.files.Parse(syntax.Source{Name: c.Name, Line: c.Line, Text: c.Source})
 		if err != nil {
@@ -39,7 +40,13 @@ func (s *Session) Program(cells []Cell, show func(expr string) string) ([]byte, 
 			return nil, err
 		}
 		replay.scope.Commit()
+		replayed[keyOf(c)] = declarations(units)
 		checked = append(checked, program.Cell{Units: units, After: parsed.After, Quiet: quiet, Main: uncalledMain(units)})
+	}
+	for i, c := range cells {
+		if checked[i].Written, err = s.writtenFor(replay, c, checked[i].Units, replayed); err != nil {
+			return nil, err
+		}
 	}
 	options := program.Options{Show: show, Master: "local[*]"}
 	if sc, _ := s.sc.(*rdd.Context); sc != nil {
@@ -160,4 +167,44 @@ func namesAColumn(results []string, r *rdd.RDD) bool {
 	return slices.ContainsFunc(results, func(name string) bool {
 		return name != "" && slices.ContainsFunc(r.Columns(), func(column string) bool { return strings.HasPrefix(column, name) })
 	})
+}
+
+// writtenFor checks in replay the functions that were written here for the expressions of a cell.
+func (s *Session) writtenFor(replay *Session, c Cell, units []*check.Unit, replayed map[cellKey][]*check.Decl) (all []program.Written, _ error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for e, key := range expressions(c, units) {
+		if e.Place == check.NamePlace {
+			continue
+		}
+		served := map[string]*written{}
+		for _, at := range s.sites {
+			for _, w := range at.written {
+				if at.key == key && w.served {
+					served[w.Source] = w
+				}
+			}
+		}
+		if len(served) != 1 {
+			return nil, unwritable(replay.files, e, len(served))
+		}
+		for _, w := range served {
+			unit, err := replay.checkWritten(Cell{Source: w.Source}, replay.resolve(w.uses, func(cell int) []*check.Decl { return replayed[keyOf(s.records[cell].Cell)] }))
+			if err != nil {
+				return nil, replay.files.Errorf(e.Start, "this expression needs a cell that is not being saved")
+			}
+			all = append(all, program.Written{Expression: e, Unit: unit})
+		}
+	}
+	return all, nil
+}
+
+func unwritable(files *syntax.Files, e *check.Expression, forms int) error {
+	err := files.Errorf(e.Start, "this expression has been used for columns or values of different kinds, so no one Go function can be written for it")
+	err.Hint = "Write a function in its place, or save the cells as a script: :save x.gos"
+	if forms == 0 {
+		err.Message = "this expression has not been used yet, so the types of its columns are not known"
+		err.Hint = "Run it once, or save the cells as a script: :save x.gos"
+	}
+	return err
 }

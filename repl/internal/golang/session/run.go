@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"go/ast"
+	"go/token"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -47,6 +48,9 @@ type record struct {
 	ran     int               // how many of them have kept their declarations
 	needs   []int             // the earlier records whose declarations it uses
 	shared  bool              // it made a type or changed the methods of one
+
+	declared []token.Pos
+	uses     map[string]reference // nil unless it is the function of an expression
 }
 
 // prepare checks and lowers a cell. Unless it fails, finish must follow.
@@ -71,15 +75,30 @@ func (s *Session) prepare(c Cell) (*record, error) {
 		s.scope.Rollback()
 		return nil, err
 	}
-	r, changes := &record{Cell: c, items: parsed.Items}, s.linker.Changes()
-	s.records = append(s.records, r)
-	err = r.link(s.linker, checked)
-	if r.shared = s.linker.Changes() != changes; err != nil {
-		r.undo()
+	r := &record{Cell: c, items: parsed.Items}
+	if err := s.enter(r, checked); err != nil {
 		s.scope.Rollback()
 		return nil, err
 	}
 	return r, nil
+}
+
+// enter links the units of a record, and makes it the last.
+func (s *Session) enter(r *record, checked []*check.Unit) error {
+	changes := s.linker.Changes()
+	s.records = append(s.records, r)
+	err := r.link(s.linker, checked)
+	if r.shared = s.linker.Changes() != changes; err != nil {
+		r.undo()
+		return err
+	}
+	for _, d := range declarations(checked) {
+		r.declared = append(r.declared, d.Pos())
+	}
+	for e, key := range expressions(r.Cell, checked) {
+		s.sites[e.Start] = &site{Expression: e, key: key, written: map[string]*written{}}
+	}
+	return nil
 }
 
 // refuseLastDefer refuses a defer that ends a cell. After defer w.Flush(), what later

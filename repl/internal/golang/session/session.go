@@ -35,6 +35,7 @@ type Session struct {
 	linker   *lower.Linker
 	records  []*record
 	inferred map[token.Pos]program.Inferred // for each operator call that has any
+	sites    map[token.Pos]*site            // of the expressions
 }
 
 // New returns a session in which sc, an *rdd.Context or nil, is preloaded.
@@ -52,7 +53,8 @@ func NewWith(sc any, library func(name string) any) (*Session, error) {
 
 func (s *Session) start() error {
 	s.scope, s.linker = check.NewScope(s.files), lower.NewLinker(s.files, s.machine)
-	s.records, s.inferred = nil, map[token.Pos]program.Inferred{}
+	s.records, s.inferred, s.sites = nil, map[token.Pos]program.Inferred{}, map[token.Pos]*site{}
+	s.scope.OnExpression(s.ask)
 	if s.sc == nil {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
@@ -32,6 +33,7 @@ type shipped struct {
 	Name, Keep         string
 	Source             []byte
 	Line, UnitsThatRan int
+	Uses               map[string]reference // see record
 }
 
 func hostVariables(variables []effect.Variable) (list []host.Variable) {
@@ -107,7 +109,7 @@ func (p *packer) Program() ([]byte, error) {
 	var cells []shipped
 	for number, r := range slices.Backward(p.s.records) {
 		if wanted[number] || r.shared {
-			cells = append(cells, shipped{number, r.Name, r.Keep, []byte(r.Source), r.Line, r.ran})
+			cells = append(cells, shipped{number, r.Name, r.Keep, []byte(r.Source), r.Line, r.ran, r.uses})
 			for _, needed := range r.needs {
 				wanted[needed] = true
 			}
@@ -129,7 +131,15 @@ func (s *Session) unpack(program []byte) (host.Unpacker, error) {
 	}
 	u := unpacker{typeNames{s}, map[int]*record{}}
 	for _, c := range cells {
-		r, err := s.prepare(Cell{Name: c.Name, Line: c.Line, Source: string(c.Source), Keep: c.Keep})
+		cell := Cell{Name: c.Name, Line: c.Line, Source: string(c.Source), Keep: c.Keep}
+		if c.Uses != nil {
+			r, err := s.enterWritten(cell, s.resolve(c.Uses, func(number int) []*check.Decl { return u.records[number].declarations() }))
+			if u.records[c.Number] = r; err != nil {
+				return nil, err
+			}
+			continue
+		}
+		r, err := s.prepare(cell)
 		if err != nil && c.UnitsThatRan > 0 {
 			return nil, err
 		} else if err == nil {

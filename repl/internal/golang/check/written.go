@@ -1,0 +1,68 @@
+package check
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"reflect"
+
+	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
+	"github.com/gospark-shell/gospark/stdlib"
+)
+
+// Ask is what a unit calls in the place of an expression, with its Start and its Given values.
+type Ask = func(start int, given ...any) any
+
+// OnExpression lets operators take expressions.
+func (s *Scope) OnExpression(ask Ask) {
+	values := types.NewSlice(types.Universe.Lookup("any").Type())
+	params := types.NewTuple(types.NewParam(0, nil, "", types.Typ[types.Int]), types.NewParam(0, nil, "", values))
+	signature := types.NewSignatureType(nil, nil, nil, params, types.NewTuple(types.NewParam(0, nil, "", values.Elem())), true)
+	const name = "ask?"
+	s.asker = s.Preload(name, types.NewVar(0, nil, name, signature))
+	s.asker.Storage = reflect.ValueOf(&ask)
+	delete(s.names, name)
+}
+
+// Package returns a declaration of the package with an import path, or nil if there is none.
+func (s *Scope) Package(path string) *Decl {
+	if s.imports[path] == nil {
+		p, err := stdlib.Import(path)
+		if err != nil {
+			return nil
+		}
+		s.imports[path] = s.packageDecl(p.Types.Name(), token.NoPos, p.Types)
+		s.imports[path].Preloaded = true
+	}
+	return s.imports[path]
+}
+
+// CheckWritten checks the function that was written for an expression, and gives it no name
+// in the scope. Its own names stand for uses. With no item, the unit has just those.
+func (s *Scope) CheckWritten(uses map[string]*Decl, items ...syntax.Item) (*Unit, error) {
+	var code []ast.Decl
+	for _, item := range items {
+		code = append(code, item.Decl)
+	}
+	u := s.newUnit(items, code)
+	u.replaced = true
+	for _, name := range types.Universe.Names() {
+		u.takes[name] = true
+	}
+	for name, d := range uses {
+		u.takes[name] = s.names[name] != d
+	}
+	for _, d := range uses {
+		u.need(d)
+	}
+	for name, d := range uses {
+		u.spelling[d] = name
+	}
+	if errs := u.check(); len(errs) > 0 {
+		return nil, s.Files.Errorf(errs[0].Pos, "%s", Worded(errs[0].Msg))
+	}
+	for _, decl := range code {
+		u.declare(u.Info.Defs[decl.(*ast.FuncDecl).Name])
+	}
+	return u, nil
+}

@@ -1,0 +1,302 @@
+// Package expression writes the Go function that an operator's argument such as qty > 5 stands for.
+//
+// It goes up the expression's tree. Each operation is checked by go/types, on stand-ins for its
+// operands, so the rules and the messages are Go's wherever this package adds none. A value that
+// may be missing has a flag, and what uses the value runs only while no flag is set:
+//
+//	func expression(limit int) rdd.Expression {
+//		return rdd.Expression{Text: "qty > limit", Columns: []string{"qty"}, Gaps: []string{"qty"},
+//			Func: func(qty int, noQty bool) bool { return !noQty && qty > limit }}
+//	}
+//
+// The outer function takes the user's variables, and computes what is the same for every row.
+package expression
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
+	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
+)
+
+// Question is an expression, at one call of its operator.
+type Question struct {
+	*check.Expression
+	Values  []reflect.Value // of its Given
+	Columns host.Columns
+	Files   *syntax.Files
+	Scope   Scope
+	// Lazy keeps in the row's function what only some rows compute, even if it is the same for all.
+	Lazy bool
+}
+
+// Scope is what the session has declared.
+type Scope interface {
+	// Package returns nil if there is none with that import path.
+	Package(path string) *check.Decl
+	// With returns a unit in which names stand for some declarations.
+	With(uses map[string]*check.Decl) (*check.Unit, error)
+	OriginOf(t reflect.Type) (lower.Origin, bool)
+	// Names lists the user's top-level names.
+	Names() []string
+}
+
+// Source is the declaration of a function that takes an expression's Values, and returns an rdd.Expression.
+type Source struct {
+	Text string
+	Uses map[string]*check.Decl // what its names stand for
+	// Eager reports that it computes something that perhaps no row would. If that fails, ask again with Lazy.
+	Eager bool
+}
+
+// Key is the same for two sources just if they mean the same.
+func (s Source) Key() string {
+	key := s.Text
+	for _, name := range slices.Sorted(maps.Keys(s.Uses)) {
+		key += fmt.Sprintf(" %p", s.Uses[name])
+	}
+	return key
+}
+
+// translator is the writing of one function.
+type translator struct {
+	Question
+	names
+	fset     *token.FileSet // of root and of what is checked
+	root     ast.Expr
+	unit     *check.Unit   // in whose package operations are checked
+	atHand   []*check.Decl // there
+	standIns int
+
+	columns []*column
+	params  []string // for each of Values; empty while it is unused
+	once    []string // the statements of the outer function
+
+	guarded       int    // how many conditions the present operation is under
+	failed        string // the flag of the innermost Try, if any
+	eager         bool
+	contested     bool // a name has been taken for a package's, and could be a column's
+	preferColumns bool
+}
+
+// needs is the panic with which a translator asks to start again, with one more of the user's types at hand.
+type needs struct{ *check.Decl }
+
+// Write returns the source for an expression, or a *syntax.Error that shows the expression as typed.
+func Write(q Question) (Source, error) {
+	var decls []*check.Decl
+	for _, at := range slices.Sorted(maps.Keys(q.Names)) {
+		if d := q.Names[at].Decl; d != nil && (!d.Preloaded || d.Kind == check.Package) {
+			decls = append(decls, d)
+		}
+	}
+	var first *syntax.Error
+	for {
+		t := &translator{Question: q, fset: token.NewFileSet(), params: make([]string, len(q.Values)), preferColumns: first != nil}
+		source, stop := t.try(decls)
+		switch stop := stop.(type) {
+		case nil:
+			return source, nil
+		case needs:
+			decls = append(decls, stop.Decl)
+		case *syntax.Error:
+			if first != nil {
+				return source, first
+			}
+			if first = stop; !t.contested {
+				return source, first
+			}
+		default:
+			panic(stop)
+		}
+	}
+}
+
+func (t *translator) try(decls []*check.Decl) (source Source, stop any) {
+	defer func() { stop = recover() }()
+	var err error
+	if t.root, err = parser.ParseExprFrom(t.fset, "", t.Text, parser.SkipObjectResolution); err != nil {
+		panic(t.Files.Errorf(t.Start, "%v", err))
+	}
+	t.names, t.atHand = newNames(t.root), decls
+	for _, d := range decls {
+		t.declared(d)
+	}
+	if t.unit, err = t.Scope.With(t.uses); err != nil {
+		t.fail(t.root, "%v", err)
+	}
+	fields := t.fields()
+	result := t.pkg(lower.RDDPath) + ".Expression"
+	for i, param := range t.params {
+		if param == "" {
+			t.params[i] = "_ any"
+		}
+	}
+	text := fmt.Sprintf("func %s(%s) %s {\n%sreturn %[3]s{%[5]s}\n}", t.fresh("expression"), strings.Join(t.params, ", "), result, lines(t.once), strings.Join(fields, ", "))
+	return Source{Text: text, Uses: t.uses, Eager: t.eager}, nil
+}
+
+// fields returns those of the rdd.Expression.
+func (t *translator) fields() []string {
+	fields, body := []string{"Text: " + strconv.Quote(t.Shown())}, ast.Unparen(t.root)
+	if call := t.callOf("As", body); call != nil {
+		t.arity(call, 2, 2, `As(qty*price, "total")`)
+		fields, body = append(fields, "Name: "+t.newName(call.Args[1])), ast.Unparen(call.Args[0])
+	}
+	if t.Place == check.ConditionPlace {
+		v := t.certain(t.test(body, true))
+		t.refuseSteady(body, v, "condition")
+		return append(fields, t.function(v, "bool", "")...)
+	}
+	v := t.operand(body)
+	if name, ok := t.asName(body, v); ok {
+		return append(fields, "Columns: []string{"+name+"}")
+	}
+	if call := t.callOf("Trunc", body); call != nil {
+		fields = append(fields, "Stem: "+strconv.Quote(t.unitOf(call.Args[1])))
+	}
+	t.checkResult(body, v)
+	if t.Place == check.ListPlace {
+		return append(fields, t.function(v, t.typeText(v.typ), "nil")...)
+	}
+	if len(v.missing) == 0 {
+		return append(fields, t.function(v, t.typeText(v.typ), "")...)
+	}
+	flagged := *v
+	flagged.code += ", false"
+	return append(fields, t.function(&flagged, "("+t.typeText(v.typ)+", bool)", t.zero(v.typ)+", true")...)
+}
+
+func (t *translator) newName(arg ast.Expr) string {
+	v := t.operand(arg)
+	if name, known := v.text(); !known || name == "" {
+		t.fail(arg, `As takes the new name in quotes, as in As(qty*price, "total")`)
+	}
+	return v.code
+}
+
+// asName returns the code of a column's name, if the expression is just that column.
+func (t *translator) asName(body ast.Expr, v *value) (code string, ok bool) {
+	if v.column != nil && t.Place != check.ListPlace {
+		return v.column.name, true
+	}
+	if v.varies || !isString(v.typ) || len(v.setup)+len(v.missing) > 0 {
+		return "", false
+	}
+	if name, known := v.text(); known && !t.Place.TakesName() && t.callOf("As", t.root) != nil && body != t.root {
+		_, _, err := t.Columns.Find(name)
+		return v.code, err == nil
+	}
+	return v.code, t.Place.TakesName()
+}
+
+func (t *translator) checkResult(body ast.Expr, v *value) {
+	_, isList := v.typ.Underlying().(*types.Slice)
+	switch _, isFunc := v.typ.Underlying().(*types.Signature); {
+	case v.isNil():
+		t.fail(body, "nil has no type, so it makes no column")
+	case isFunc:
+		t.failWith(body, "Call it, with the columns that it takes.", "%s is a function", t.typed(body))
+	case t.Place == check.ListPlace && !isList:
+		t.failWith(body, "For one row of each, use Map.", "%s needs a slice, and %s is %s", t.Operator, t.typed(body), v.typeName())
+	case t.Place == check.KeyPlace || t.Place == check.KeyColumnPlace:
+		t.refuseSteady(body, v, "key")
+	}
+}
+
+func (t *translator) refuseSteady(body ast.Expr, v *value, role string) {
+	if v.varies {
+		return
+	}
+	hint := "Name a column without quotes, or with Col(name) if its name is in a variable."
+	if text, isText := v.text(); isText && role == "condition" {
+		hint = "Leave the quotes out: " + t.Operator + "(" + text + ")"
+	} else if v.constant != nil && isWhole(v.typ) && len(t.Columns.Names) > 0 {
+		hint = fmt.Sprintf("A column goes by its name and not by its number, as in %s(%q).", t.Operator, t.Columns.Names[0])
+	}
+	t.failWith(body, hint, "%s uses no column, so this %s would be the same for every row", t.typed(body), role)
+}
+
+// mostColumns keeps a function within the parameters that Go's reflection allows.
+const mostColumns = 60
+
+// function returns the fields that describe the function of one row. It returns ifMissing where v is.
+func (t *translator) function(v *value, results, ifMissing string) (fields []string) {
+	if len(t.columns) > mostColumns {
+		t.failWith(t.root, "Compute it in parts with WithColumn, or Unpivot the columns and use Agg.", "an expression can use at most %d columns", mostColumns)
+	}
+	slices.SortStableFunc(t.columns, func(a, b *column) int { return int(a.first - b.first) })
+	var params, flags, names, gaps []string
+	for _, c := range t.columns {
+		params, names = append(params, c.param+" "+t.typeText(c.typ)), append(names, c.name)
+		if c.flag != "" {
+			flags, gaps = append(flags, c.flag+" bool"), append(gaps, c.name)
+		}
+	}
+	if names != nil {
+		fields = append(fields, "Columns: []string{"+strings.Join(names, ", ")+"}")
+	}
+	if gaps != nil {
+		fields = append(fields, "Gaps: []string{"+strings.Join(gaps, ", ")+"}")
+	}
+	body := slices.Clone(v.setup)
+	if len(v.missing) > 0 {
+		body = append(body, when(v.isMissing(), "return "+ifMissing))
+	}
+	return append(fields, fmt.Sprintf("\nFunc: func(%s) %s {\n%sreturn %s\n}", strings.Join(append(params, flags...), ", "), results, lines(body), v.code))
+}
+
+func lines(statements []string) (text string) {
+	for _, statement := range statements {
+		text += statement + "\n"
+	}
+	return text
+}
+
+// when returns the statement that runs others if a condition holds.
+func when(condition string, statements ...string) string {
+	return "if " + condition + " {\n" + lines(statements) + "}"
+}
+
+// offset returns where a position of the tree is in the Text.
+func (t *translator) offset(pos token.Pos) int { return int(pos) - 1 }
+
+func (t *translator) typed(n ast.Node) string { return t.Text[t.offset(n.Pos()):t.offset(n.End())] }
+
+func (t *translator) fail(at ast.Node, format string, args ...any) {
+	t.failWith(at, "", format, args...)
+}
+
+func (t *translator) failWith(at ast.Node, hint, format string, args ...any) {
+	panic(t.mistake(at.Pos(), hint, format, args...))
+}
+
+func (t *translator) mistake(at token.Pos, hint, format string, args ...any) *syntax.Error {
+	err := t.Files.Errorf(t.Start+token.Pos(t.offset(at)), format, args...)
+	err.Hint = hint
+	return err
+}
+
+// attempt returns the mistake that translate finds, if any.
+func attempt(translate func() *value) (v *value, mistake *syntax.Error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			var ok bool
+			if mistake, ok = recovered.(*syntax.Error); !ok {
+				panic(recovered)
+			}
+		}
+	}()
+	return translate(), nil
+}

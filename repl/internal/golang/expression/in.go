@@ -1,0 +1,96 @@
+package expression
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
+)
+
+// fewValues is how many In compares one by one. More go in a map.
+const fewValues = 8
+
+// in is In. As in SQL, it is missing if x is, or if x equals no value and one is missing.
+func (t *translator) in(node *ast.CallExpr) *value {
+	t.arity(node, 2, math.MaxInt, `In(shop, "north", "east")`)
+	args := t.operands(node.Args...)
+	t.refuseConstants(node, args...)
+	if args[0].isNil() {
+		t.fail(args[0].node, "nil is in no list; to test for a missing value, write x == nil")
+	}
+	x, values := t.stored(args[0]), args[1:]
+	if len(values) == 1 && elementOf(values[0].typ) != nil {
+		return t.inList(node, x, values[0])
+	}
+	bare := x.at(x.node)
+	bare.setup = nil
+	equals, codes := make([]*value, len(values)), make([]string, len(values))
+	for i, v := range values {
+		if isTime(x.typ) {
+			v = t.asTime(v)
+		}
+		if equals[i], codes[i] = t.unknown(v.node), v.code; !v.isNil() {
+			equals[i] = t.operate(node, token.EQL, bare, v)
+		}
+	}
+	if len(values) > fewValues && !slices.ContainsFunc(values, func(v *value) bool { return !t.canLift(v) }) {
+		return t.inSet(node, x, "[]any{"+strings.Join(codes, ", ")+"}", slices.ContainsFunc(values, func(v *value) bool { return canBeNil(v.typ) || v.isNil() }))
+	}
+	found := equals[0]
+	for _, equal := range equals[1:] {
+		found = t.logical(node, token.LOR, found, equal)
+	}
+	found.setup = slices.Concat(x.setup, found.setup)
+	return found
+}
+
+func elementOf(typ types.Type) types.Type {
+	switch list := typ.Underlying().(type) {
+	case *types.Slice:
+		return list.Elem()
+	case *types.Array:
+		return list.Elem()
+	}
+	return nil
+}
+
+func (t *translator) inList(node *ast.CallExpr, x, list *value) *value {
+	element := derived(list.node, elementOf(list.typ), t.fresh("element"))
+	if pointer, ok := element.typ.Underlying().(*types.Pointer); ok && t.canLift(list) && !canBeNil(x.typ) {
+		element.typ = pointer.Elem()
+	}
+	element.varies = true
+	equal := t.operate(node, token.EQL, x, element)
+	if t.canLift(list) && types.Comparable(x.typ) {
+		return t.inSet(node, x, list.code, canBeNil(elementOf(list.typ)))
+	}
+	v := derived(node, types.Typ[types.Bool], t.fresh("found"), x, list)
+	v.risky = v.risky || equal.risky
+	loop := "for _, " + element.code + " := range " + "(" + list.code + ") {\n" + when(equal.code, v.code+" = true", "break") + "\n}"
+	v.setup = slices.Concat(v.setup, []string{v.code + " := false"}, v.ifPresent(loop))
+	return v
+}
+
+// inSet looks x up among the elements of a slice that is the same for every row.
+func (t *translator) inSet(node *ast.CallExpr, x *value, list string, mayMiss bool) *value {
+	set, key := t.fresh("set"), x.code
+	if isTime(x.typ) {
+		key += ".UTC()"
+	}
+	v := derived(node, types.Typ[types.Bool], set+"["+key+"]", x)
+	v.risky = v.risky || !isFixed(x.typ)
+	made, fill := set+" := map["+t.typeText(x.typ)+"]bool{}", t.pkg(logic.ExprPath)+".Fill("+set+", "+list+")"
+	if !mayMiss {
+		t.first(made, fill)
+		return v
+	}
+	hasMissing := derived(node, v.typ, t.fresh("hasMissing"))
+	t.first(made, hasMissing.code+" := "+fill)
+	unknown := t.unknown(node)
+	unknown.missing = []string{hasMissing.code}
+	return t.logical(node, token.LOR, v, unknown)
+}

@@ -1,0 +1,240 @@
+package session
+
+import (
+	"errors"
+	"go/token"
+	"go/types"
+	"iter"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/rdd"
+	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/expression"
+	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
+	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
+	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
+)
+
+// site is an expression of a cell, and what has been written for it.
+type site struct {
+	*check.Expression
+	key     siteKey
+	written map[string]*written // by source
+}
+
+// written is a function that takes an expression's given values, and returns an rdd.Expression.
+type written struct {
+	*record
+	function reflect.Value
+	served   bool // it has returned
+}
+
+// ask is called where an expression stands. It reads the variables now, and leaves the rest until the columns are known.
+func (s *Session) ask(start int, values ...any) any {
+	s.mu.Lock()
+	at := s.sites[token.Pos(start)]
+	s.mu.Unlock()
+	if at == nil {
+		panic(machine.ErrInterrupted) // by :reset
+	}
+	given := make([]reflect.Value, len(values))
+	for i, value := range values {
+		switch held := reflect.ValueOf(value); {
+		case at.Given[i].ByAddress:
+			given[i] = reflect.New(held.Type().Elem()).Elem()
+			given[i].Set(held.Elem())
+		case at.Given[i].IsAny:
+			given[i] = reflect.ValueOf(&value).Elem()
+		default:
+			given[i] = held
+		}
+	}
+	return host.Expression(func(columns host.Columns) (any, error) {
+		return s.answer(at, expression.Question{Expression: at.Expression, Values: given, Columns: columns, Files: s.files, Scope: lockedScope{s}})
+	})
+}
+
+// answer returns an expression as an rdd.Expression.
+func (s *Session) answer(at *site, q expression.Question) (any, error) {
+	if at.Place == check.NamePlace {
+		return rdd.Expression{}, expression.Clash(q)
+	}
+	source, err := expression.Write(q)
+	if err != nil {
+		return nil, err
+	}
+	w, err := s.compile(at, source)
+	if err != nil {
+		return nil, err
+	}
+	var made any
+	failure := s.machine.Try(func() { made = w.function.Call(q.Values)[0].Interface() })
+	switch {
+	case failure == nil:
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		w.served = true
+		return made, nil
+	case failure.IsFatal():
+		s.machine.Throw(failure)
+	case source.Eager && !q.Lazy:
+		q.Lazy = true
+		return s.answer(at, q)
+	}
+	if own, ok := failure.Value.(*rdd.Error); ok {
+		return nil, s.files.Errorf(at.Start, "%v", own)
+	}
+	return nil, s.files.Errorf(at.Start, "%s", strings.TrimPrefix(panicText(failure.Value), "panic: "))
+}
+
+func (s *Session) compile(at *site, source expression.Source) (*written, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if w := at.written[source.Key()]; w != nil {
+		return w, nil
+	}
+	place := s.files.Set.Position(at.Start)
+	r, err := s.enterWritten(Cell{Name: place.Filename, Line: place.Line, Source: source.Text, Origin: &syntax.Origin{Text: s.files.Line(at.Start)}}, source.Uses)
+	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, s.files.Errorf(at.Start, "%s", mistake.Message)
+	} else if err != nil {
+		return nil, err
+	}
+	r.uses = s.references(source.Uses)
+	at.written[source.Key()] = &written{record: r, function: r.linked[0].Declared[0].Storage}
+	r.linked = nil
+	return at.written[source.Key()], nil
+}
+
+// enterWritten checks and links the function of an expression, as a cell that nobody sees.
+func (s *Session) enterWritten(c Cell, uses map[string]*check.Decl) (*record, error) {
+	unit, err := s.checkWritten(c, uses)
+	if err != nil {
+		return nil, err
+	}
+	r := &record{Cell: c}
+	if err := s.enter(r, []*check.Unit{unit}); err != nil {
+		r.shared = false
+		return nil, err
+	}
+	r.ran = 1
+	return r, nil
+}
+
+// checkWritten gives all of the function the line of its expression.
+func (s *Session) checkWritten(c Cell, uses map[string]*check.Decl) (*check.Unit, error) {
+	origin := &syntax.Origin{Lines: slices.Repeat([]int{c.Line}, strings.Count(c.Source, "\n")+1)}
+	if c.Origin != nil {
+		origin.Text = c.Origin.Text
+	}
+	parsed, err := s.files.Parse(syntax.Source{Name: c.Name, Line: c.Line, Text: c.Source, Origin: origin})
+	if err != nil {
+		return nil, err
+	}
+	return s.scope.CheckWritten(uses, parsed.Items...)
+}
+
+// lockedScope is the session as package expression sees it. That also asks the engine
+// about columns, which may run a job, so the lock cannot be held throughout.
+type lockedScope struct{ s *Session }
+
+func (l lockedScope) Package(path string) *check.Decl {
+	l.s.mu.Lock()
+	defer l.s.mu.Unlock()
+	return l.s.scope.Package(path)
+}
+
+func (l lockedScope) With(uses map[string]*check.Decl) (*check.Unit, error) {
+	l.s.mu.Lock()
+	defer l.s.mu.Unlock()
+	return l.s.scope.CheckWritten(uses)
+}
+
+func (l lockedScope) OriginOf(t reflect.Type) (lower.Origin, bool) {
+	l.s.mu.Lock()
+	defer l.s.mu.Unlock()
+	return l.s.linker.OriginOf(t)
+}
+
+func (l lockedScope) Names() (names []string) {
+	for _, b := range l.s.Bindings() {
+		names = append(names, b.Name)
+	}
+	return names
+}
+
+// reference names a declaration to another session that has checked the same cells.
+type reference struct {
+	Package   string // an import path, or else
+	Cell, Nth int    // the number of a record, and the place among its declarations
+}
+
+func (s *Session) references(uses map[string]*check.Decl) map[string]reference {
+	references := map[string]reference{}
+	for name, d := range uses {
+		if p, ok := d.Object.(*types.PkgName); ok {
+			references[name] = reference{Package: p.Imported().Path()}
+		} else {
+			references[name] = reference{Cell: d.Cell, Nth: slices.Index(s.records[d.Cell].declared, d.Pos())}
+		}
+	}
+	return references
+}
+
+// resolve is the other side of references. It leaves out what this session lacks.
+func (s *Session) resolve(references map[string]reference, declaredBy func(cell int) []*check.Decl) map[string]*check.Decl {
+	uses := map[string]*check.Decl{}
+	for name, ref := range references {
+		if ref.Package != "" {
+			uses[name] = s.scope.Package(ref.Package)
+		} else if declared := declaredBy(ref.Cell); ref.Nth >= 0 && ref.Nth < len(declared) {
+			uses[name] = declared[ref.Nth]
+		}
+	}
+	return uses
+}
+
+func declarations(units []*check.Unit) (all []*check.Decl) {
+	for _, u := range units {
+		all = append(all, u.Declared...)
+	}
+	return all
+}
+
+func (r *record) declarations() (all []*check.Decl) {
+	for i := 0; r != nil && i < len(r.linked); i++ {
+		all = append(all, r.linked[i].Declared...)
+	}
+	return all
+}
+
+// cellKey and siteKey find a cell and an expression again, though comments have been added.
+type (
+	cellKey struct {
+		name string
+		line int
+	}
+	siteKey struct {
+		cellKey
+		text string
+		nth  int // among the cell's expressions with that text
+	}
+)
+
+func keyOf(c Cell) cellKey { return cellKey{c.Name, c.Line} }
+
+func expressions(c Cell, units []*check.Unit) iter.Seq2[*check.Expression, siteKey] {
+	return func(yield func(*check.Expression, siteKey) bool) {
+		seen := map[string]int{}
+		for _, u := range units {
+			for _, e := range u.Expressions {
+				if seen[e.Text]++; !yield(e, siteKey{keyOf(c), e.Text, seen[e.Text]}) {
+					return
+				}
+			}
+		}
+	}
+}
