@@ -58,6 +58,23 @@ func (e *Embedding) Reset(sc *Context) {
 	sc.jobs = nil
 }
 
+// Parts lists the columns of r as an expression sees them or, given a path, what lies one step inside that.
+func (e *Embedding) Parts(r *RDD, path string) (parts []display.Column) {
+	op, prefix := r.begin("Tab"), ""
+	names := op.finder(r.node).Names()
+	if path != "" {
+		whole, err := op.value(r.node, path)
+		op.Must(err)
+		names, prefix = op.finder(r.node).PartsOf(whole), path+"."
+	}
+	for _, name := range names {
+		if ref, err := op.value(r.node, prefix+name); err == nil {
+			parts = append(parts, display.Column{Name: name, Type: ref.Field.Shown().String()})
+		}
+	}
+	return parts
+}
+
 // PreviewUncached is Preview, except that it puts nothing into an empty cache of r.
 func (e *Embedding) PreviewUncached(r *RDD, k int) display.Table {
 	op := r.begin("Show")

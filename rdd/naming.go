@@ -48,7 +48,7 @@ func (op operation) expanded(n *plan.Node, names []string, keys ...column.Ref) (
 		members, err := op.finder(n).Members(name)
 		op.Must(err)
 		for _, key := range keys {
-			members = slices.DeleteFunc(members, func(member string) bool { return member == key.Path })
+			members = slices.DeleteFunc(members, func(member string) bool { return member == key.Path && key.Column < len(op.visible(n)) })
 		}
 		if len(members) == 0 {
 			op.Failf("%s leaves no column but the keys", column.Quoted(name))

@@ -74,6 +74,19 @@ func (f Finder) Names() []string {
 	return f.Row.Names()
 }
 
+// PartsOf returns the names that a path may go on with after ref, but for the numbers of elements.
+func (f Finder) PartsOf(ref Ref) []string {
+	switch shape := f.shapeOf(ref); {
+	case HasFields(ref.Field.Type):
+		return fieldNames(ref.Field.Type)
+	case ref.Field.Type == batch.RowType:
+		return ref.Field.Parts.Names()
+	case shape != nil:
+		return slices.Sorted(maps.Keys(shape.Keys))
+	}
+	return nil
+}
+
 // Find tries a name as it is, then ignoring case, spaces and underscores, then as
 // a path, and then ignoring all but letters and digits. The fields of a lone
 // struct count as columns.

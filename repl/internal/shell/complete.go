@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gospark-shell/gospark/display"
 	"github.com/gospark-shell/gospark/display/screen"
 	"github.com/gospark-shell/gospark/internal/event"
 	"github.com/gospark-shell/gospark/rdd"
@@ -18,7 +19,7 @@ import (
 )
 
 func (s *Shell) completer() complete.Completer {
-	return complete.Completer{Members: s.session.Members, TypeOf: s.session.TypeOf, Build: s.buildRDD}
+	return complete.Completer{Members: s.session.Members, TypeOf: s.session.TypeOf, Build: s.buildRDD, Parts: s.partsOf}
 }
 
 // Complete returns what may follow the text before the cursor.
@@ -42,9 +43,24 @@ func (s *Shell) Complete(before string) completion.List {
 	return completion.List{}
 }
 
-// buildRDD gives up on a slow source rather than hold up the keyboard.
+// tabPatience is when Tab gives up on a slow source, rather than hold up the keyboard.
+const tabPatience = 2 * time.Second
+
+func (s *Shell) partsOf(rows complete.Rows, path string) (parts []complete.Column) {
+	ctx, cancel := context.WithTimeout(context.Background(), tabPatience)
+	defer cancel()
+	var found []display.Column
+	if s.session.Do(ctx, func() { found = s.session.Engine().Parts(rows.(*rdd.RDD), path) }) != nil {
+		return nil
+	}
+	for _, part := range found {
+		parts = append(parts, complete.Column{Name: part.Name, Type: part.Type})
+	}
+	return parts
+}
+
 func (s *Shell) buildRDD(expr string) complete.Rows {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), tabPatience)
 	defer cancel()
 	result, err := s.session.Run(ctx, session.Cell{Name: fmt.Sprintf("In [%d]", s.next), Source: expr})
 	if err != nil || len(result.Values) != 1 {

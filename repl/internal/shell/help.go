@@ -8,6 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/event"
 	"github.com/gospark-shell/gospark/internal/spelling"
 	"github.com/gospark-shell/gospark/repl/internal/completion"
+	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/manual"
 )
 
@@ -17,7 +18,11 @@ func (s *Shell) help(r Request) error {
 		return nil
 	}
 	name := topic(r.Argument)
-	if idea, ok := manual.IdeaNamed(name); ok && !strings.HasPrefix(r.Argument, ":") {
+	idea, isIdea := manual.IdeaNamed(name)
+	if slices.ContainsFunc(check.Helpers(), func(helper string) bool { return topic(helper) == name }) {
+		idea, isIdea = manual.IdeaNamed("expression")
+	}
+	if isIdea && !strings.HasPrefix(r.Argument, ":") {
 		s.prose(idea)
 		if !slices.ContainsFunc(s.topics(manual.Operators()), func(other string) bool { return topic(other) == name && other != name }) {
 			return nil
@@ -84,7 +89,7 @@ func (s *Shell) overview() {
 	s.Send(event.Terms{Title: "Ideas", Terms: []event.Term{{Word: ":help IDEA", Meaning: strings.Join(manual.Ideas(), " ")}}})
 	s.answer("")
 	s.prose("`:help ReduceByKey` explains an operator and runs an example. Tab completes names, paths and columns, " +
-		"and after `r.Map(` it writes the function's signature.")
+		"and after `r.Map(func` it writes the function's signature.")
 }
 
 func (s *Shell) prose(markdown string) { s.Send(event.Prose{Markdown: markdown}) }

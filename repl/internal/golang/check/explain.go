@@ -73,8 +73,15 @@ func (u *Unit) explainOne(e types.Error) *syntax.Error {
 	if strings.HasPrefix(message, "max (built-in) must be called") || strings.HasPrefix(message, "min (built-in) must be called") {
 		err.Hint = "Put it in a function, as in func(a, b int) int { return " + message[:3] + "(a, b) }."
 	}
+	if id != nil && strings.HasPrefix(message, "cannot use "+id.Name+" (") && u.takesNameAt(e.Pos) != "" {
+		err.Hint = fmt.Sprintf("%s is your %s. For a column of that name, write Col(%[1]q).", id.Name, kindName(u.Info.Uses[id]))
+	}
 	hintOwnAggregate(err, message)
 	return err
+}
+
+func kindName(obj types.Object) string {
+	return map[Kind]string{Var: "variable", Const: "constant", Func: "function"}[KindOf(obj)]
 }
 
 const module = "github.com/gospark-shell/gospark/"
@@ -118,6 +125,9 @@ func (u *Unit) explainName(err *syntax.Error, id *ast.Ident) {
 		}
 	}
 	names = append(names, u.Package.Scope().Names()...)
+	if u.explainInArgument(err, id) {
+		return
+	}
 	if Importable()[id.Name] == nil && !u.assigns(id) && token.IsExported(id.Name) && hintForm(err, id.Name, names, aggregateForms()) {
 		return
 	}
@@ -131,6 +141,33 @@ func (u *Unit) explainName(err *syntax.Error, id *ast.Ident) {
 	case u.assigns(id):
 		err.Message += "; declare it with :="
 	}
+}
+
+// explainInArgument explains a name that was meant for a function or a column of an expression.
+func (u *Unit) explainInArgument(err *syntax.Error, id *ast.Ident) bool {
+	inExpression := slices.ContainsFunc(u.Expressions, func(e *Expression) bool { return e.Start <= id.Pos() && id.Pos() < e.End() })
+	if inExpression || slices.Contains(Helpers(), id.Name) {
+		return hintCall(err, id.Name)
+	}
+	if operator := u.takesNameAt(id.Pos()); operator != "" {
+		err.Hint = operator + " takes the name of a column, and no other expression: add a computed column with WithColumn first."
+	}
+	return err.Hint != ""
+}
+
+// takesNameAt returns the operator that has pos in an argument where only a name goes, or "".
+func (u *Unit) takesNameAt(pos token.Pos) (operator string) {
+	for _, decl := range u.code {
+		for n := range ast.Preorder(decl) {
+			call, ok := n.(*ast.CallExpr)
+			for i := 0; ok && i < len(call.Args); i++ {
+				if name, places := u.operator(call); places != nil && places(name, i) == NamePlace && call.Args[i].Pos() <= pos && pos < call.Args[i].End() {
+					operator = name
+				}
+			}
+		}
+	}
+	return operator
 }
 
 func (u *Unit) assigns(id *ast.Ident) bool {
@@ -185,7 +222,7 @@ func explainOrder(err error, later []syntax.Item) error {
 
 // Instead returns what was probably meant by a word that is none of some names, or "".
 func Instead(word string, names []string) string {
-	return cmp.Or(nearest(word, names), foreignNames[word], foreignMembers[word])
+	return cmp.Or(nearest(word, names), foreignNames[word], foreignMembers[word], functionForms()[strings.ToLower(word)])
 }
 
 // nearest returns the name that was probably meant by word, or "".

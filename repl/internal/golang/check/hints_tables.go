@@ -15,7 +15,7 @@ import (
 // methodForms has the form of each, for methods that an RDD lacks.
 func methodForms() map[string]string {
 	return byName(map[string]string{
-		"Where Query":                         `Filter(func(city string) bool { return city == "Oslo" }); the parameters name the columns`,
+		"Where Query":                         `Filter(city == "Oslo")`,
 		"Head":                                `Limit(5) for an RDD, or Show(5) to print`,
 		"Tail Skip Slice":                     `Offset(5).Limit(5), or OrderBy("x", Desc).Limit(5)`,
 		"Sort SortValues Arrange Order":       `OrderBy("x", Desc, "y")`,
@@ -23,7 +23,7 @@ func methodForms() map[string]string {
 		"Group Summarise Summarize":           `Agg("key", Count(), Sum("x"))`,
 		"Mode":                                `Agg(Mode("x"))`,
 		"ValueCounts":                         `Agg("x", Count()).OrderBy("count", Desc)`,
-		"Mutate Assign AddColumn WithColumns": `WithColumn("kg", func(grams float64) float64 { return grams / 1000 })`,
+		"Mutate Assign AddColumn WithColumns": `WithColumn("kg", grams/1000.0)`,
 		"WithColumnRenamed":                   `Rename("old", "new")`,
 		"Merge InnerJoin":                     `Join(other, On("key"))`,
 		"LeftJoin":                            `LeftOuterJoin(other, On("key"))`,
@@ -58,8 +58,54 @@ func aggregateForms() map[string]string {
 		"CumSum":                `Sum("x").Running(), in Window`,
 		"DenseRank":             `Agg("x").OrderBy("x").Window(RowNumber()), and Join that On("x")`,
 		"CollectList":           `List("x")`,
-		"Col":                   `the column's name alone, as in Sum("x")`,
 	})
+}
+
+// functionForms is methodForms for functions of values, whose names are in lower case here.
+func functionForms() map[string]string {
+	return byName(map[string]string{
+		"lower tolower lcase":                "strings.ToLower(s)",
+		"upper toupper ucase":                "strings.ToUpper(s)",
+		"trim strip":                         "strings.TrimSpace(s)",
+		"length nchar":                       "len(s)",
+		"contains like":                      `strings.Contains(s, "part") or Matches(s, pattern)`,
+		"startswith":                         `strings.HasPrefix(s, "start")`,
+		"endswith":                           `strings.HasSuffix(s, "end")`,
+		"substr substring left":              "s[from:to]",
+		"replace":                            `strings.ReplaceAll(s, "old", "new")`,
+		"split splitpart":                    `strings.Split(s, ",")`,
+		"concat":                             "a + b",
+		"abs":                                "math.Abs(x)",
+		"round":                              "math.Round(x), or math.Round(x*100)/100 for two places",
+		"floor":                              "math.Floor(x)",
+		"ceil":                               "math.Ceil(x)",
+		"sqrt":                               "math.Sqrt(x)",
+		"pow power":                          "math.Pow(x, 2)",
+		"ln log":                             "math.Log(x)",
+		"year month day hour minute weekday": "a method of the time, as in t.Year()",
+		"datetrunc trunc":                    `Trunc(t, "month")`,
+		"now today":                          "time.Now()",
+		"isnull isna":                        "x == nil",
+		"notnull notna isnotnull":            "x != nil",
+		"ifnull nvl coalesce":                "Coalesce(x, 0)",
+		"ifelse iif when casewhen":           `If(x > 0, "yes", "no")`,
+		"isin":                               `In(x, "a", "b")`,
+		"between":                            "x >= 1 && x <= 9",
+		"col":                                `the column's name alone, or Col("Adj Close")`,
+		"lit":                                "the value alone",
+		"greatest":                           "max(a, b)",
+		"least":                              "min(a, b)",
+	})
+}
+
+// hintCall gives err a hint for the call of a function that there is not, and reports whether it could.
+func hintCall(err *syntax.Error, name string) bool {
+	if slices.Contains(Helpers(), name) {
+		err.Hint = name + " works only in an expression that an operator is given: see :help expression."
+	} else if form := functionForms()[strings.ToLower(strings.ReplaceAll(name, "_", ""))]; form != "" {
+		err.Hint = "Write " + form + "."
+	}
+	return err.Hint != ""
 }
 
 func byName(grouped map[string]string) map[string]string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/repl/internal/completion"
+	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
 )
 
@@ -23,9 +24,12 @@ func (c Completer) namedRows(line partial) (expr string, ok bool) {
 	}
 	name, position := line.tokens[open-1].Text, len(line.argumentsFrom(open))
 	isMethod := line.kind(open-2) == token.PERIOD && line.operandBefore(open-2) != "rdd"
+	if name == "Within" || name == "Col" {
+		return c.expressionRows(line.upTo(open))
+	}
 	if isMethod {
 		verb, isCall := line.openCall()
-		return verb.receiver, isCall && takesColumnAt(name, position)
+		return verb.receiver, isCall && (check.MethodPlace(name, position).TakesName() || name == "WithColumn" && position == 0)
 	}
 	verb, isCall := line.upTo(open).openCall()
 	switch {
@@ -35,21 +39,6 @@ func (c Completer) namedRows(line partial) (expr string, ok bool) {
 		return verb.earlier[0], true
 	default:
 		return verb.receiver, true
-	}
-}
-
-func takesColumnAt(method string, position int) bool {
-	switch method {
-	case "Select", "DropNulls", "Drop", "Explode", "OrderBy", "Limit", "Agg", "Window", "Pivot", "Unpivot", "WithColumn":
-		return true
-	case "Rename":
-		return position%2 == 0
-	case "Extract":
-		return position == 0
-	case "FillNulls":
-		return position > 0
-	default:
-		return false
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/repl/internal/completion"
+	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lex"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
 	"github.com/gospark-shell/gospark/repl/internal/manual"
@@ -28,7 +29,12 @@ type Completer struct {
 	// Build evaluates an expression that makes an RDD and has no other effect.
 	// It returns nil if the value is anything else.
 	Build func(expr string) Rows
+	// Parts lists the columns of some rows or, given a path, what lies one step inside that.
+	Parts func(rows Rows, path string) []Column
 }
+
+// Column is a column, or a part of one.
+type Column struct{ Name, Type string }
 
 // Code completes the Go source before the cursor.
 func (c Completer) Code(before string) completion.List {
@@ -54,6 +60,9 @@ func (c Completer) Code(before string) completion.List {
 		return completion.List{}
 	}
 	if skeleton, ok := c.skeleton(line, ""); ok {
+		if columns, _ := c.columnsAt(line, ""); len(columns) > 2 { // a table, and no pairs
+			skeleton.Candidates = append(columns, completion.Candidate{Text: "func", Detail: "a function: Tab again writes its signature"})
+		}
 		return skeleton
 	}
 	if columns, ok := c.parameter(line, ""); ok {
@@ -76,6 +85,9 @@ func (c Completer) names(line partial, typed string) completion.List {
 	members := c.Members(line.locals.resolve(receiver))
 	signatures := operatorsOf(members)
 	var documented, all []completion.Candidate
+	if len(signatures) == 0 {
+		all = c.afterColumn(line, receiver)
+	}
 	for _, m := range members {
 		all = append(all, completion.Candidate{Text: m.Name, Detail: m.Type, Kind: m.Kind})
 		if signature := signatures[m.Name]; signature != "" {
@@ -90,7 +102,16 @@ func (c Completer) names(line partial, typed string) completion.List {
 
 // inScope leaves out the many packages, aggregates and built-in names until a letter is typed.
 func (c Completer) inScope(line partial, typed string) completion.List {
+	columns, inExpression := c.columnsAt(line, typed)
+	if slices.ContainsFunc(columns, func(column completion.Candidate) bool { return strings.HasPrefix(column.Label, typed) }) {
+		return completion.List{Typed: typed, Candidates: columns} // another letter leads on to the names of Go
+	}
 	var candidates []completion.Candidate
+	for _, name := range check.Helpers() {
+		if inExpression {
+			candidates = append(candidates, completion.Candidate{Text: name, Detail: "see :help expression", Kind: "func"})
+		}
+	}
 	for name := range line.locals {
 		candidates = append(candidates, completion.Candidate{Text: name})
 	}
@@ -99,7 +120,12 @@ func (c Completer) inScope(line partial, typed string) completion.List {
 			candidates = append(candidates, completion.Candidate{Text: m.Name, Detail: m.Type, Kind: m.Kind})
 		}
 	}
-	return Among(typed, candidates)
+	list := Among(typed, candidates)
+	if len(columns) > 0 && (len(list.Candidates) == 0 || !strings.HasPrefix(list.Candidates[0].Text, typed)) {
+		list.Candidates = nil
+	}
+	list.Candidates = append(columns, list.Candidates...)
+	return list
 }
 
 // operatorsOf returns the manual's signatures if members are those of an RDD or

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lex"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
 )
@@ -127,9 +128,9 @@ func sourceOf(e ast.Expr) string {
 	return b.String()
 }
 
-// skipped holds operators that keep the columns, and that change their receiver
-// or may lead a later operator to run a job.
-var skipped = []string{"Cache", "Persist", "Unpersist", "Checkpoint", "SetName", "SortBy", "SortByKey", "OrderBy"}
+// skipped holds operators that keep the columns, and that change their receiver,
+// may lead a later operator to run a job, or may take anything.
+var skipped = []string{"Cache", "Persist", "Unpersist", "Checkpoint", "SetName", "SortBy", "SortByKey", "OrderBy", "Filter"}
 
 // harmless reports whether evaluating e only builds RDDs. It returns e without
 // the skipped operators.
@@ -140,7 +141,10 @@ func (c Completer) harmless(e ast.Expr) (ast.Expr, bool) {
 	}
 	method, ok := call.Fun.(*ast.SelectorExpr)
 	if !ok {
-		return call, c.isAggregate(call.Fun) && !slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return !inert(e) })
+		return call, c.isAggregate(call.Fun) && !slices.ContainsFunc(call.Args, func(e ast.Expr) bool {
+			_, harmless := c.harmless(e)
+			return !harmless && !c.isExpression(e)
+		})
 	}
 	if method.X, ok = c.harmless(method.X); !ok || !c.isEngineBuilder(sourceOf(method.X), method.Sel.Name) {
 		return nil, false
@@ -149,6 +153,9 @@ func (c Completer) harmless(e ast.Expr) (ast.Expr, bool) {
 		return method.X, true
 	}
 	for i, argument := range call.Args {
+		if check.MethodPlace(method.Sel.Name, i) != check.NoPlace && c.isExpression(argument) {
+			continue
+		}
 		if call.Args[i], ok = c.harmless(argument); !ok {
 			return nil, false
 		}

@@ -204,18 +204,19 @@ func (t *translator) selector(node *ast.SelectorExpr) *value {
 		}
 		return t.member(node, t.argument(node.X))
 	}
-	v, mistake := attempt(func() *value { return t.member(node, t.argument(node.X)) })
-	if _, isMethod := typeOf(v).(*types.Signature); mistake != nil || isMethod {
-		t.failWith(node, map[bool]string{true: "It is a method: write " + path + "()."}[isMethod], "%v", err)
+	hint := ""
+	if t.isColumn(node.X) {
+		x := t.operand(node.X)
+		for _, m := range check.Members(x.typ) {
+			if _, isMethod := m.(*types.Func); !isMethod && m.Name() == node.Sel.Name {
+				return t.member(node, x)
+			} else if isMethod && strings.EqualFold(m.Name(), node.Sel.Name) {
+				hint = fmt.Sprintf("It has a method: write %s.%s().", t.typed(node.X), m.Name())
+			}
+		}
 	}
-	return v
-}
-
-func typeOf(v *value) types.Type {
-	if v == nil {
-		return nil
-	}
-	return v.typ
+	t.failWith(node, hint, "%v", err)
+	return nil
 }
 
 func (t *translator) isColumn(path ast.Expr) bool {

@@ -220,9 +220,7 @@ func (t *translator) refuseSteady(body ast.Expr, v *value, role string) {
 		return
 	}
 	hint := "Name a column without quotes, or with Col(name) if its name is in a variable."
-	if text, isText := v.text(); isText && role == "condition" {
-		hint = "Leave the quotes out: " + t.Operator + "(" + text + ")"
-	} else if v.constant != nil && isWhole(v.typ) && len(t.Columns.Names) > 0 {
+	if v.constant != nil && isWhole(v.typ) && len(t.Columns.Names) > 0 {
 		hint = fmt.Sprintf("A column goes by its name and not by its number, as in %s(%q).", t.Operator, t.Columns.Names[0])
 	}
 	t.failWith(body, hint, "%s uses no column, so this %s would be the same for every row", t.typed(body), role)

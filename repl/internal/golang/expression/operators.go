@@ -1,6 +1,7 @@
 package expression
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/constant"
@@ -27,7 +28,10 @@ func (t *translator) binary(node *ast.BinaryExpr) *value {
 	}
 	y := t.operand(node.Y)
 	if isQuoted(node.X) && isQuoted(node.Y) && isComparison(node.Op) {
-		t.failWith(node, t.hint([]*value{x, y}), "%s compares two texts, and no column", t.typed(node))
+		t.failWith(node, cmp.Or(t.hint([]*value{x, y}), `A column's name has no quotes, or is written Col("name").`), "%s compares two texts, and no column", t.typed(node))
+	}
+	if inner, ok := node.X.(*ast.BinaryExpr); ok && isComparison(inner.Op) && isComparison(node.Op) && !isBool(y.typ) && !y.isNil() {
+		t.failWith(node, fmt.Sprintf("Write %s && %s %s %s.", t.typed(inner), t.typed(inner.Y), node.Op, t.typed(node.Y)), "Go does not chain comparisons")
 	}
 	if (x.isNil() || y.isNil()) && (node.Op == token.EQL || node.Op == token.NEQ) {
 		return t.nilTest(node, x, y)

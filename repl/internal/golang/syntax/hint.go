@@ -22,6 +22,12 @@ var foreignWords = map[string]string{
 	"new":    "In Go there is no new before a type; a partitioner is rdd.HashPartitioner(4)",
 }
 
+// sqlWords has the operators that SQL and Python spell as words.
+var sqlWords = map[string]string{
+	"and": "a && b", "or": "a || b", "not": "!a", "is": "x == nil, or x != nil", "between": "x >= 1 && x <= 9",
+	"in": `In(x, "a", "b") in an expression, and for _, x := range xs in a loop`, "like": "Matches(s, pattern)", "as": `As(x, "name")`, "desc": "OrderBy(x, Desc)",
+}
+
 // withHint adds the Go form to a syntax error in Scala or Python spelling.
 func withHint(err error, phrase []lexeme) error {
 	if e, ok := errors.AsType[*Error](err); ok {
@@ -47,6 +53,12 @@ func hint(phrase []lexeme) string {
 			return foreignWords[x.lit]
 		case x.tok == token.CHAR && !strings.HasPrefix(x.lit, `'\`) && utf8.RuneCountInString(x.lit) != 3:
 			fallback = "In Go a string stands in double quotes."
+		case x.tok == token.IDENT && (afterValue || next.tok == token.IDENT) && sqlWords[strings.ToLower(x.lit)] != "":
+			return "In Go this is written: " + sqlWords[strings.ToLower(x.lit)]
+		case x.tok == token.LSS && next.tok == token.GTR:
+			return "In Go this is written: a != b"
+		case x.tok == token.IF && next.tok == token.LPAREN && i > 0 && (phrase[i-1].tok == token.COMMA || phrase[i-1].tok == token.LPAREN):
+			return `In an expression this is written: If(x > 0, "yes", "no")`
 		case x.tok == token.ILLEGAL && x.lit == "#":
 			return "In Go a comment starts with //."
 		case x.tok == token.LBRACK && !afterValue && (next.tok.IsLiteral() || next.tok == token.LPAREN) && i+2 < len(phrase) && phrase[i+2].tok != token.RBRACK:
