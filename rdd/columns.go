@@ -15,6 +15,7 @@ import (
 // key. Letter case, spaces and punctuation do not matter, and a path such as
 // "customer.city" or "tags.0" reaches into a nested value. If each row is one
 // struct, it selects among its fields. A file's other columns are not parsed.
+// In the shell a name needs no quotes, and an expression may stand in its place.
 //
 //	r.Select(names...) *RDD
 //

@@ -19,6 +19,7 @@ const (
 // slice of those rows.
 //
 //	r.GroupBy(func(row) K, p?) *RDD
+//	r.GroupBy(expression, p?) *RDD
 //
 // Dependency: shuffle of every row.
 // Partitioner: p, or the default one.
@@ -56,6 +57,7 @@ func (r *RDD) Distinct(n ...int) *RDD {
 // Rows with equal keys keep their order. Several results sort one after another.
 //
 //	r.SortBy(func(row) K, o?, n?) *RDD
+//	r.SortBy(expression, o?, n?) *RDD
 //
 // Dependency: shuffle.
 // Partitioner: dropped.

@@ -46,6 +46,7 @@ func (r *RDD) Values() *RDD {
 // the key, so the rows are known to stay where their partitioner put them.
 //
 //	r.MapValues(func(value) columns) *RDD
+//	r.MapValues(expression) *RDD
 //
 // Dependency: narrow.
 // Partitioner: kept.
@@ -67,6 +68,7 @@ func (r *RDD) MapValues(f any) *RDD {
 // a slice or emits.
 //
 //	r.FlatMapValues(func(value) []T) *RDD
+//	r.FlatMapValues(expression) *RDD
 //
 // Dependency: narrow.
 // Partitioner: kept.

@@ -21,8 +21,6 @@ type definition struct {
 
 // Let makes a name stand for an Expression, in the Select, OrderBy, Limit, Agg, Window or
 // Pivot that comes next. The shell calls it for you, and :save x.go writes it out.
-//
-//	r.Let(name, expression) *RDD
 func (r *RDD) Let(name string, expression any) *RDD {
 	r.begin("Let")
 	defined := *r
@@ -31,8 +29,6 @@ func (r *RDD) Let(name string, expression any) *RDD {
 }
 
 // Let makes a name among an aggregate's arguments stand for an Expression.
-//
-//	aggregate.Let(name, expression) Aggregate
 func (a Aggregate) Let(name string, expression any) Aggregate {
 	a.lets = append(slices.Clip(a.lets), definition{name, expression})
 	return a

@@ -19,6 +19,7 @@ import (
 // Map replaces each row with the results of f. Two results make a pair.
 //
 //	r.Map(func(row) columns) *RDD
+//	r.Map(expressions...) *RDD
 //
 // Dependency: narrow.
 // Partitioner: dropped, since f may change the keys; MapValues keeps it.
@@ -40,6 +41,7 @@ func (r *RDD) Map(f any) *RDD {
 // uneven; Coalesce or Repartition mends that.
 //
 //	r.Filter(func(row) bool) *RDD
+//	r.Filter(expression) *RDD
 //
 // Dependency: narrow.
 // Partitioner: kept.
@@ -62,6 +64,7 @@ func givesBool(f *fn.Func) error {
 //
 //	r.FlatMap(func(row) []T) *RDD
 //	r.FlatMap(func(row, emit func(columns))) *RDD
+//	r.FlatMap(expression) *RDD
 //
 // Dependency: narrow.
 // Partitioner: dropped; FlatMapValues keeps it.
@@ -76,6 +79,7 @@ func (r *RDD) FlatMap(f any) *RDD {
 // make one Row key.
 //
 //	r.KeyBy(func(row) K) *RDD
+//	r.KeyBy(expression) *RDD
 //
 // Dependency: narrow.
 // Partitioner: dropped.
@@ -101,7 +105,7 @@ func byName(operator, name string) string {
 // keyBy puts the width results of f in front of each row.
 func (op operation) keyBy(n *plan.Node, f any) (keyed *plan.Node, width int) {
 	if name, isName := f.(string); isName {
-		op.Failf("it takes a function, not a column's name. By name, write %s", byName(op.Operator, name))
+		op.Failf("it takes a function or an expression, not a name in quotes. By name, write %s", byName(op.Operator, name))
 	}
 	ref, f, isPlain := op.plainColumn(n, f)
 	if isPlain {

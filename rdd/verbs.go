@@ -69,12 +69,13 @@ func (op operation) newName(name string) string {
 	return name
 }
 
-// WithColumn adds the result of f as a last column, or puts it in place of the
+// WithColumn adds an expression, or the result of f, as a last column, or puts it in place of the
 // column that has exactly that name. The names of f's parameters pick the columns
 // that it takes. Where one of those is missing and its parameter is no pointer, f
 // is not called and the result is missing. A result of type *T makes a column of T,
 // with nil as a missing value.
 //
+//	r.WithColumn(name, expression) *RDD
 //	r.WithColumn(name, func(columns) T) *RDD
 //
 // Dependency: narrow.
