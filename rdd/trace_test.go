@@ -96,7 +96,7 @@ func TestTraceGivesThePlainResult(t *testing.T) {
 	own := newContext(rdd.Config{Master: "local[2]"})
 	defer own.Stop()
 	own.SetCheckpointDir(t.TempDir())
-	runsNoJob := strings.Fields("ChartData Columns GetNumPartitions GetStorageLevel Lose Partitioner ShowDAG ShowLineage Skeleton String ToDebugString")
+	runsNoJob := strings.Fields("ChartData Columns GetNumPartitions GetStorageLevel Let Lose Partitioner ShowDAG ShowLineage Skeleton String ToDebugString")
 	for _, size := range []struct{ rows, partitions int }{{14, 3}, {120, 20}} {
 		pairs := func(offset int) *rdd.RDD {
 			return own.Range(0, size.rows, 1, size.partitions).Map(func(x int) (int, int) { return x % 4, (x + offset) % 7 })
