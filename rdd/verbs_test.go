@@ -97,11 +97,14 @@ func nanoseconds(cell any) *big.Int {
 func TestAveragesOfTimesAreExact(t *testing.T) {
 	tight := newContext(rdd.Config{Master: "local[2]", Memory: "1k"})
 	defer tight.Stop()
-	for seed := range uint64(42) {
+	for seed := range uint64(44) {
 		g, rows := rand.New(rand.NewPCG(seed, 2)), make([]Row, 1+seed%20+seed/40*5000)
 		var all []*big.Int
-		for i, shift := 0, []int{0, 24, 62}[seed%3]; i < len(rows); i++ {
+		for i, shift := 0, []int{0, 28, 62}[seed%3]; i < len(rows); i++ {
 			n := int64(g.Uint64()) >> shift
+			if g.IntN(20) == 0 {
+				n = []int64{math.MinInt64, math.MaxInt64}[g.IntN(2)]
+			}
 			rows[i] = Row{[]any{time.Duration(n), time.Unix(n>>2, g.Int64N(1e9))}[seed%2]}
 			all = append(all, nanoseconds(rows[i][0]))
 		}

@@ -46,12 +46,20 @@ func (Pad) Run(step plan.Step, out batch.Sink) {
 		cols := slices.Clone(b.Cols)
 		for c := len(cols); c < len(schema); c++ {
 			if needed(step, c) && blanks[c].Len() < b.N {
-				blanks[c] = batch.Absent(schema[c].Type, b.N)
+				blanks[c] = blank(schema[c].Type, b.N)
 			}
 			cols = append(cols, blanks[c].Slice(0, b.N))
 		}
 		out(b.With(cols...))
 	})
+}
+
+// blank returns n missing values. Text gets codes, so that a later Agg need not hash each.
+func blank(t *batch.Type, n int) batch.Vector {
+	if t != batch.String {
+		return batch.Absent(t, n)
+	}
+	return batch.Absent(t, n).Coded(&batch.Coding{Dictionary: new(batch.Make(t, 1)), Codes: make([]int32, n)})
 }
 
 // Fields makes columns of the fields, at the given offsets, of a lone struct column.

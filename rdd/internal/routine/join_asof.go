@@ -14,7 +14,7 @@ import (
 type timelines struct {
 	values []batch.Vector // one column, with a value for each held row
 	rows   []int32
-	ranks  []uint64 // beside rows
+	ranks  []uint64 // beside rows, and one more that bisect may read
 	starts []int32  // of each key's rows, and then the end of the last
 }
 
@@ -30,7 +30,7 @@ func newTimelines(values batch.Vector, ids []int32, keys int) *timelines {
 	}
 	ranks := batch.Values[uint64](batch.Of(words))
 	batch.Rank(values.Unmarked(), ranks)
-	t.ranks = make([]uint64, len(t.rows))
+	t.ranks = make([]uint64, len(t.rows)+1)
 	for i, row := range t.rows {
 		t.ranks[i] = ranks[row]
 		t.starts[ids[row]+1]++
@@ -43,37 +43,44 @@ func newTimelines(values batch.Vector, ids []int32, keys int) *timelines {
 
 // seeker looks rows up in timelines. It keeps its buffers between calls.
 type seeker struct {
-	ranks []uint64
-	found []int32
+	ranks        []uint64
+	ends, widths []int32
 }
 
 // latest returns, for each key's number and value, the held row that matches, or -1.
 func (s *seeker) latest(t *timelines, ids []int32, values batch.Vector) []int32 {
-	s.ranks, s.found = batch.Sized(s.ranks, len(ids)), batch.Sized(s.found, len(ids))
+	s.ranks, s.ends, s.widths = batch.Sized(s.ranks, len(ids)), batch.Sized(s.ends, len(ids)), batch.Sized(s.widths, len(ids))
 	exact, mayMiss, own := batch.Rank(values.Unmarked(), s.ranks), values.MayMiss(), []batch.Vector{values}
 	for row, id := range ids {
-		if s.found[row] = -1; id < 0 || mayMiss && values.IsMissing(row) {
-			continue
+		if s.ends[row], s.widths[row] = 0, 0; id >= 0 && (!mayMiss || !values.IsMissing(row)) {
+			s.ends[row], s.widths[row] = t.starts[id], t.starts[id+1]-t.starts[id]
 		}
-		from, rank := int(t.starts[id]), s.ranks[row]
-		end := from + countUpTo(t.ranks[from:t.starts[id+1]], rank)
-		if !exact && end > from && t.ranks[end-1] == rank {
+	}
+	s.bisect(t.ranks)
+	found := s.widths
+	for row, id := range ids {
+		from, end := int(t.starts[max(id, 0)]), int(s.ends[row])
+		if !exact && end > from && t.ranks[end-1] == s.ranks[row] {
 			end = t.settle(from, end, own, row)
 		}
-		if end > from {
-			s.found[row] = t.rows[end-1]
+		if found[row] = -1; end > from {
+			found[row] = t.rows[end-1]
 		}
 	}
-	return s.found
+	return found
 }
 
-// countUpTo returns how many of some ascending ranks are not above one.
-func countUpTo(ranks []uint64, most uint64) (count int) {
-	for n := len(ranks); n > 0; n /= 2 {
-		_, above := bits.Sub64(most, ranks[count+(n-1)/2], 0)
-		count += (n + 1) / 2 & (int(above) - 1) // no branch, since the processor could not predict it
+// bisect moves each row's end past the held ranks, among its width of them, that are not above its own.
+// All rows take each step together and with no branch, so the processor has many cache misses under way at once.
+func (s *seeker) bisect(held []uint64) {
+	ends, ranks := s.ends, s.ranks
+	for widest := slices.Max(s.widths); widest > 0; widest /= 2 {
+		for row, width := range s.widths {
+			_, above := bits.Sub64(ranks[row], held[ends[row]+(width-1)/2], 0)
+			ends[row] += (width + 1) / 2 & (int32(above) - 1)
+			s.widths[row] = width / 2
+		}
 	}
-	return count
 }
 
 // settle returns the end of the rows from from to to that are not above a value, whose rank the last of them has.

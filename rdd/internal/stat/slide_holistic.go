@@ -187,8 +187,8 @@ type quantileFrame[T any] struct {
 	missing   []int // the rows whose frame has no value
 }
 
-func (a *quantiles[T]) frame(bool) frame {
-	return &quantileFrame[T]{scale: a.scale, low: side[T]{flip: -1}}
+func newQuantileFrame[T any](s scale[T]) frame {
+	return &quantileFrame[T]{scale: s, low: side[T]{flip: -1}}
 }
 
 type number[T any] struct {

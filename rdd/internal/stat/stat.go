@@ -148,9 +148,9 @@ func (s Spec) accumulator() accumulator {
 		return correlations()
 	case Quantile:
 		if s.isTemporal() {
-			return &quantiles[point]{scale: newTemporalScale(s.Args[0].Field.Type, s.Q)}
+			return newTemporalQuantiles(s.Args[0].Field.Type, s.Q)
 		}
-		return &quantiles[float64]{scale: &floatScale{q: s.Q}}
+		return &floatQuantiles{scale: floatScale{q: s.Q}}
 	case Mode:
 		return newModes(s.Args[0].Field.Type)
 	case List:
