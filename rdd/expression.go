@@ -23,8 +23,9 @@ type Expression struct {
 	// Name is that of its column. Without one the column is named Stem, or else after
 	// the first of Columns, and it gives way to a plain column of that name.
 	Name, Stem string
-	// Columns go to the first parameters of Func. Those that are also in Gaps may be missing,
-	// and are then zero. For each of Gaps, one more parameter is a bool that says whether it is.
+	// Columns go to the first parameters of Func. Where one is missing, Func is not called and the
+	// result is missing, unless that one is also in Gaps. For each of those, Func is given a zero,
+	// and has one more parameter: a bool that says whether it is missing.
 	Columns, Gaps []string
 	// Func returns a value, and may return a bool after it that says that the value is
 	// missing. With no Func, the expression is its one column as it is.
@@ -69,7 +70,7 @@ func (op operation) value(n *plan.Node, name string) (column.Ref, error) {
 func (op operation) rowFunction(n *plan.Node, f any, role string, want shape, gives rule) *fn.Func {
 	e, isExpression := op.expression(n, f)
 	if !isExpression {
-		checked := op.function(f, role, want, namesFirstIf(op.Operator == "WithColumn"), takesRow(n.Schema), gives)
+		checked := op.function(f, role, want, op.addsColumn, takesRow(n.Schema), gives)
 		checked.Instead = op.shortForm(n, checked)
 		return checked
 	}
@@ -97,6 +98,9 @@ func (e Expression) follows(formula *fn.Formula) rule {
 		}
 		formula.Flagged = len(f.Results) == 2
 		result := batch.Field{Name: e.Name, Type: f.Results[0].Type, Nullable: formula.Flagged}
+		for i, ref := range formula.Values {
+			result.Nullable = result.Nullable || ref.Field.MayMiss() && !formula.Sees(i)
+		}
 		if e.Name == "" {
 			result.Name, result.Yields = cmp.Or(e.Stem, "value"), true
 			if e.Stem == "" && len(e.Columns) > 0 {

@@ -107,12 +107,10 @@ func withField(schema batch.Schema, c int, field batch.Field) batch.Schema {
 	return slices.Concat(schema[:c], batch.Schema{field}, schema[min(c+1, len(schema)):])
 }
 
-// namesFirstIf is the rule that lets names pick columns even where position would do.
-func namesFirstIf(wanted bool) rule {
-	return func(f *fn.Func) error {
-		f.NamesFirst = wanted
-		return nil
-	}
+// addsColumn is the rule that marks the function of WithColumn.
+func (op operation) addsColumn(f *fn.Func) error {
+	f.AddsColumn = op.Operator == "WithColumn"
+	return nil
 }
 
 func givesOneColumn(f *fn.Func) error {

@@ -20,6 +20,8 @@ type Binding struct {
 	Picked []string
 	// Required has the values that may be missing, and go to no pointer.
 	Required []column.Ref
+	// Skips is true if the function is not called where one of those is missing. Else that is a failure.
+	Skips bool
 	// Refs, if not nil, has the value of each parameter or, with Fields, of each field of the only one.
 	Refs   []column.Ref
 	Fields bool

@@ -40,6 +40,9 @@ type Caller struct {
 	spare   *[]string // see host.Call
 	recall  *recall
 
+	presence Presence
+	spreader spreader
+
 	interpreted bool
 	weighs      bool // its results may point to much memory
 	stride      int  // see nextStride

@@ -8,14 +8,14 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/column"
 )
 
-// An expression's function meets missing values as flags beside plain values, and not as
-// nil pointers. So it allocates nothing, and runs on whole columns as any simple function does.
+// Where a missing value decides an expression, its function is not called. It meets any other as a flag beside
+// a plain value, and not as a nil pointer. So it allocates nothing, and runs on whole columns as any simple function does.
 
 // Formula is what the function of an expression takes and gives.
 type Formula struct {
 	Text string // as typed
-	// Values go to the first parameters. Gaps has the indexes of those that may be missing, and
-	// are then zero. For each, one more parameter says whether it is.
+	// Values go to the first parameters. Gaps has the indexes of those that it takes even
+	// if they are missing, as zero. For each, one more parameter says whether it is.
 	Values []column.Ref
 	Gaps   []int
 	// Flagged is true if a second result says that the first is missing.
@@ -31,12 +31,12 @@ func (f *Formula) ValueOf(i int) (value int, flag bool) {
 }
 
 // Sees reports whether the function takes a missing value of parameter i, with a flag.
-func (f *Formula) Sees(i int) bool { return f != nil && slices.Contains(f.Gaps, i) }
+func (f *Formula) Sees(i int) bool { return slices.Contains(f.Gaps, i) }
 
 // IsWhole reports whether the function just takes each of so many columns in order, and gives a plain result.
 func (f *Formula) IsWhole(columns int) bool {
 	for i, ref := range f.Values {
-		if !ref.IsColumn() || ref.Column != i {
+		if !ref.IsColumn() || ref.Column != i || (batch.Field{Type: ref.Field.Type}).MayMiss() {
 			return false
 		}
 	}
@@ -49,6 +49,11 @@ func (f *Formula) bind(row batch.Schema, params []*batch.Type) (*Binding, error)
 		return nil, err
 	}
 	bind.Required = nil
+	for i, ref := range f.Values {
+		if ref.Field.MayMiss() && !f.Sees(i) {
+			bind.Required = append(bind.Required, ref)
+		}
+	}
 	converters := bind.converters
 	var none []bool // as many as a batch has had rows
 	bind.apply = func(cols []batch.Vector, n int) ([]batch.Vector, *misfit) {

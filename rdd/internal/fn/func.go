@@ -30,10 +30,11 @@ type Func struct {
 	Variadic bool
 	Serial   bool // the user asked for one partition at a time
 
-	// Names has the parameters' names, which may pick columns. With NamesFirst
-	// they do so even where binding by position would fit.
-	Names      []string
-	NamesFirst bool
+	// Names has the parameters' names, which may pick columns.
+	Names []string
+	// AddsColumn marks the function of WithColumn. Its names pick columns even where binding
+	// by position would fit, and it is not called for a row that lacks a value.
+	AddsColumn bool
 	// Using, if not nil, has the columns that the user named for the parameters.
 	Using []string
 	// Formula is not nil for the function of an expression, which goes by that and by no names.

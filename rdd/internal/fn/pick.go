@@ -21,7 +21,7 @@ type Using struct {
 func (f *Func) BindRow(row batch.Schema, first int) (*Binding, error) {
 	bind, err := f.bindRow(row, first)
 	if err == nil {
-		bind.instead = f.Instead
+		bind.instead, bind.Skips = f.Instead, f.AddsColumn || f.Formula != nil
 	}
 	return bind, err
 }
@@ -38,7 +38,7 @@ func (f *Func) bindRow(row batch.Schema, first int) (*Binding, error) {
 		}
 		return pick(row, params, f.Using)
 	}
-	if f.NamesFirst && names != nil && !row.IsOpen() {
+	if f.AddsColumn && names != nil && !row.IsOpen() {
 		bind, err := pick(row, params, names)
 		if err == nil || !column.IsUnknown(err) && !takesWhole(params) {
 			return bind, err

@@ -144,7 +144,7 @@ func hasPlainKey(n *plan.Node, width int) bool { return every(n.Schema[:width].T
 // gaps returns which of a plain call's arguments may be missing where that would be a failure.
 func (f *facts) gaps(rows *plan.Node, c *call) (arguments []int) {
 	for i, ref := range c.bind.Refs {
-		if kind := c.params[i].Kind(); kind != reflect.Pointer && kind != reflect.String && !c.formula.Sees(i) && !f.isComplete(rows, ref.Column) {
+		if kind := c.params[i].Kind(); kind != reflect.Pointer && kind != reflect.String && c.formula == nil && !f.isComplete(rows, ref.Column) {
 			arguments = append(arguments, i)
 		}
 	}
@@ -219,7 +219,7 @@ func (f *facts) inherits(n *plan.Node, c int) bool {
 	}
 	if k, ok := n.Routine.(routine.WithColumn); ok && c == k.Column {
 		made := f.callOf(n, k.Func)
-		return made != nil && made.plain && k.Result.IsColumn() && !k.Func.Results[0].Nullable &&
+		return made != nil && made.plain && k.Result.IsColumn() && (made.formula == nil || !made.formula.Flagged) &&
 			every(made.bind.Required, func(ref column.Ref) bool { return f.isComplete(n.Parents[0], ref.Column) })
 	}
 	k, joins := n.Routine.(routine.Join)

@@ -102,6 +102,11 @@ func (p *pass) condition(rows *plan.Node, c *call) (where host.Condition, inputs
 	for _, input := range p.gaps(rows, c) {
 		where, exact = host.Or(where, host.Condition{Op: host.Missing, Input: input}), false
 	}
+	for i, ref := range c.bind.Refs {
+		if c.formula != nil && !c.formula.Sees(i) && !p.isComplete(rows, ref.Column) {
+			where = host.And(host.Condition{Op: host.Missing, Not: true, Input: i}, where)
+		}
+	}
 	return where, c.bind.Refs, exact
 }
 

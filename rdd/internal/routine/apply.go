@@ -39,13 +39,13 @@ func (k Map) Run(step plan.Step, out batch.Sink) {
 	caller, watch := step.Caller(k.Func), watchMap(step, k)
 	var result batch.Batch
 	pass := func(b *batch.Batch, args, results []batch.Vector) {
-		if watch != nil {
+		if watch != nil && len(args) > 0 {
 			watch(b, args, results)
 		}
 		result = batch.Batch{N: b.N, Origin: b.Origin, Cols: append(append(result.Cols[:0], b.Cols[:k.Keep]...), results...)}
 		out(&result)
 	}
-	step.Read(0, func(b *batch.Batch) { caller.MapParts(b, bind.Apply(b, k.Keep), pass) })
+	step.Read(0, func(b *batch.Batch) { caller.MapRows(b, bind, k.Keep, pass) })
 }
 
 // KeyBy puts a function's results in front of each row.
@@ -62,7 +62,7 @@ func (k KeyBy) Run(step plan.Step, out batch.Sink) {
 	bind := bindAfter(step, k.Func, 0)
 	caller := step.Caller(k.Func)
 	step.Read(0, func(b *batch.Batch) {
-		caller.MapParts(b, bind.Apply(b, 0), func(part *batch.Batch, _, keys []batch.Vector) {
+		caller.MapRows(b, bind, 0, func(part *batch.Batch, _, keys []batch.Vector) {
 			out(part.With(slices.Concat(keys, part.Cols)...))
 		})
 	})
@@ -80,9 +80,8 @@ func (k Filter) Flow(n *plan.Node, _ int) plan.Flow {
 func (k Filter) Run(step plan.Step, out batch.Sink) {
 	bind := bindAfter(step, k.Func, 0)
 	caller, chooser := step.Caller(k.Func), Chooser{out: out}
-	step.Read(0, func(b *batch.Batch) {
-		chooser.Keep(b, batch.Values[uint8](caller.Map(b, bind.Apply(b, 0), b.N)[0]))
-	})
+	keep := func(part *batch.Batch, _, marks []batch.Vector) { chooser.Keep(part, batch.Values[uint8](marks[0])) }
+	step.Read(0, func(b *batch.Batch) { caller.MapRows(b, bind, 0, keep) })
 }
 
 // Chooser passes on some of a batch's rows.
@@ -145,7 +144,9 @@ func (k FlatMap) Flow(n *plan.Node, _ int) plan.Flow {
 func (k FlatMap) Run(step plan.Step, out batch.Sink) {
 	bind := bindAfter(step, k.Func, k.Keep)
 	many := expander{f: k.Func, caller: step.Caller(k.Func), keep: k.Keep, out: out}
+	var presence fn.Presence
 	step.Read(0, func(b *batch.Batch) {
+		b = presence.Rows(b, bind, k.Keep)
 		for tap := step.Tap(); tap != nil && b.N > 0 && tap.Expands(b, 0); b = b.Slice(1, b.N) {
 			row := b.Slice(0, 1)
 			many.expand(row, bind.Apply(row, k.Keep), 1)

@@ -60,58 +60,11 @@ func (k WithColumn) Flow(n *plan.Node, _ int) plan.Flow {
 // Run implements plan.Routine.
 func (k WithColumn) Run(step plan.Step, out batch.Sink) {
 	bind := bindAfter(step, k.Func, 0)
-	caller, required := step.Caller(k.Func), make([]batch.Vector, len(bind.Required))
-	var buffer []int32
-	var whole batch.Batch
-	gaps := spreader{of: k.Result.Field.Type}
-	step.Read(0, func(b *batch.Batch) {
-		for i, ref := range bind.Required {
-			required[i] = ref.Read(b.Cols)
-		}
-		rows, all := batch.Present(buffer, required, b.N)
-		if all {
-			caller.MapParts(b, bind.Apply(b, 0), func(part *batch.Batch, _, results []batch.Vector) {
-				out(part.With(replaced(part.Cols, k.Column, k.Result.Read(results))...))
-			})
-			return
-		}
-		done := 0
-		pass := func(end int, rows []int32, results batch.Vector) {
-			part := b.Slice(done, end)
-			out(part.With(replaced(part.Cols, k.Column, gaps.spread(results, rows, done, end))...))
-			done = end
-		}
-		buffer = rows
-		if len(rows) > 0 {
-			whole.Gather(b.Only(bind.Uses), rows)
-			caller.MapParts(&whole, bind.Apply(&whole, 0), func(part *batch.Batch, _, results []batch.Vector) {
-				pass(int(rows[part.N-1])+1, rows[:part.N], k.Result.Read(results))
-				rows = rows[part.N:]
-			})
-		}
-		pass(b.N, nil, batch.Vector{})
-	})
-}
-
-// spreader puts values at some rows, and leaves the others missing.
-type spreader struct {
-	of     *batch.Type
-	places []int32
-	out    batch.Vector
-}
-
-// spread returns the rows from to to, valid until the next call. Value i is at rows[i].
-func (s *spreader) spread(values batch.Vector, rows []int32, from, to int) batch.Vector {
-	s.places = batch.Sized(s.places, to-from)
-	for i := range s.places {
-		s.places[i] = -1
+	caller := step.Caller(k.Func)
+	pass := func(part *batch.Batch, _, results []batch.Vector) {
+		out(part.With(replaced(part.Cols, k.Column, k.Result.Read(results))...))
 	}
-	for i, row := range rows {
-		s.places[int(row)-from] = int32(i)
-	}
-	s.out.Clear()
-	s.out.AppendRowsOrMissing(s.of, values, s.places)
-	return s.out
+	step.Read(0, func(b *batch.Batch) { caller.MapRows(b, bind, 0, pass) })
 }
 
 // Fill puts the one value of Values[i] wherever column Columns[i] lacks one.

@@ -153,7 +153,9 @@ func (c *Call) marker(step plan.Step, binding bool) func(*batch.Batch) []uint8 {
 				row[at] = row[at].Unmarked() // a step on the way to the filter drops such rows
 			}
 		}
-		b := inputs.With(row...)
-		return batch.Values[uint8](caller.Map(b, bind.Apply(b, 0), b.N)[0])
+		caller.MapRows(inputs.With(row...), bind, 0, func(_ *batch.Batch, _, results []batch.Vector) {
+			marks = batch.Values[uint8](results[0]) // they are light, so they come in one part
+		})
+		return marks
 	}
 }

@@ -138,7 +138,7 @@ func (t *translator) find(node ast.Expr, name, code string) (_ *value, unknown b
 		if !strings.HasPrefix(code, `"`) { // its name may be another at the next call
 			name = "column"
 		}
-		if c.param = t.fresh(identifier(name)); found.MayMiss {
+		if c.param = t.fresh(identifier(name)); found.MayMiss && !slices.Contains(t.required, found.Path) {
 			letters := []rune(c.param)
 			letters[0] = unicode.ToUpper(letters[0])
 			c.flag = t.fresh("no" + string(letters))

@@ -5,14 +5,16 @@
 // may be missing has a flag, and what uses the value runs only while no flag is set:
 //
 //	func expression(limit int) rdd.Expression {
-//		return rdd.Expression{Text: "qty > limit", Columns: []string{"qty"}, Gaps: []string{"qty"},
-//			Func: func(qty int, noQty bool) bool { return !noQty && qty > limit }}
+//		return rdd.Expression{Text: "id > 0 && (qty > limit || paid)", Columns: []string{"id", "qty", "paid"}, Gaps: []string{"qty", "paid"},
+//			Func: func(id int, qty int, paid bool, noQty bool, noPaid bool) bool { return id > 0 && (!noQty && qty > limit || !noPaid && paid) }}
 //	}
 //
-// The outer function takes the user's variables, and computes what is the same for every row.
+// A column without which there can be no result, as id is here, needs no flag: the engine skips its
+// missing values. The outer function takes the user's variables, and computes what is the same for every row.
 package expression
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -72,65 +74,68 @@ func (s Source) Key() string {
 // translator is the writing of one function.
 type translator struct {
 	Question
+	*lessons
 	names
 	fset     *token.FileSet // of root and of what is checked
 	root     ast.Expr
-	unit     *check.Unit   // in whose package operations are checked
-	atHand   []*check.Decl // there
+	unit     *check.Unit // in whose package operations are checked
 	standIns int
 
 	columns []*column
 	params  []string // for each of Values; empty while it is unused
 	once    []string // the statements of the outer function
 
-	guarded       int    // how many conditions the present operation is under
-	failed        string // the flag of the innermost Try, if any
-	eager         bool
-	contested     bool // a name has been taken for a package's, and could be a column's
-	preferColumns bool
+	guarded   int    // how many conditions the present operation is under
+	failed    string // the flag of the innermost Try, if any
+	eager     bool
+	contested bool // a name has been taken for a package's, and could be a column's
 }
 
-// needs is the panic with which a translator asks to start again, with one more of the user's types at hand.
-type needs struct{ *check.Decl }
+// lessons is what earlier tries at an expression have shown.
+type lessons struct {
+	atHand        []*check.Decl // the declarations that it needs
+	required      []string      // the paths of the columns without which it has no result
+	preferColumns bool          // to packages, where a name could mean either
+}
+
+// again is the panic with which a translator that has learnt something asks to start over.
+type again struct{}
 
 // Write returns the source for an expression, or a *syntax.Error that shows the expression as typed.
 func Write(q Question) (Source, error) {
-	var decls []*check.Decl
+	known := new(lessons)
 	for _, at := range slices.Sorted(maps.Keys(q.Names)) {
 		if d := q.Names[at].Decl; d != nil && (!d.Preloaded || d.Kind == check.Package) {
-			decls = append(decls, d)
+			known.atHand = append(known.atHand, d)
 		}
 	}
 	var first *syntax.Error
 	for {
-		t := &translator{Question: q, fset: token.NewFileSet(), params: make([]string, len(q.Values)), preferColumns: first != nil}
-		source, stop := t.try(decls)
+		t := &translator{Question: q, lessons: known, fset: token.NewFileSet(), params: make([]string, len(q.Values))}
+		source, stop := t.try()
 		switch stop := stop.(type) {
 		case nil:
 			return source, nil
-		case needs:
-			decls = append(decls, stop.Decl)
+		case again:
 		case *syntax.Error:
-			if first != nil {
+			if first = cmp.Or(first, stop); !t.contested || known.preferColumns {
 				return source, first
 			}
-			if first = stop; !t.contested {
-				return source, first
-			}
+			known.preferColumns = true
 		default:
 			panic(stop)
 		}
 	}
 }
 
-func (t *translator) try(decls []*check.Decl) (source Source, stop any) {
+func (t *translator) try() (source Source, stop any) {
 	defer func() { stop = recover() }()
 	var err error
 	if t.root, err = parser.ParseExprFrom(t.fset, "", t.Text, parser.SkipObjectResolution); err != nil {
 		panic(t.Files.Errorf(t.Start, "%v", err))
 	}
-	t.names, t.atHand = newNames(t.root), decls
-	for _, d := range decls {
+	t.names = newNames(t.root)
+	for _, d := range t.atHand {
 		t.declared(d)
 	}
 	if t.unit, err = t.Scope.With(t.uses); err != nil {
@@ -139,12 +144,24 @@ func (t *translator) try(decls []*check.Decl) (source Source, stop any) {
 	fields := t.fields()
 	result := t.pkg(lower.RDDPath) + ".Expression"
 	for i, param := range t.params {
-		if param == "" {
-			t.params[i] = "_ any"
-		}
+		t.params[i] = cmp.Or(param, "_ any")
 	}
 	text := fmt.Sprintf("func %s(%s) %s {\n%sreturn %[3]s{%[5]s}\n}", t.fresh("expression"), strings.Join(t.params, ", "), result, lines(t.once), strings.Join(fields, ", "))
 	return Source{Text: text, Uses: t.uses, Eager: t.eager}, nil
+}
+
+// require starts over if v is missing wherever some column is, since that column then needs no flag.
+func (t *translator) require(v *value) *value {
+	before := len(t.required)
+	for _, c := range t.columns {
+		if slices.Contains(v.missing, c.flag) {
+			t.required = append(t.required, c.Path)
+		}
+	}
+	if len(t.required) > before {
+		panic(again{})
+	}
+	return v
 }
 
 // fields returns those of the rdd.Expression.
@@ -155,7 +172,7 @@ func (t *translator) fields() []string {
 		fields, body = append(fields, "Name: "+t.newName(call.Args[1])), ast.Unparen(call.Args[0])
 	}
 	if t.Place == check.ConditionPlace {
-		v := t.certain(t.test(body, true))
+		v := t.certain(t.require(t.test(body, true)))
 		t.refuseSteady(body, v, "condition")
 		return append(fields, t.function(v, "bool", "")...)
 	}
@@ -166,7 +183,7 @@ func (t *translator) fields() []string {
 	if call := t.callOf("Trunc", body); call != nil {
 		fields = append(fields, "Stem: "+strconv.Quote(t.unitOf(call.Args[1])))
 	}
-	t.checkResult(body, v)
+	t.checkResult(body, t.require(v))
 	if t.Place == check.ListPlace {
 		return append(fields, t.function(v, t.typeText(v.typ), "nil")...)
 	}

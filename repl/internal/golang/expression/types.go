@@ -76,7 +76,8 @@ func (t *translator) named(at ast.Node, rt reflect.Type) types.Type {
 		}
 		t.fail(at, "an expression cannot take %s, of type %s", t.typed(at), rt)
 	case origin.Decl != nil && !slices.Contains(t.atHand, origin.Decl):
-		panic(needs{origin.Decl})
+		t.atHand = append(t.atHand, origin.Decl)
+		panic(again{})
 	case origin.Decl != nil:
 		generic = t.unit.Package.Scope().Lookup(t.of[origin.Decl]).Type()
 	case origin.Library == nil:
