@@ -36,7 +36,7 @@ func (a Aggregate) Let(name string, expression any) Aggregate {
 
 // quoted gives an argument of the aggregate as it was typed.
 func (a Aggregate) quoted(name string) string {
-	if text := strings.TrimSpace(name); slices.ContainsFunc(a.lets, func(d definition) bool { return d.name == text }) {
+	if text := strings.TrimSpace(name); slices.ContainsFunc(a.lets, func(d definition) bool { return strings.TrimSpace(d.name) == text }) {
 		return strings.TrimPrefix(text, "=")
 	}
 	return column.Quoted(name)

@@ -25,7 +25,7 @@ import (
 func TestCluster(t *testing.T) {
 	c := startCluster(t)
 	t.Run("jobs", func(t *testing.T) {
-		for _, folder := range []string{"spark", "columns"} {
+		for _, folder := range []string{"spark", "columns", "expressions"} {
 			t.Run(folder, func(t *testing.T) { c.conformance(t, folder) })
 		}
 		t.Run("as local", c.asLocal)

@@ -62,7 +62,7 @@ func (s *Shell) partsOf(rows complete.Rows, path string) (parts []complete.Colum
 func (s *Shell) buildRDD(expr string) complete.Rows {
 	ctx, cancel := context.WithTimeout(context.Background(), tabPatience)
 	defer cancel()
-	result, err := s.session.Run(ctx, session.Cell{Name: fmt.Sprintf("In [%d]", s.next), Source: expr})
+	result, err := s.session.Run(ctx, session.Cell{Name: fmt.Sprintf("In [%d], for Tab", s.next), Source: expr})
 	if err != nil || len(result.Values) != 1 {
 		return nil
 	}

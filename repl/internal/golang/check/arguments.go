@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // An operator's argument such as qty > 5 is no Go where it stands, and its types are known only
@@ -61,7 +62,7 @@ func (m marker) replaceIn(call *ast.CallExpr) {
 	if placeOf == nil || operator == "Map" && len(call.Args) > 1 && m.isPlainGo(call.Args[0], operator, ValuePlace) {
 		return
 	}
-	first, labels := len(m.Edits), map[string]bool{}
+	first := len(m.Edits)
 	for i, arg := range call.Args {
 		place := placeOf(operator, i)
 		switch {
@@ -72,10 +73,11 @@ func (m marker) replaceIn(call *ast.CallExpr) {
 			m.watchComputedName(call, arg, place)
 		case place.TakesName():
 			e := m.expression(arg, operator, place)
-			label := "=" + e.Shown()
-			for ; labels[label]; label += "'" { // two calls of rand differ
+			label := "=" + strconv.Itoa(i+1)
+			if m.method(call) == nil { // an aggregate prints its arguments
+				label = "=" + e.Shown() + strings.Repeat(" ", i)
 			}
-			labels[label], call.Args[i] = true, quoted(arg.Pos(), label)
+			call.Args[i] = quoted(arg.Pos(), label)
 			m.Edits = append(m.Edits, Edit{From: e.Start, To: e.End(), With: strconv.Quote(label), Expression: e, Let: m.letPlace(call)})
 			m.let(call, label, e)
 		default:

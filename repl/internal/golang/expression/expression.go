@@ -41,6 +41,8 @@ type Question struct {
 	Scope   Scope
 	// Lazy keeps in the row's function what only some rows compute, even if it is the same for all.
 	Lazy bool
+	// Serial marks the function as one that writes variables, which a compiled program must be told.
+	Serial bool
 }
 
 // Scope is what the session has declared.
@@ -269,7 +271,11 @@ func (t *translator) function(v *value, results, ifMissing string) (fields []str
 	if len(v.missing) > 0 {
 		body = append(body, when(v.isMissing(), "return "+ifMissing))
 	}
-	return append(fields, fmt.Sprintf("\nFunc: func(%s) %s {\n%sreturn %s\n}", strings.Join(append(params, flags...), ", "), results, lines(body), v.code))
+	literal := fmt.Sprintf("func(%s) %s {\n%sreturn %s\n}", strings.Join(append(params, flags...), ", "), results, lines(body), v.code)
+	if t.Serial {
+		literal = t.pkg(lower.RDDPath) + ".Serial(" + literal + ")"
+	}
+	return append(fields, "\nFunc: "+literal)
 }
 
 func lines(statements []string) (text string) {

@@ -65,7 +65,7 @@ func (w *writer) edit(u *check.Unit, item syntax.Item) *text {
 		case *ast.Ident:
 			if slices.Contains(u.Unused, n.Pos()) {
 				t.excuse(n, parents)
-			} else if name := w.rename(u, n, labels); name != "" {
+			} else if name := w.rename(u, n, labels); name != "" && check.Plain(n.Name) != "" {
 				t.replace(n, name)
 			}
 		case *ast.CallExpr:
@@ -91,7 +91,7 @@ func (w *writer) writeOut(t *text, e check.Edit) {
 		}
 		made := w.of[w.makers[e.Expression]] + "(" + strings.Join(given, ", ") + ")"
 		if e.Let.IsValid() {
-			t.insert(e.Let, ".Let("+e.With+", "+made+")")
+			t.edits = slices.Insert(t.edits, 0, edit{e.Let, e.Let, ".Let(" + e.With + ", " + made + ")"}) // before those of later arguments
 		} else {
 			with = made
 		}

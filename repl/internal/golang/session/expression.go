@@ -12,6 +12,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
 	"github.com/gospark-shell/gospark/repl/internal/golang/expression"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
@@ -73,6 +74,9 @@ func (s *Session) answer(at *site, q expression.Question) (any, error) {
 	var made any
 	failure := s.machine.Try(func() { made = w.function.Call(q.Values)[0].Interface() })
 	switch {
+	case failure == nil && !q.Serial && writes(made.(rdd.Expression).Func):
+		q.Serial = true
+		return s.answer(at, q)
 	case failure == nil:
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -88,6 +92,10 @@ func (s *Session) answer(at *site, q expression.Question) (any, error) {
 		return nil, s.files.Errorf(at.Start, "%v", own)
 	}
 	return nil, s.files.Errorf(at.Start, "%s", strings.TrimPrefix(panicText(failure.Value), "panic: "))
+}
+
+func writes(f any) bool {
+	return f != nil && len(effect.Of(machine.ClosureOf(reflect.ValueOf(f))).Writes) > 0
 }
 
 func (s *Session) compile(at *site, source expression.Source) (*written, error) {
