@@ -48,11 +48,16 @@ func (g verbs) extract(r *rdd.RDD, t table) trial {
 func notingContext(t *testing.T) (own *rdd.Context, notes func() string) {
 	own = newContext(rdd.Config{Master: "local[2]"})
 	t.Cleanup(own.Stop)
+	return own, adopt(own)
+}
+
+// adopt gives a context a new shell, and returns its notes as notingContext does.
+func adopt(own *rdd.Context) (notes func() string) {
 	var told strings.Builder
 	h := new(host.Host)
 	h.Tell, h.Off = func(r advice.Remark) { told.WriteString(r.Text + "\n") }, func() bool { return true }
 	rdd.Embed(h).Adopt(own)
-	return own, func() string {
+	return func() string {
 		defer told.Reset()
 		return told.String()
 	}

@@ -25,9 +25,9 @@ func readerOf(f datafile.Format) fileReader {
 	switch f {
 	case datafile.CSV:
 		return fileReader{format.WithFolders(format.Remembered(csv.Open)),
-			[]string{"Delimiter", "Escape", "NoQuotes", "Verbatim", "Decimal", "Encoding", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType", "ByName"}}
+			[]string{"Delimiter", "Escape", "NoQuotes", "Verbatim", "Decimal", "Encoding", "FirstLine", "NoHeader", "AsText", "Nulls", "DateLayout", "ColumnType", "ByName", "SkipBad"}}
 	case datafile.JSON:
-		return fileReader{format.WithFolders(format.Remembered(json.Open)), []string{"Encoding", "AsText", "Nulls", "DateLayout", "ColumnType", "ByName"}}
+		return fileReader{format.WithFolders(format.Remembered(json.Open)), []string{"Encoding", "AsText", "Nulls", "DateLayout", "ColumnType", "ByName", "SkipBad"}}
 	case datafile.Parquet:
 		return fileReader{delta.Open, []string{"AsText", "Nulls", "DateLayout", "ColumnType", "ByName"}}
 	case datafile.Excel:
@@ -111,7 +111,8 @@ func (sc *Context) WholeTextFiles(path string, options ...any) *RDD {
 // notes what it had to assume. The options overrule it: rdd.Delimiter, rdd.Escape,
 // rdd.NoQuotes, rdd.Decimal, rdd.Encoding, rdd.FirstLine, rdd.NoHeader, rdd.AsText,
 // rdd.Verbatim, rdd.Nulls, rdd.DateLayout and rdd.ColumnType. With rdd.ByName, files may
-// have different columns. Paths and compression are as for TextFile.
+// have different columns, and rdd.SkipBad passes over lines that are no row. Paths and
+// compression are as for TextFile.
 //
 //	sc.CSV(path, n?, options...) *RDD
 //
@@ -124,7 +125,7 @@ func (sc *Context) CSV(path string, options ...any) *RDD {
 // JSON makes an RDD of the objects in files, which hold one on each line or all
 // in an array. Each key is a column, and is missing where an object lacks it.
 // Nested values are []any and map[string]any. The options are rdd.Encoding,
-// rdd.AsText, rdd.Nulls, rdd.DateLayout, rdd.ColumnType and rdd.ByName.
+// rdd.AsText, rdd.Nulls, rdd.DateLayout, rdd.ColumnType, rdd.ByName and rdd.SkipBad.
 //
 //	sc.JSON(path, n?, options...) *RDD
 //

@@ -46,6 +46,8 @@ const (
 	AsText Flag = "AsText"
 	// ByName lets the files of a reader have different columns. Those that a file lacks are missing.
 	ByName Flag = "ByName"
+	// SkipBad passes over the lines that are no row of CSV or JSON, and a note counts them.
+	SkipBad Flag = "SkipBad"
 	// Overwrite lets a writer replace a file, or a folder of key=value folders.
 	Overwrite Flag = "Overwrite"
 	// Verbatim writes text to CSV as it is, even if a spreadsheet would run it as a formula.
@@ -57,6 +59,7 @@ func (f Flag) option() (string, func(*fileOptions) error) {
 	return string(f), func(o *fileOptions) error {
 		o.NoHeader, o.AsText = o.NoHeader || f == NoHeader, o.AsText || f == AsText
 		o.NoQuotes, o.ByName = o.NoQuotes || f == NoQuotes, o.ByName || f == ByName
+		o.SkipBad = o.SkipBad || f == SkipBad
 		o.overwrite, o.Verbatim = o.overwrite || f == Overwrite, o.Verbatim || f == Verbatim
 		return nil
 	}
@@ -71,7 +74,8 @@ func Encoding(name string) Option {
 	}}
 }
 
-// Delimiter gives the character between the cells of a CSV file.
+// Delimiter gives the character between the cells of a CSV file. A run of spaces
+// counts as one, and the writer then gives a missing value as "".
 func Delimiter(c rune) Option {
 	return setting{"Delimiter", func(o *fileOptions) error {
 		o.Delimiter = byte(c)

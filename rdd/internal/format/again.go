@@ -8,6 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/store"
 )
 
@@ -76,9 +77,9 @@ func (in *Input) fingerprint() string {
 	return string(text)
 }
 
-// Parse gives the needed columns of a partition, and passes its notes to note. Its batches
-// end at the same rows for any columns, so long as BatchRows is the same for them.
-type Parse func(need []bool, note func(string), emit batch.Sink) error
+// Parse gives the needed columns of a partition, passes its notes to note, and counts its bad
+// lines. Its batches end at the same rows for any columns, so long as BatchRows is the same for them.
+type Parse func(need []bool, note func(string), bad *plan.Tally, emit batch.Sink) error
 
 // partKey is the key of a partition's outline, and with a column that of its blocks.
 type partKey struct {
@@ -91,11 +92,12 @@ type partKey struct {
 type outline struct {
 	rows  []int // of each batch
 	notes []string
+	bad   plan.Tally
 	whole bool // a job has taken every column, which a reader may hold to more
 }
 
 // ReadAgain gives the needed columns of a partition, and parses only those that are not on the shelf.
-func ReadAgain(ctx context.Context, table Table, partition int, need []bool, parse Parse, emit batch.Sink) error {
+func ReadAgain(ctx context.Context, table Table, partition int, need []bool, bad *plan.Tally, parse Parse, emit batch.Sink) error {
 	r := &rereading{parse: parse, emit: emit, host: host.From(ctx), key: partKey{table: table, partition: partition, column: -1}}
 	width, file := len(table.Schema()), table.FileOf(partition)
 	for c := range width {
@@ -109,7 +111,9 @@ func ReadAgain(ctx context.Context, table Table, partition int, need []bool, par
 		r.key.file, usable = file.Identity()
 	}
 	if !usable {
-		return parse(need, r.tell, emit)
+		err := parse(need, r.tell, bad, emit)
+		bad.Whole = err == nil
+		return err
 	}
 	r.out.Cols, r.missing = make([]batch.Vector, width), make([]bool, width)
 	for i := range r.columns {
@@ -120,12 +124,15 @@ func ReadAgain(ctx context.Context, table Table, partition int, need []bool, par
 	known, ok := r.shelf.Get(r.key).(outline)
 	whole := len(r.columns) == width
 	if ok && !slices.Contains(r.missing, true) && (known.whole || !whole) {
+		*bad = known.bad
 		r.replay(known)
 		return nil
 	}
 	r.found.whole = known.whole || whole
 	defer r.giveUp()
-	err := parse(r.missing, r.note, r.add)
+	err := parse(r.missing, r.note, bad, r.add)
+	bad.Whole = err == nil
+	r.found.bad = *bad
 	if now, _ := file.Identity(); err == nil && now == r.key.file {
 		r.shelve()
 	}
@@ -194,7 +201,7 @@ func (r *rereading) pass(number int) {
 
 // origin parses the partition again, since only a failure asks where a row is.
 func (r *rereading) origin(number, row int) (place string) {
-	_ = r.parse(make([]bool, len(r.missing)), func(string) {}, func(b *batch.Batch) { // the failure stands without its place
+	_ = r.parse(make([]bool, len(r.missing)), func(string) {}, new(plan.Tally), func(b *batch.Batch) { // the failure stands without its place
 		if number--; number == -1 {
 			place = b.Origin(row)
 		}

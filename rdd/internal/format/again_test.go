@@ -12,6 +12,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/format"
 	"github.com/gospark-shell/gospark/rdd/internal/format/csv"
 	"github.com/gospark-shell/gospark/rdd/internal/formattest"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/store"
 )
 
@@ -29,7 +30,7 @@ func TestOnlyWhatIsNotOnTheShelfIsParsed(t *testing.T) {
 	ask := func(adds bool, want string, need ...bool) {
 		t.Helper()
 		parsed := "nothing"
-		err := format.ReadAgain(format.WithShelf(context.Background(), budget.VisitShelf(), adds), table, 0, need, func(need []bool, _ func(string), emit batch.Sink) error {
+		err := format.ReadAgain(format.WithShelf(context.Background(), budget.VisitShelf(), adds), table, 0, need, new(plan.Tally), func(need []bool, _ func(string), _ *plan.Tally, emit batch.Sink) error {
 			parsed = fmt.Sprint(need)
 			emit(batch.New(batch.Of([]int{1}), batch.Of([]int{2})).Only(need))
 			return nil

@@ -47,7 +47,7 @@ func (b *Blocks) Hurry() {
 }
 
 // More drops the first used bytes of the text, and adds at least one line to
-// the rest or sets EOF.
+// the rest or sets EOF. After ErrTooLong it has added nothing, and can go on.
 func (b *Blocks) More(used int) error {
 	b.Offset += int64(used)
 	kept := b.Text[used:]
@@ -60,6 +60,7 @@ func (b *Blocks) More(used int) error {
 	most := b.limit + 1 + b.TrimSize // one more, for a CR that waits for its LF
 	for end == len(kept) && !b.EOF {
 		if len(buf) > most {
+			b.Text, b.tail, b.buffer = unsafe.String(unsafe.SliceData(buf), end), buf[end:], buf
 			return ErrTooLong
 		}
 		if len(buf) == cap(buf) {
@@ -105,6 +106,9 @@ func FirstInvalid(text string) int {
 
 // EncodingHint says what to do about text that is not UTF-8.
 const EncodingHint = `name the file's encoding, as in rdd.Encoding("windows-1252") or rdd.Encoding("gbk")`
+
+// BadEncoding is NotUTF8 for the note on bad lines.
+const BadEncoding = "is not UTF-8: rdd.Encoding may be able to read it"
 
 // NotUTF8 refuses the byte at an offset.
 func NotUTF8(f File, offset int64) error {

@@ -65,7 +65,7 @@ type Read struct{ Reader Reader }
 
 // Run implements plan.Routine.
 func (k Read) Run(step plan.Step, out batch.Sink) {
-	core.Must(k.Reader.Read(step.Context(), step.Partition(), Scan{Need: step.Need(), Raw: step.Raw}, out))
+	core.Must(k.Reader.Read(step.Context(), step.Partition(), Scan{Need: step.Need(), Raw: step.Raw, Tally: step.Tally}, out))
 }
 
 // Bytes estimates how much memory all the rows would take.
@@ -84,6 +84,7 @@ type Options struct {
 	FirstLine  int // of the table; 0 to find it
 	AsText     bool
 	Verbatim   bool
+	SkipBad    bool
 	ByName     bool
 	Nulls      []string
 	DateLayout string

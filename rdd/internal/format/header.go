@@ -38,7 +38,7 @@ func FindHeader(rows []HeadRow) (header int, sure bool) {
 	if n := lastSection(rows); n > 0 {
 		return n, true
 	}
-	width := usualWidth(rows)
+	width := UsualWidth(rows)
 	first := slices.IndexFunc(rows, func(r HeadRow) bool { return len(r.Cells) >= width })
 	switch below := rows[first+1:]; {
 	case first > fewTitles && !rows[first].namesTyped(below) && !rows[first].namesYears(below):
@@ -193,9 +193,9 @@ func (r HeadRow) isComment() bool {
 
 func isNullWord(cell string) bool { return NullWord(cell) != 0 }
 
-// usualWidth returns the commonest number of cells, the larger on a tie. Rows
+// UsualWidth returns the commonest number of cells, the larger on a tie. Rows
 // of one cell at the top are titles, and have no say if anything is wider.
-func usualWidth(rows []HeadRow) (width int) {
+func UsualWidth(rows []HeadRow) (width int) {
 	titles := slices.IndexFunc(rows, func(r HeadRow) bool { return len(r.Cells) > 1 })
 	if titles > 0 && titles < len(rows)-1 && len(rows[titles+1].Cells) > 1 {
 		rows = rows[titles:]

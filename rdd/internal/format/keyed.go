@@ -103,7 +103,7 @@ func (t *keyedTable) Read(ctx context.Context, partition int, scan Scan, emit ba
 	if err != nil {
 		return err
 	}
-	own := Scan{Need: inward(t, scan.Need), Parts: inward(t, scan.Parts), Skipped: scan.Skipped}
+	own := Scan{Need: inward(t, scan.Need), Parts: inward(t, scan.Parts), Skipped: scan.Skipped, Tally: scan.Tally}
 	if scan.Raw != nil {
 		own.Raw = func(c int) bool { return scan.Raw(slices.Index(t.From, c)) }
 	}

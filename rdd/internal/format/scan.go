@@ -1,6 +1,9 @@
 package format
 
-import "github.com/gospark-shell/gospark/rdd/internal/batch"
+import (
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
+)
 
 // Scan is what a job wants of one partition. A reader must give the needed columns. The
 // rest is leave to do less, which a reader takes only where that hides no failure that its
@@ -18,6 +21,16 @@ type Scan struct {
 	// Skipped, if not nil, is told of what was left unread because a sieve excluded it.
 	// Rows is 0 where only reading would tell.
 	Skipped func(unit Unit, rows int64)
+	// Tally, if not nil, is plan.Step.Tally.
+	Tally func() *plan.Tally
+}
+
+// Bad returns the place to count bad lines in. The user hears of them only if they are wanted.
+func (s Scan) Bad(wanted bool) *plan.Tally {
+	if !wanted || s.Tally == nil {
+		return new(plan.Tally)
+	}
+	return s.Tally()
 }
 
 // Skip tells Skipped, if there is one.

@@ -17,6 +17,14 @@ type Tally struct {
 	Whole  bool // the step has seen all of the partition
 }
 
+// Add counts rows, and keeps what tells of them if they are the first.
+func (t *Tally) Add(rows, offset int64, text string) {
+	if t.Count == 0 {
+		t.Offset, t.Text = offset, text
+	}
+	t.Count += rows
+}
+
 // Tallier is a routine that keeps a Tally.
 type Tallier interface {
 	// TallyNote words a note. Count gives the total with a noun, and first is the tally of the given partition.

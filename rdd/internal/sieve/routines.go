@@ -77,7 +77,7 @@ type Scan struct {
 // Run implements plan.Routine.
 func (k Scan) Run(step plan.Step, out batch.Sink) {
 	sieves, skipped := k.start(step), step.Skipped()
-	scan := format.Scan{Need: step.Need(), Parts: k.Parts, Skipped: func(unit format.Unit, rows int64) {
+	scan := format.Scan{Need: step.Need(), Parts: k.Parts, Tally: step.Tally, Skipped: func(unit format.Unit, rows int64) {
 		switch unit {
 		case format.Folder:
 			skipped.Folders++

@@ -67,6 +67,41 @@ func TestCSVShapes(t *testing.T) {
 	})
 }
 
+func TestSkipBad(t *testing.T) {
+	skip := format.Options{SkipBad: true}
+	const want = "a int, b string: (1,x) (2,y\nz) (3,w)"
+	with := func(bad string) string { return "a,b\n1,x\n" + bad + "2,\"y\nz\"\n3,w\n" }
+	formattest.Check(t, "a.csv", open, []formattest.Case{
+		{Name: "clean", Text: with(""), Options: skip, Want: want},
+		{Name: "not asked", Text: with("4,5,6\n"), Want: "error: a.csv:3 has 3 cells…rdd.SkipBad"},
+		{Name: "wide", Text: with("4,5,6\r\nx,,7\n"), Options: skip, Want: want, Note: "skipped 2 bad lines; the first is a.csv:3, which has 3 cells."},
+		{Name: "wide over lines", Text: with("4,\"5\r\n6,7\n\",8\n"), Options: skip, Want: want, Note: "3 bad lines…a.csv:3"},
+		{Name: "cut in a quote", Text: with("4,\"cut\n"), Options: skip, Want: want, Note: "1 bad line…a.csv:3…quote"},
+		{Name: "last quote open", Text: "a,b\n1,\"x\n2,y\n", Options: skip, Want: "a int, b string: (2,y)", Note: "a.csv:2, which leaves a quote open"},
+		{Name: "words", Text: with("restarting now\n"), Options: skip, Want: want, Note: "which has 1 cell"},
+		{Name: "not UTF-8", Text: with("4,caf\xc3\n"), Options: skip, Want: want, Note: "a.csv:3…rdd.Encoding"},
+		{Name: "short", Text: "a,b,c\n1,2,3\n4,5\n", Options: skip, Want: "a int, b int, c int: (1,2,3) (4,5,null)", Note: "padded 1 short row"},
+		{Name: "escapes", Text: "a,b\n1,\"x\\\"y\"\n2,3,4\n5,z\n", Options: skip, Want: `a int, b string: (1,x"y) (5,z)`, Note: "1 bad line…a.csv:3…backslash"},
+		{Name: "semicolons", Text: "a;b\n\"1\";\"x\"\n2;3;4\n\"5\";\"y\"\n", Options: skip, Want: "a int, b string: (1,x) (5,y)", Note: "1 bad line"},
+		{Name: "no header", Text: "\"0\n1,2\n3,4,5\n6,7\n", Options: format.Options{SkipBad: true, NoHeader: true}, Want: "key int, value int: (1,2) (6,7)", Note: "2 bad lines…a.csv:1"},
+		{Name: "bad header", Text: "a,\"b\"c\n1,2\n3,4\n", Options: skip, Want: "error: a.csv:1 may be the header…rdd.FirstLine"},
+	})
+}
+
+func TestSpacesAsTheDelimiter(t *testing.T) {
+	spaces := format.Options{Delimiter: ' '}
+	rows := strings.Repeat("1 x 2\n", 40)
+	formattest.Check(t, "a.txt", open, []formattest.Case{
+		{Name: "aligned", Text: "  n  s     x \r\n  1  a   2.5\r\n   \r\n100 \"b c\" 3  \r\n", Options: spaces, Want: "n int, s string, x float64: (1,a,2.5) (100,b c,3)"},
+		{Name: "runs below a tight header", Text: "a b c\n" + rows + " 3   y 4 \n" + rows, Options: spaces,
+			Want: "a int, b string, c int:" + strings.Repeat(" (1,x,2)", 40) + " (3,y,4)" + strings.Repeat(" (1,x,2)", 40)},
+		{Name: "missing", Text: "a b\n\"\" x\n1 \"\"\n\"\" \"\"\n", Options: spaces, Want: "a int, b string: (null,x) (1,null) (null,null)"},
+		{Name: "left empty by a writer", Text: "a b c\n1  3\n 5 6\n7 8 \n", Options: spaces, Want: "a int, b int, c int: (1,null,3) (null,5,6) (7,8,null)"},
+		{Name: "R", Text: "\"a\" \"b\"\n\"x\" 1 2\n", Options: spaces, Want: "row_name string, a int, b int: (x,1,2)", Note: "as R writes"},
+		{Name: "wide", Text: "a  b\n1  2\n3  4\n5  6  7\n", Options: spaces, Want: "error: a.txt:4 has 3 cells"},
+	})
+}
+
 func TestCSVTypes(t *testing.T) {
 	formattest.Check(t, "a.csv", open, []formattest.Case{
 		{Name: "codes", Text: "zip,tel,id\n04101,+4722334455,12345678901234567890\n", Want: "zip string, tel string, id string: (04101,+4722334455,12345678901234567890)"},
@@ -164,9 +199,9 @@ func TestFoldersAreNumbersOnlyAsWritersSpellThem(t *testing.T) {
 }
 
 // rawRows reads a file in splits of the given size, with no header and no types.
-func rawRows(path string, splitSize int64, quoting Quoting) (rows [][]string, err error) {
+func rawRows(path string, splitSize int64, syntax Syntax) (rows [][]string, err error) {
 	f, err := filesys.Place{System: filesys.Local{}, Path: path}.File(context.Background())
-	d := Dialect{Syntax: Syntax{Quoting: quoting, Delimiter: ','}, Width: 1 << 20}
+	d := Dialect{Syntax: syntax, Width: 1 << 20}
 	for start := int64(0); start < f.Size && err == nil; start += splitSize {
 		split := format.Split{Start: start, End: start + splitSize}
 		if split.End >= f.Size {
@@ -176,6 +211,9 @@ func rawRows(path string, splitSize int64, quoting Quoting) (rows [][]string, er
 			var row []string
 			for _, c := range r.cells {
 				row = append(row, r.raw(c))
+			}
+			if r.bad != "" {
+				row = []string{"bad", r.row()}
 			}
 			if len(row) > 1 || r.cells[0].quoted || row[0] != "" {
 				rows = append(rows, row)
@@ -199,12 +237,12 @@ func FuzzCSVSplits(f *testing.F) {
 	}
 	path := filepath.Join(f.TempDir(), "a.csv")
 	f.Fuzz(func(t *testing.T, text string, split, block uint8) {
-		quoting := []Quoting{{}, {}, {Escape: '\\'}, {NoQuotes: true}}[split/64]
+		syntax := Syntax{Quoting: []Quoting{{}, {}, {Escape: '\\'}, {NoQuotes: true}}[split/64], Delimiter: ',', SkipBad: block >= 128}
 		formattest.Set(t, &maxRecord, 40)
 		formattest.Write(t, path, text)
-		want, wantErr := rawRows(path, int64(len(text))+1, quoting)
+		want, wantErr := rawRows(path, int64(len(text))+1, syntax)
 		formattest.Set(t, &format.BlockSize, int(block%16)+1)
-		got, err := rawRows(path, int64(split%16)+1, quoting)
+		got, err := rawRows(path, int64(split%16)+1, syntax)
 		if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q\n got %q, %v\nwant %q, %v", text, got, err, want, wantErr)
 		}
@@ -227,7 +265,7 @@ func TestCSVReadsWhatTheStandardLibraryWrites(t *testing.T) {
 		if err := csv.NewWriter(&text).WriteAll(want); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := rawRows(formattest.Write(t, "a.csv", text.String()), int64(1+random.Intn(40)), Quoting{}); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := rawRows(formattest.Write(t, "a.csv", text.String()), int64(1+random.Intn(40)), Syntax{Delimiter: ','}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q\n got %q, %v", text.String(), got, err)
 		}
 	}

@@ -24,6 +24,7 @@ type Syntax struct {
 	Quoting
 	Delimiter byte
 	Fenced    bool // it is wrapped in ``` lines, as when copied from Markdown
+	SkipBad   bool
 }
 
 // Dialect is the shape of one CSV file.
@@ -34,6 +35,11 @@ type Dialect struct {
 	Width    int   // how many cells a row may fill
 	CRLF     bool  // its first row ends in a CR
 	RowNames bool  // the header leaves out the first column
+	// SkipsLone is set if a line of one cell is bad, and no short row.
+	SkipsLone bool
+	// Aligned is set if the first row has a run of the spaces that are the delimiter. Otherwise a row
+	// that has the right width when each space counts is read so, since writers leave a missing value empty.
+	Aligned bool
 	// Header is nil if no row is to be skipped for repeating it.
 	Header format.Header
 	Totals format.Totals
@@ -49,6 +55,8 @@ type head struct {
 	unsure bool             // that row may be data
 	broken bool             // the rows stop at a fault in the quoting
 	crlf   bool
+	runs   []int64 // where the rows start that have a run of spaces for a delimiter
+	bad    []int64 // where the rows start that SkipBad has left out
 }
 
 // sniff finds a file's delimiter and its header.
@@ -60,7 +68,7 @@ func sniff(f format.File, o format.Options, quoting Quoting) (head, error) {
 	if err := f.CheckIsTable(top); err != nil {
 		return head{}, err
 	}
-	syntax := Syntax{Quoting: quoting, Delimiter: o.Delimiter}
+	syntax := Syntax{Quoting: quoting, Delimiter: o.Delimiter, SkipBad: o.SkipBad}
 	rest := syntax.readPreface(strings.TrimPrefix(top, format.BOM))
 	offset := int64(len(top) - len(rest))
 	tight := strings.Join(strings.Fields(rest[:min(len(rest), 8)]), "")
@@ -194,6 +202,13 @@ func readHead(f format.File, offset int64, syntax Syntax, rows int) (head, error
 		if !more {
 			break
 		}
+		if r.bad != "" {
+			h.bad = append(h.bad, r.start)
+			continue
+		}
+		if syntax.Delimiter == ' ' && r.squeeze() {
+			h.runs = append(h.runs, r.start)
+		}
 		if r.blank() {
 			afterBlank = afterBlank || !halfOfCRLF && len(h.rows) > 0
 			continue
@@ -246,5 +261,5 @@ func (h head) score() float64 {
 	if h.broken {
 		sum /= 2
 	}
-	return sum / float64(len(h.rows))
+	return sum / float64(len(h.rows)+len(h.bad))
 }

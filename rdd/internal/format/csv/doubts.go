@@ -156,6 +156,9 @@ func (o *opener) noteRows() {
 	if o.Dialects[0].RowNames {
 		o.notef("%s: the header has one cell fewer than the rows, as R writes it, so the first column is called %s.", name, o.names[0])
 	}
+	if o.CountsBad = o.in.SkipBad && !o.complete; o.complete && s.bad.Count > 0 {
+		o.notes = append(o.notes, s.bad.Note())
+	}
 	if s.short > 0 {
 		o.notef("padded %s%s with missing values; the first starts with %s.", atLeast, core.Count(s.short, "short row"), s.firstShort)
 	}

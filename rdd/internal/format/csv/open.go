@@ -1,6 +1,7 @@
 // Package csv reads and writes delimited text. Opening a file settles, in this
 // order, its quoting (quoting.go), its delimiter and header (dialect.go), and its
-// columns' types (survey.go, types.go), without any rows of totals (totals.go). What had to be assumed goes into notes (doubts.go).
+// columns' types (survey.go, types.go), without any rows of totals (totals.go).
+// What had to be assumed goes into notes (doubts.go), and so do the lines that are no row (bad.go).
 package csv
 
 import (
@@ -59,6 +60,9 @@ func (o *opener) notef(text string, args ...any) {
 func (o *opener) addFiles(files []format.File) error {
 	heads, err := format.ScanAll(files, o.in.AtOnce(), func(f format.File) (shape, error) {
 		h, err := sniff(f, o.in.Options, o.quoting)
+		if err == nil && len(h.bad) > 0 && (len(h.rows) == 0 || h.bad[0] < h.rows[h.header].Start && !o.in.NoHeader) {
+			err = &malformed{file: f, offset: h.bad[0], fault: " may be the header, so rdd.SkipBad cannot pass over it: read the file without that option to see its fault, or pass rdd.FirstLine if the table starts lower down"}
+		}
 		if err != nil || len(h.rows) == 0 {
 			return shape{}, err
 		}
@@ -104,6 +108,7 @@ func (h head) shape(o format.Options) shape {
 	}
 	first := h.rows[h.header]
 	s := shape{Dialect: Dialect{Syntax: h.Syntax, Start: first.End, CRLF: h.crlf}, found: true, header: first.Cells, start: first.Start, titles: h.header}
+	s.Aligned = slices.Contains(h.runs, first.Start)
 	if s.titles > 0 {
 		s.title = h.rows[0].Cells[0]
 	}
@@ -126,11 +131,18 @@ func (h head) shape(o format.Options) shape {
 		for _, row := range h.rows[h.header:] {
 			width = max(width, len(row.Cells))
 		}
-		s.Start, s.header = first.Start, make(batch.Schema, width).Distinct().Names()
+		s.Start = first.Start
+		if o.SkipBad {
+			width = format.UsualWidth(h.rows[h.header:])
+		}
+		if len(h.bad) > 0 && s.titles == 0 {
+			s.Start = min(s.Start, h.bad[0])
+		}
+		s.header = make(batch.Schema, width).Distinct().Names()
 	case h.hasRowNames():
 		s.RowNames, s.header = true, slices.Concat([]string{"row_name"}, s.header)
 	}
-	s.Width = len(s.header)
+	s.Width, s.SkipsLone = len(s.header), o.SkipBad && format.HeadRow{Cells: s.header}.Filled() > 1
 	return s
 }
 

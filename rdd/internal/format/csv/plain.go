@@ -52,7 +52,7 @@ func (p *plainRows) cell(r *records, row plainRow, i int) cell {
 // It reports whether there were any. It leaves to r a row of the wrong width, or that may not be data.
 func (p *plainRows) take(r *records, d *Dialect, end int64) bool {
 	const fewBytes, longPause = 256, 32
-	if p.pause > 0 || r.Anywhere || r.Delimiter >= utf8.RuneSelf {
+	if p.pause > 0 || r.Anywhere || r.invalid || d.Aligned || r.Delimiter >= utf8.RuneSelf {
 		p.pause--
 		return false
 	}
@@ -103,8 +103,11 @@ func (p *plainRows) findRows(text string, r *records, d *Dialect, last int) (use
 
 // fitsWidth reports whether a row, which ends text, may lack cells or has nothing in its extra ones.
 func (p *plainRows) fitsWidth(text string, row plainRow, d *Dialect) bool {
-	if int(row.cells) < d.Width {
-		return !d.RowNames && !p.exact
+	switch {
+	case d.Delimiter == ' ':
+		return false
+	case int(row.cells) < d.Width:
+		return !d.RowNames && !p.exact && (row.cells > 1 || !d.SkipsLone)
 	}
 	return isBlank(text[p.stops[int(row.first)+d.Width]+1:], d.Delimiter)
 }

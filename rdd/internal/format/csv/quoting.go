@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/format"
@@ -13,7 +12,7 @@ var errUnfit = &malformed{}
 
 // chooseQuoting surveys the files under the first Quoting that fits them. One fits
 // if every row has the header's width. If none does, the first is taken, whose
-// error or note says what is wrong.
+// error or note says what is wrong. With SkipBad, another is taken only if fewer lines are then bad.
 func chooseQuoting(in *format.Input, files []format.File) (*opener, error) {
 	choices, err := quotings(in.Options, files)
 	if err != nil {
@@ -23,7 +22,7 @@ func chooseQuoting(in *format.Input, files []format.File) (*opener, error) {
 	switch {
 	case unlessMalformed(firstErr) != nil:
 		return nil, firstErr
-	case firstErr == nil && first.found.short == 0:
+	case firstErr == nil && first.found.short == 0 && !first.found.mayBeQuoting:
 		return first, first.doubtQuotes(files)
 	}
 	for _, quoting := range choices[1:] {
@@ -31,7 +30,7 @@ func chooseQuoting(in *format.Input, files []format.File) (*opener, error) {
 		if unlessMalformed(err) != nil {
 			return nil, err
 		}
-		if err == nil {
+		if err == nil && (firstErr != nil || other.found.bad.Count < first.found.bad.Count+int64(first.found.short)) {
 			other.noteQuoting(choices[0])
 			return other, nil
 		}
@@ -90,20 +89,4 @@ func (o *opener) doubtQuotes(files []format.File) error {
 	o.notef("%s: quotes join several lines into one row%s. If the quotes are text, pass rdd.NoQuotes.",
 		o.found.joined.File.Place(o.found.joined.Offset), counts)
 	return nil
-}
-
-// malformed is a fault in a row's shape, which another Quoting might not see.
-type malformed struct {
-	file   format.File
-	offset int64
-	fault  string // follows the place
-}
-
-func (m *malformed) Error() string { return m.file.Place(m.offset) + m.fault }
-
-func unlessMalformed(err error) error {
-	if _, ok := errors.AsType[*malformed](err); ok {
-		return nil
-	}
-	return err
 }

@@ -3,14 +3,12 @@ package csv
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
-	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 )
 
 // Reader reads delimited text.
@@ -23,13 +21,18 @@ type Reader struct {
 	Cells
 	// NotedRepeats is set if opening has said that the header is repeated.
 	NotedRepeats bool
+	// CountsBad is set if there may be bad lines that opening has not seen.
+	CountsBad bool
 }
 
 // Partitions returns the number of splits.
 func (c *Reader) Partitions() int { return len(c.Splits) }
 
 // FileOf implements format.Table.
-func (c *Reader) FileOf(partition int) filesys.File { return c.Files[c.Splits[partition].File].File }
+func (c *Reader) FileOf(partition int) filesys.File { return c.TextOf(partition).File }
+
+// TextOf implements format.Skipper.
+func (c *Reader) TextOf(partition int) format.File { return c.Files[c.Splits[partition].File] }
 
 // Bytes implements format.Reader.
 func (c *Reader) Bytes() int64 { return format.TextSize(c.Files) }
@@ -41,14 +44,18 @@ func (c *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit
 	if err := cmp.Or(file.Unchanged(), c.Check(scan.Need)); err != nil {
 		return err
 	}
-	return format.ReadAgain(ctx, c, partition, scan.Need, func(need []bool, note func(string), emit batch.Sink) error {
-		return c.parse(ctx, file, split, need, note, emit)
+	return format.ReadAgain(ctx, c, partition, scan.Need, scan.Bad(c.CountsBad), func(need []bool, note func(string), bad *plan.Tally, emit batch.Sink) error {
+		return c.parse(ctx, file, split, need, note, bad, emit)
 	}, emit)
 }
 
-func (c *Reader) parse(ctx context.Context, file format.File, split format.Split, need []bool, note func(string), emit batch.Sink) error {
+func (c *Reader) parse(ctx context.Context, file format.File, split format.Split, need []bool, note func(string), bad *plan.Tally, emit batch.Sink) error {
 	dialect, out := c.Dialects[split.File], format.NewBuilder(c.Columns, need, file.Place, emit)
 	err := dialect.eachRow(file, split, int64(maxRecord), func(r *records) error {
+		if r.bad != "" {
+			r.countIn(bad)
+			return nil
+		}
 		if r.repeats && !c.NotedRepeats {
 			note(c.Paths + ": rows that repeat the header are skipped.")
 		}
@@ -86,7 +93,7 @@ func (r *records) allMissing() bool {
 		!slices.ContainsFunc(r.cells[1:], func(c cell) bool { return c.quoted || c.from != c.to })
 }
 
-// eachRow visits the rows of a split, blank ones too. Unless visitPlain is nil, it
+// eachRow visits the rows of a split, blank and bad ones too. Unless visitPlain is nil, it
 // is given many of the rows in visit's place, and neither may keep their text. Exact is as in plainRows.
 func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, visit func(*records) error, visitPlain func(*records, *plainRows) error, exact bool) error {
 	start := d.Start
@@ -116,27 +123,17 @@ func (d Dialect) eachRow(file format.File, split format.Split, horizon int64, vi
 		if more, err := r.next(); !more {
 			return err
 		}
-		if len(r.cells) > d.Width && !r.emptyFrom(d.Width) {
-			return tooWide(r, d)
+		if d.Delimiter == ' ' && (d.Aligned || len(r.cells) != d.Width) {
+			r.squeeze()
 		}
 		r.repeats = mayStartHeader(d.Header, r.raw(r.cells[0])) &&
 			d.Header.IsRepeatedBy(len(r.cells), func(i int) string { return r.value(r.cells[i]) })
-		if d.RowNames && len(r.cells) < d.Width && !r.blank() && !r.repeats {
-			return r.wrongWidth(", but the rows above it have one more than the header, as if the first were the row's name")
+		if err := d.checkWidth(r); err != nil {
+			return err
 		}
 		if err := visit(r); err != nil {
 			return err
 		}
 	}
 	return confirmEnd(r, d, split.End, horizon)
-}
-
-func tooWide(r *records, d Dialect) error {
-	delimiter := strings.ReplaceAll(string(d.Delimiter), "\t", `\t`)
-	return r.wrongWidth(fmt.Sprintf(`, but the table has %s: put quotes around a cell that holds "%s", or pass rdd.Delimiter if that is not the delimiter, or rdd.FirstLine if the table starts lower down`,
-		core.Count(d.Width, "column"), delimiter))
-}
-
-func (r *records) wrongWidth(why string) error {
-	return &malformed{r.file, r.start, " has " + core.Count(len(r.cells), "cell") + why}
 }

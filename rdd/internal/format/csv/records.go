@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -33,8 +34,10 @@ type records struct {
 	at      int       // in text: where the next row starts
 	start   int64     // in the file: where the current row starts
 	cells   []cell
-	strict  bool // refuse text that is not UTF-8
-	repeats bool // the current row is the header again
+	strict  bool   // refuse text that is not UTF-8
+	invalid bool   // with SkipBad: the text has some
+	bad     string // with SkipBad: what is wrong with the current row, if anything
+	repeats bool   // the current row is the header again
 }
 
 // cell is a range of the current text.
@@ -69,8 +72,8 @@ func (r *records) endsInCR() bool { return r.at > 0 && r.Text[r.at-1] == '\r' }
 // position returns the offset in the file of the next row.
 func (r *records) position() int64 { return r.Offset + int64(r.at) }
 
-// next moves to the next row, and reports false at the end of the file.
-func (r *records) next() (bool, error) {
+// nextRow is next without SkipBad. After a fault, r.at is still the row's start.
+func (r *records) nextRow() (bool, error) {
 	r.start = r.position()
 	for {
 		if r.at < len(r.Text) {
@@ -82,7 +85,7 @@ func (r *records) next() (bool, error) {
 			if r.at == len(r.Text) {
 				return false, nil
 			}
-			return false, r.fault(r.at, "a quoted cell is never closed; if the quotes are text, pass rdd.NoQuotes")
+			return false, r.fault(r.at, "a quoted cell is never closed; if the quotes are text, pass rdd.NoQuotes", neverClosed)
 		}
 		if err := r.refill(); err != nil {
 			return false, err
@@ -94,24 +97,27 @@ func (r *records) refill() error {
 	used := r.at
 	r.at = 0
 	if err := r.More(used); errors.Is(err, format.ErrTooLong) {
-		return r.tooLong()
+		return r.tooLong(neverClosed)
 	} else if err != nil {
 		return err
 	}
 	if r.strict {
-		if i := format.FirstInvalid(r.Text); i >= 0 {
-			return format.NotUTF8(r.file, r.Offset+int64(i))
+		i := format.FirstInvalid(r.Text)
+		if r.invalid = i >= 0; r.invalid && !r.SkipBad {
+			return fmt.Errorf("%w%s", format.NotUTF8(r.file, r.Offset+int64(i)), format.SkipBadHint)
 		}
 	}
 	return nil
 }
 
-func (r *records) fault(at int, fault string) error {
-	return &malformed{r.file, r.Offset + int64(at), ": " + fault}
+const neverClosed = "leaves a quote open"
+
+func (r *records) fault(at int, fault, brief string) error {
+	return &malformed{r.file, r.Offset + int64(at), ": " + fault, brief}
 }
 
-func (r *records) tooLong() error {
-	return r.fault(r.at, fmt.Sprintf("the row is longer than %d MiB, the limit; is a quote left open?", maxRecord>>20))
+func (r *records) tooLong(brief string) error {
+	return r.fault(r.at, fmt.Sprintf("the row is longer than %d MiB, the limit; is a quote left open?", maxRecord>>20), brief)
 }
 
 // scan cuts the row at r.at. It reports false if the text ends inside a cell.
@@ -130,7 +136,7 @@ func (r *records) scan() (whole bool, err error) {
 			}
 			for i = int(c.to) + 1; i < len(text) && !r.stops[text[i]]; i++ {
 				if text[i] != ' ' {
-					return false, r.fault(i, `text follows a closing quote; inside quotes, a quote must be doubled (""), unless you pass rdd.Escape('\\') or rdd.NoQuotes`)
+					return false, r.fault(i, `text follows a closing quote; inside quotes, a quote must be doubled (""), unless you pass rdd.Escape('\\') or rdd.NoQuotes`, "has a quote out of place")
 				}
 			}
 			cells = append(cells, c)
@@ -150,7 +156,7 @@ func (r *records) scan() (whole bool, err error) {
 		i++
 	}
 	if i-r.at > maxRecord {
-		return false, r.tooLong()
+		return false, r.tooLong(neverClosed)
 	}
 	r.cells, r.at = cells, min(i+1, len(text))
 	return true, nil
@@ -188,6 +194,16 @@ func (r *records) quotedCell(open int) (c cell, closed bool) {
 		}
 		c.escaped = true
 	}
+}
+
+// squeeze takes a run of spaces for one delimiter, and none for one at either end of the row.
+// It reports whether that changes anything.
+func (r *records) squeeze() bool {
+	all := len(r.cells)
+	if r.cells = slices.DeleteFunc(r.cells, func(c cell) bool { return !c.quoted && c.from == c.to }); len(r.cells) == 0 {
+		r.cells = append(r.cells, cell{})
+	}
+	return len(r.cells) < all
 }
 
 // raw returns a cell's text, spaces included.

@@ -120,13 +120,13 @@ func FuzzOpen(f *testing.F) {
 		for range random.Intn(40) {
 			text.WriteString(pieces[random.Intn(len(pieces))])
 		}
-		f.Add(text.String(), random.Intn(4) == 0)
+		f.Add(text.String(), random.Intn(4) == 0, random.Intn(2) == 0)
 	}
 	path := f.TempDir() + "/a.csv"
-	f.Fuzz(func(t *testing.T, text string, noHeader bool) {
+	f.Fuzz(func(t *testing.T, text string, noHeader, skipBad bool) {
 		formattest.Write(t, path, text)
 		read := func(partitions int) (rows []string) {
-			r, _, err := formattest.Open(open, path, format.Options{Partitions: partitions, NoHeader: noHeader})
+			r, _, err := formattest.Open(open, path, format.Options{Partitions: partitions, NoHeader: noHeader, SkipBad: skipBad})
 			if err == nil {
 				rows, err = formattest.ReadAll(r)
 			}

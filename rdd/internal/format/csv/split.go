@@ -46,7 +46,8 @@ func rowAfter(f format.File, syntax Syntax, first, offset, horizon int64) (int64
 // settle reads on from a line's start both ways at once, as the start of a row
 // and as the inside of a quoted cell, until one reading breaks the rules or
 // they meet. It returns the start of a row, no later than the first row after
-// offset, or -1 if it cannot be sure of one.
+// offset, or -1 if it cannot be sure of one. With SkipBad, only a fault in the rest of that
+// quoted cell's row rules a reading out, since a row with a fault ends with its first line.
 func settle(f format.File, syntax Syntax, line, offset, horizon int64) (int64, error) {
 	if syntax.NoQuotes {
 		return line, nil
@@ -67,7 +68,7 @@ func settle(f format.File, syntax Syntax, line, offset, horizon int64) (int64, e
 	inside.Reader = io.MultiReader(strings.NewReader(`"`), inside.Reader)
 	inside.Offset--
 
-	if _, err := inside.next(); err != nil {
+	if _, err := inside.nextRow(); err != nil {
 		return line, unlessMalformed(err)
 	}
 	afterCell := inside.position()
@@ -102,7 +103,7 @@ func confirmEnd(r *records, d Dialect, end, horizon int64) error {
 			return nil // only what trimEnd takes off lies between
 		}
 		if !more {
-			return cmp.Or[error](err, &malformed{r.file, end, ": the quotes near here do not pair up"})
+			return cmp.Or[error](err, &malformed{r.file, end, ": the quotes near here do not pair up", ""})
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/format"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 )
 
 // findings is what a pass over some rows has found.
@@ -16,13 +17,15 @@ type findings struct {
 	gaps, lastGaps          int
 	firstShort, headerAgain format.Example
 	// lastLabels holds, by file, how the last row that was seen starts, footnotes aside.
-	lastLabels map[int]string
-	joined     format.Example // the first row between tabs with a line's end in quotes
+	lastLabels   map[int]string
+	bad          format.BadLines
+	mayBeQuoting bool           // under another Quoting, some bad line might be a row
+	joined       format.Example // the first row between tabs with a line's end in quotes
 }
 
 // survey reads the files' headers, and all or a sample of their rows, under one Quoting.
 func survey(in *format.Input, files []format.File, quoting Quoting, trial bool) (*opener, error) {
-	o := &opener{Reader: &Reader{Paths: in.Paths, Cells: Cells{Nulls: in.Nulls, KeepSpace: in.AsText, KeepMarks: in.Verbatim}}, in: in, quoting: quoting, trial: trial}
+	o := &opener{Reader: &Reader{Paths: in.Paths, Cells: Cells{Nulls: in.Nulls, KeepSpace: in.AsText, KeepMarks: in.Verbatim, Spaced: in.Delimiter == ' '}}, in: in, quoting: quoting, trial: trial}
 	if err := o.addFiles(files); err != nil {
 		return nil, err
 	}
@@ -64,10 +67,16 @@ func (o *opener) surveyPart(part format.Split) (findings, error) {
 	file, dialect := &o.Files[part.File], o.Dialects[part.File]
 	label := format.Example{File: file} // the first cell of the latest row
 	var last []byte                     // the label of the latest row that is no footnote
+	var bad plan.Tally
 	afterCR := dialect.CRLF
 	err := dialect.eachRow(*file, part, horizon, func(r *records) error {
 		halfOfCRLF := afterCR && r.position() == r.start+1 && !r.endsInCR()
 		afterCR = r.endsInCR()
+		if r.bad != "" {
+			r.countIn(&bad)
+			s.mayBeQuoting = s.mayBeQuoting || r.Delimiter == '\t' || r.Escape != 0 || strings.Contains(r.row(), `\`)
+			return nil
+		}
 		if r.blank() {
 			s.addBlank(len(r.cells), halfOfCRLF)
 			return nil
@@ -91,7 +100,7 @@ func (o *opener) surveyPart(part format.Split) (findings, error) {
 		s.addPlain(r, p, &dialect, file)
 		return nil
 	}, true)
-	if last != nil {
+	if s.bad.Add(file, bad); last != nil {
 		s.lastLabels[part.File] = string(last)
 	}
 	return s, err
@@ -178,4 +187,6 @@ func (s *findings) merge(later findings) {
 	maps.Copy(s.lastLabels, later.lastLabels)
 	s.headerAgain.KeepFirst(later.headerAgain)
 	s.joined.KeepFirst(later.joined)
+	s.bad.Merge(later.bad)
+	s.mayBeQuoting = s.mayBeQuoting || later.mayBeQuoting
 }

@@ -42,7 +42,7 @@ func (d Dialect) addUp(ctx context.Context, file format.File) (format.Totals, er
 	adder := format.NewAdder(file, d.Width)
 	var cells []string
 	err := d.eachRow(file, format.Split{End: format.ToEnd}, int64(maxRecord), func(r *records) error {
-		if r.blank() || r.repeats {
+		if r.blank() || r.repeats || r.bad != "" {
 			return nil
 		}
 		cells = cells[:0]

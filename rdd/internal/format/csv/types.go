@@ -56,7 +56,7 @@ func (t *Typing) observe(e *evidence, quoted bool, cell *format.Example) {
 	switch {
 	case e.gaps.Add(cell.Text):
 	case !e.IsText() && (!o.AsText || e.spellings.madeNumber):
-		e.quoted = e.quoted || quoted
+		e.quoted = e.quoted || quoted && (o.Delimiter != ' ' || !strings.Contains(cell.Text, " "))
 		e.AddText(cell, o.DateLayout, e.spellings.madeNumber)
 		if e.Fits(format.AnyNumber) {
 			e.spellings.add(cell)
@@ -113,6 +113,8 @@ type Cells struct {
 	QuotesAll bool
 	KeepSpace bool
 	KeepMarks bool // the ' in front of a formula is data
+	// Spaced is set between spaces, where no cell can be empty. There "" is missing, and empty text is a lone '.
+	Spaced bool
 }
 
 // Store puts text[from:to] in its column, as a cell that is not in quotes, and reports whether it fits.
@@ -135,6 +137,10 @@ func (c *Cells) store(buf *format.Buffer, row int, text string, at cell) bool {
 		if value != "" && format.NullWord(value) == 0 && !format.IsDash(value) {
 			return false
 		}
+	case c.Spaced && text == "":
+	case c.Spaced && text == "'" && !at.quoted && !c.KeepMarks:
+		buf.CopyText(row, "")
+		return true
 	case at.quoted && !c.QuotesAll:
 		buf.CopyText(row, text)
 		return true

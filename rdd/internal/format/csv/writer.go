@@ -1,9 +1,11 @@
 package csv
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +32,7 @@ func (w Writer) Suffix() string {
 func (w Writer) NewEncoder(_ batch.Schema, to io.Writer) format.Encoder { return w.encoder(to) }
 
 func (w Writer) encoder(to io.Writer) *encoder {
-	e := &encoder{Writer: w, to: to}
+	e := &encoder{Writer: w, to: to, inValues: !strings.ContainsRune(",;|\t", rune(w.Delimiter))}
 	// Quoting every likely delimiter keeps a reader from guessing the wrong one.
 	for _, c := range append([]byte("\"\r\n,;|\t\x1a"), w.Delimiter) {
 		e.quote[c] = 1
@@ -56,13 +58,14 @@ func (w Writer) WriteHeader(schema batch.Schema, to io.Writer) (format.Summary, 
 
 type encoder struct {
 	Writer
-	to      io.Writer
-	buffer  []byte
-	cols    []format.Cells // of the present batch
-	quote   [256]uint8     // 1 for the bytes that call for quotes
-	values  json.Values
-	guarded int
-	fault   error
+	to       io.Writer
+	buffer   []byte
+	cols     []format.Cells // of the present batch
+	quote    [256]uint8     // 1 for the bytes that call for quotes
+	inValues bool           // a number or a time may have the delimiter in it
+	values   json.Values
+	guarded  int
+	fault    error
 }
 
 func (e *encoder) Write(b *batch.Batch) (err error) {
@@ -82,7 +85,10 @@ func (e *encoder) appendRow(out []byte, row int) []byte {
 		if c > 0 {
 			out = append(out, e.Delimiter)
 		}
+		from := len(out)
 		switch t, p := e.cols[c].Cell(row); {
+		case t == nil && e.Delimiter == ' ':
+			out = append(out, `""`...)
 		case t == nil:
 		case t == batch.Int:
 			out = format.AppendInt(out, *(*int)(p))
@@ -98,6 +104,9 @@ func (e *encoder) appendRow(out []byte, row int) []byte {
 				e.fault = format.NotWritable(text)
 			}
 		}
+		if e.inValues && bytes.IndexByte(out[from:], e.Delimiter) >= 0 && out[from] != '"' {
+			out = append(slices.Insert(out, from, '"'), '"')
+		}
 	}
 	if len(out)-start == len(e.cols)-1 { // see records.allMissing
 		out = append(append(out[:start], `""`...), strings.Repeat(string(e.Delimiter), len(e.cols)-1)...)
@@ -109,11 +118,14 @@ func (e *encoder) appendText(out []byte, s string) []byte {
 	if s != "" && s[0]|0x20-'a' < 26 && s[len(s)-1] != ' ' && format.NullWord(s) == 0 && !e.hasQuoted(s) {
 		return append(out, s...)
 	}
+	if s == "" && e.Delimiter == ' ' && !e.Verbatim { // see Cells.Spaced
+		return append(out, '\'')
+	}
 	if !e.Verbatim && needsMark(s) {
 		s = "'" + s
 		e.guarded++
 	}
-	quote := s == "" || s[0] == ' ' || s[len(s)-1] == ' ' || format.NullWord(s) != 0 || strings.HasPrefix(s, fence)
+	quote := s == "" || s[0] == ' ' || s[len(s)-1] == ' ' || format.NullWord(s) != 0 || strings.HasPrefix(s, fence) || s == "'" && e.Delimiter == ' '
 	if !quote && !e.hasQuoted(s) {
 		return append(out, s...)
 	}

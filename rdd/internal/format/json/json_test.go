@@ -1,6 +1,8 @@
 package json
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,6 +37,60 @@ func TestJSON(t *testing.T) {
 		{Name: "not UTF-8", Text: "{\"a\":1}\n{\"a\":\"caf\xe9\"}", Want: "error: a.json:2…rdd.Encoding"},
 		{Name: "too deep", Text: `{"a":` + strings.Repeat("[", 20000), Want: "error: depth"},
 		{Name: "empty", Text: "[]", Want: "error: no columns"},
+	})
+}
+
+func TestSkipBad(t *testing.T) {
+	skip := format.Options{SkipBad: true}
+	const want = "a int: 1 2"
+	with := func(bad string) string { return `{"a":1}` + "\n" + bad + "\r\n" + `{"a":2}` }
+	for _, size := range []int{8, 1 << 10} {
+		formattest.Set(t, &format.BlockSize, size)
+		formattest.Check(t, "a.json", open, []formattest.Case{
+			{Name: "not asked", Text: with("oops"), Want: "error: a.json:2 is not valid JSON…rdd.SkipBad"},
+			{Name: "words", Text: "[INFO] starting\n" + with("2024-01-01 late\n\nnothing"), Options: skip, Want: want, Note: "skipped 3 bad lines; the first is a.json:1, which is not valid JSON."},
+			{Name: "cut short", Text: with(`{"b":true,"a":`), Options: skip, Want: want, Note: "1 bad line…a.json:2"},
+			{Name: "cut in a character", Text: with(`{"a":"` + "\xc3"), Options: skip, Want: want, Note: "not UTF-8"},
+			{Name: "more after a row", Text: with(`{"a":"x"} done`), Options: skip, Want: want, Note: "1 bad line"},
+			{Name: "repeated key", Text: with(`{"b":1,"b":2}`), Options: skip, Want: want, Note: "1 bad line"},
+			{Name: "no object", Text: with("404"), Options: skip, Want: want, Note: "is not an object"},
+			{Name: "two on a line", Text: with(`{"a":3} {"a":4}`), Options: skip, Want: "a int: 1 3 4 2"},
+			{Name: "lists", Text: "[1]\rx\r[2]\r", Options: skip, Want: "value []any: [1] [2]", Note: "a.json:2"},
+			{Name: "one row", Text: `{"a":1}` + "\n" + `{"a":2,`, Options: skip, Want: "a int: 1", Note: "1 bad line"},
+			{Name: "array", Text: "[\n" + `{"a":1},` + "\n" + `{"a":2}` + "\n]", Options: skip, Want: want},
+			{Name: "indented", Text: `{"l":[` + "\n" + `{"a":1}` + "\n]}", Options: skip, Want: "l []any: [map[a:1]]"},
+			{Name: "broken array", Text: "[\n" + `{"a":x},` + "\n" + `{"a":2}` + "\n]", Options: skip, Want: "error: a.json:2 is not valid JSON"},
+		})
+	}
+}
+
+// FuzzSkipBad checks that any text gives an error, or the same rows and notes in one partition as in many.
+func FuzzSkipBad(f *testing.F) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{`{"a":1}` + "\n", `{"b":[2]}` + "\r\n", `{"a":3}`, `{"c":`, "\n", "\r", "}", "[", ",", "4", " ", `"`, "\xff"}
+	for range 200 {
+		var text strings.Builder
+		for range random.IntN(20) {
+			text.WriteString(pieces[random.IntN(1+random.IntN(len(pieces)))])
+		}
+		f.Add(text.String())
+	}
+	path := f.TempDir() + "/a.json"
+	f.Fuzz(func(t *testing.T, text string) {
+		formattest.Write(t, path, text)
+		read := func(partitions int) (rows []string) {
+			r, notes, err := formattest.Open(open, path, format.Options{Partitions: partitions, SkipBad: true})
+			if err == nil {
+				rows, err = formattest.ReadAll(r)
+			}
+			if err != nil {
+				return []string{"an error"}
+			}
+			return append(rows, notes...)
+		}
+		if one, many := read(1), read(7); !slices.Equal(one, many) {
+			t.Fatalf("%q gives %q, and %q", text, one, many)
+		}
 	})
 }
 

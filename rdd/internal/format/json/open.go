@@ -4,9 +4,9 @@ package json
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/format"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/rawjson"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
@@ -18,7 +18,7 @@ func Open(in *format.Input) (*Reader, error) {
 		return nil, err
 	}
 	j := &Reader{Files: files, Nulls: in.Nulls}
-	j.Layouts, err = format.ScanAll(files, in.AtOnce(), layoutOf)
+	j.Layouts, err = format.ScanAll(files, in.AtOnce(), func(f format.File) (Layout, error) { return layoutOf(f, in.SkipBad) })
 	if err != nil {
 		return nil, err
 	}
@@ -35,37 +35,11 @@ func Open(in *format.Input) (*Reader, error) {
 	return j, err
 }
 
-// layoutOf tells lines from an array or indented objects by the first lines.
-func layoutOf(f format.File) (Layout, error) {
-	head, err := f.FirstBytes(format.HeadBytes)
-	if err != nil {
-		return Layout{}, err
-	}
-	if err := f.CheckIsTable(head); err != nil {
-		return Layout{}, err
-	}
-	text := strings.TrimPrefix(head, format.BOM)
-	layout, rows := Layout{Start: int64(len(head) - len(text))}, 0
-	var checker rawjson.Checker
-	for at := 0; at < len(text) && rows < format.HeadRows; {
-		line, length := format.CutLine(text[at:], true)
-		at += length
-		if strings.TrimSpace(line) == "" || at > len(text) && len(head) == format.HeadBytes {
-			continue // blank, or cut short by our reading
-		}
-		if end := checker.Row(line, rawjson.SkipSpace(line, 0)); end < 0 || rawjson.SkipSpace(line, end) < len(line) {
-			return layout, nil
-		}
-		rows++
-	}
-	layout.Lines = rows > 1
-	return layout, nil
-}
-
 // evidence is evidence with the kinds of JSON value that were met.
 type evidence struct {
 	format.Evidence
 	seen seenKinds
+	met  bool // a row has the key, and not only a bad line
 }
 
 type seenKinds uint8
@@ -85,6 +59,8 @@ type findings struct {
 	names   []string
 	index   map[string]int
 	columns []evidence
+	met     []int // the columns, in the order in which rows had them
+	bad     plan.Tally
 }
 
 // column returns the index of a key, which it adds if it is new.
@@ -107,9 +83,13 @@ func (s *findings) checkWidth() error {
 func (j *Reader) survey(part format.Split, layout string) (findings, error) {
 	s := findings{index: map[string]int{}}
 	file := &j.Files[part.File]
-	err := j.Layouts[part.File].eachRow(*file, part, s.column, func(r *rows) error {
+	err := j.Layouts[part.File].eachRow(*file, part, s.column, &s.bad, func(r *rows) error {
 		for _, m := range r.Members {
-			j.observe(&s.columns[m.Column], r.value(m), format.Example{File: file, Offset: r.end(m)}, layout)
+			e := &s.columns[m.Column]
+			if !e.met {
+				e.met, s.met = true, append(s.met, m.Column)
+			}
+			j.observe(e, r.value(m), format.Example{File: file, Offset: r.end(m)}, layout)
 		}
 		return s.checkWidth()
 	})
@@ -157,15 +137,20 @@ func (j *Reader) infer(in *format.Input) error {
 		j.Sample = parts
 	}
 	all := findings{index: map[string]int{}}
-	for _, s := range surveys {
-		for i, later := range s.columns {
-			c := all.column(s.names[i])
+	var bad format.BadLines
+	for part, s := range surveys {
+		bad.Add(j.Files[parts[part].File], s.bad)
+		for _, i := range s.met {
+			c, later := all.column(s.names[i]), s.columns[i]
 			all.columns[c].Merge(later.Evidence)
 			all.columns[c].seen |= later.seen
 		}
 		if err := all.checkWidth(); err != nil {
 			return err
 		}
+	}
+	if j.CountsBad = o.SkipBad && !complete; complete && bad.Count > 0 {
+		in.Notes = append(in.Notes, bad.Note())
 	}
 	for i := range all.columns {
 		name := all.names[i]

@@ -8,6 +8,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/filesys"
 	"github.com/gospark-shell/gospark/rdd/internal/format"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/rawjson"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
@@ -22,13 +23,18 @@ type Reader struct {
 	Sample  []format.Split // what the types came from, unless that was every row
 	Nulls   []string
 	Raw     bool // nested values stay text
+	// CountsBad is set if there may be bad lines that opening has not seen.
+	CountsBad bool
 }
 
 // Partitions returns the number of splits.
 func (j *Reader) Partitions() int { return len(j.Splits) }
 
 // FileOf implements format.Table.
-func (j *Reader) FileOf(partition int) filesys.File { return j.Files[j.Splits[partition].File].File }
+func (j *Reader) FileOf(partition int) filesys.File { return j.TextOf(partition).File }
+
+// TextOf implements format.Skipper.
+func (j *Reader) TextOf(partition int) format.File { return j.Files[j.Splits[partition].File] }
 
 // Bytes implements format.Reader.
 func (j *Reader) Bytes() int64 { return format.TextSize(j.Files) }
@@ -52,15 +58,15 @@ func (j *Reader) Read(ctx context.Context, partition int, scan format.Scan, emit
 	}
 	takesAll, emit := !slices.Contains(scan.Need, false), j.decoding(scan, emit)
 	if j.Raw { // no other job has this Reader
-		return j.parse(file, split, scan.Need, takesAll, emit)
+		return j.parse(file, split, scan.Need, takesAll, scan.Bad(false), emit)
 	}
-	return format.ReadAgain(ctx, j, partition, scan.Need, func(need []bool, _ func(string), emit batch.Sink) error {
-		return j.parse(file, split, need, takesAll, emit)
+	return format.ReadAgain(ctx, j, partition, scan.Need, scan.Bad(j.CountsBad), func(need []bool, _ func(string), bad *plan.Tally, emit batch.Sink) error {
+		return j.parse(file, split, need, takesAll, bad, emit)
 	}, emit)
 }
 
 // parse gives nested values as their text. For a job that takes all the columns, it refuses a new key.
-func (j *Reader) parse(file format.File, split format.Split, need []bool, takesAll bool, emit batch.Sink) error {
+func (j *Reader) parse(file format.File, split format.Split, need []bool, takesAll bool, bad *plan.Tally, emit batch.Sink) error {
 	columns := slices.Clone(j.Columns)
 	for c := range columns {
 		if isNested(columns[c].Kind) {
@@ -83,7 +89,7 @@ func (j *Reader) parse(file format.File, split format.Split, need []bool, takesA
 		}
 		return -1
 	}
-	err := j.Layouts[split.File].eachRow(file, split, bufferOf, func(r *rows) error {
+	err := j.Layouts[split.File].eachRow(file, split, bufferOf, bad, func(r *rows) error {
 		row := out.AddRow(r.start)
 		for i := range out.Buffers {
 			out.Buffers[i].Missing[row] = true // until its key is met

@@ -8,21 +8,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/gospark-shell/gospark/rdd/internal/format"
+	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/rawjson"
 )
 
 // maxRow is the longest row, in bytes. It is a variable for tests.
 var maxRow = 256 << 20
 
-// Layout is how a file holds its rows.
-type Layout struct {
-	Start int64 // past a byte order mark
-	Lines bool  // one row a line, so the file can be split
-}
-
 // rows reads the rows of a split into one buffer, so their text is good only until the next.
 type rows struct {
 	rawjson.Checker
+	Layout
 	file   format.File
 	in     io.Reader
 	eof    bool
@@ -31,8 +27,8 @@ type rows struct {
 	at     int   // in the buffer: how far it has read
 	start  int64 // in the file: where the current row starts
 
-	lines bool
-	array arrayState
+	array   arrayState
+	soundTo int64 // in the file: the end of the last line that SkipBad has checked whole
 }
 
 // arrayState says where the reading is in an array of rows.
@@ -44,8 +40,8 @@ const (
 	afterRow
 )
 
-// eachRow visits the rows of a split. Column is as in a rawjson.Checker.
-func (l Layout) eachRow(file format.File, split format.Split, column func(key string) int, visit func(*rows) error) error {
+// eachRow visits the rows of a split, and counts the bad lines. Column is as in a rawjson.Checker.
+func (l Layout) eachRow(file format.File, split format.Split, column func(key string) int, bad *plan.Tally, visit func(*rows) error) error {
 	from, to, err := l.bounds(file, split)
 	if err != nil || from >= to {
 		return err
@@ -56,12 +52,20 @@ func (l Layout) eachRow(file format.File, split format.Split, column func(key st
 	}
 	defer s.Close()
 	s.ReadAhead()
-	r := &rows{Checker: rawjson.Checker{Column: column}, file: file, in: io.LimitReader(s, to-from), offset: from, lines: l.Lines}
+	r := &rows{Checker: rawjson.Checker{Column: column}, file: file, in: io.LimitReader(s, to-from), offset: from, Layout: l}
 	for r.offset+int64(r.at) <= split.End || l.Lines && file.Splittable() {
-		if more, err := r.next(); !more {
+		more, why := false, ""
+		if l.SkipBad {
+			more, why, err = r.nextOrBad()
+		} else {
+			more, err = r.next()
+		}
+		if !more {
 			return err
 		}
-		if err := visit(r); err != nil {
+		if why != "" {
+			bad.Add(1, r.start, why)
+		} else if err := visit(r); err != nil {
 			return err
 		}
 	}
@@ -136,7 +140,7 @@ func (r *rows) toRow() (more bool, err error) {
 			return false, r.invalid(rawjson.Fault{At: r.at})
 		}
 		switch next := r.buffer[r.at]; {
-		case r.array == outside && next == '[' && !r.lines:
+		case r.array == outside && next == '[' && !r.Lines:
 			r.array = opened
 		case r.array == outside || comma:
 			return true, nil
@@ -171,8 +175,15 @@ func (r *rows) fill() error {
 	return err
 }
 
-// invalid words a fault.
+// invalid words a fault, and any way past it.
 func (r *rows) invalid(fault rawjson.Fault) error {
+	if r.MaySkip {
+		return fmt.Errorf("%w%s", r.worded(fault), format.SkipBadHint)
+	}
+	return r.worded(fault)
+}
+
+func (r *rows) worded(fault rawjson.Fault) error {
 	offset, rest := r.offset+int64(fault.At), transient(r.buffer[fault.At:])
 	why := fault.Why
 	switch first, size := utf8.DecodeRuneInString(rest); {
