@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"path/filepath"
 	"strings"
@@ -157,6 +159,35 @@ func TestAnalysisSavesItsResult(t *testing.T) {
 	t.Parallel()
 	result := filepath.Join(t.TempDir(), "result.csv")
 	if got := shell(t, root, "", "examples/analysis.gos", result); got.status != 0 || !strings.HasPrefix(read(t, result), "ship,mean\nMarten,17.8\n") {
+		t.Error(got)
+	}
+}
+
+func TestWhatIsAScript(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	const code = "fmt.Println(`ran`)\n"
+	var packed bytes.Buffer
+	gz := gzip.NewWriter(&packed)
+	if _, err := gz.Write([]byte(code)); err != nil || gz.Close() != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{"job": code, ".job": code, "JOB.GOS": code, "job.txt": "#!/usr/bin/env gospark-shell\n" + code} {
+		write(t, filepath.Join(dir, name), text)
+		if got := shell(t, dir, "", name, "access.log"); got.stdout != "ran\n" {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+	logs := map[string]string{"access.log": code, "access.log.1": code, "access.log.2.gz": packed.String(), "notes.txt": code, "syslog": code}
+	for name, text := range logs {
+		write(t, filepath.Join(dir, name), text)
+	}
+	got := shell(t, dir, "[]int{data.Count(), data2.Count(), data3.Count(), data4.Count(), data5.Count()}[4]\ndata2.First()\n",
+		"access.log.1", "access.log.2.gz", "notes.txt", "syslog", "access.log*")
+	if got.stdout != "3\n"+code {
+		t.Error(got)
+	}
+	if got := shell(t, dir, "", "acess.log"); got.status != 1 || !strings.Contains(got.stderr, "acess.log") {
 		t.Error(got)
 	}
 }

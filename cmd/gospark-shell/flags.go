@@ -17,9 +17,11 @@ import (
 
 const usage = `gospark-shell [flags]              the prompt; or runs piped input
 gospark-shell [flags] FILE [args]  runs a script .gos or .scala, program .go,
-                                   or notebook .md or .ipynb
-gospark-shell [flags] DATA...      opens .csv, .tsv, .json, .parquet or .xlsx
-                                   files, folders or URLs as data, data2...
+                                   or notebook .md or .ipynb; a file with no
+                                   extension, or with #!, is a script too
+gospark-shell [flags] DATA...      opens other files, folders or URLs as data,
+                                   data2...: .csv, .tsv, .json, .parquet and
+                                   .xlsx as tables, and the rest as lines
 
   -e CODE               run CODE and print its last value
   -i FILE               run FILE, then stay at the prompt
@@ -147,7 +149,7 @@ func parse(args []string) (*call, error) {
 	case verifies && (!notebook || len(c.args) > 0 || c.shell.Interactive || c.shell.Code != "" || c.data.Format != ""):
 		return nil, errors.New("--check and --update take one notebook, a .md or .ipynb file, and no other code")
 	case c.shell.File == "" && len(c.args) > 0:
-		return nil, fmt.Errorf("give -e or a file, not both; -i %s runs the file first", c.args[0])
+		return nil, fmt.Errorf("give -e or a file, not both; -i %s runs the file first, and sc.Read(%[1]q) reads it as data", c.args[0])
 	case c.shell.File == "-":
 		c.shell.File = ""
 	case c.shell.File != "":

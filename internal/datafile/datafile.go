@@ -3,8 +3,10 @@
 package datafile
 
 import (
+	"io"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -64,12 +66,31 @@ func FormatOf(name string) Format {
 	return Text
 }
 
-// Is reports whether an argument of the command line is data rather than a
-// script: a folder, a URL, or a file whose name shows a format.
+// Is reports whether an argument of the command line is data. A script has a script's
+// extension or none at all, or else starts with #!.
 func Is(name string) bool {
 	if FormatOf(name) != Text || IsWeb(name) || IsS3(name) {
 		return true
 	}
 	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
+	if err == nil && info.IsDir() {
+		return true
+	}
+	switch strings.ToLower(filepath.Ext(strings.TrimLeft(filepath.Base(name), "."))) {
+	case ".gos", ".go", ".scala", ".sc", ".md", ".markdown", ".ipynb":
+		return false
+	case "":
+		return err != nil && strings.ContainsAny(name, "*?") // a glob
+	}
+	return err != nil || !info.Mode().IsRegular() || !startsAsScript(name) // reading a pipe would use up its start
+}
+
+func startsAsScript(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, int64(len("\ufeff#!")))) // the reader of data reports any failure
+	return strings.HasPrefix(strings.TrimPrefix(string(head), "\ufeff"), "#!")
 }
