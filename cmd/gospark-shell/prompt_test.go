@@ -321,6 +321,18 @@ func TestRecoveryStopsAtDamage(t *testing.T) {
 	term.send("y\r", "undefined: y")
 }
 
+func TestPageGivesTheTerminalBack(t *testing.T) {
+	t.Setenv("PAGER", "")
+	term := openTerminal(t, t.TempDir(), 80)
+	term.await("In [1]: ▮")
+	term.send(":page sc.Range(0, 1<<40, 1, 4).Named(`number`)\r", "number*rows 1 to 36")
+	term.send(" ", "rows 1 to 36*number*71*rows 37 to 72")
+	term.send("q", "In [2]: ▮")
+	term.send(":page sc.Range(0, 9000, 1, 1).Map(func(x int) int { return 1 / (x - 5000) })\r", "In [2]*rows 1 to 36")
+	term.send("G", "The job failed")
+	term.send("q", "divide by zero*In [3]: ▮")
+}
+
 func TestDataFileOpensAtThePrompt(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

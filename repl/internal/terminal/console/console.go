@@ -197,13 +197,19 @@ func (c *Console) HandOver(process *exec.Cmd) error {
 	if process.Stdin == nil && c.Keyboard() != nil {
 		process.Stdin = c.In
 	}
+	return c.StandAside(process.Run)
+}
+
+// StandAside draws no bars, and keeps notes back, while use has the terminal.
+func (c *Console) StandAside(use func() error) error {
 	defer c.Hold()()
 	c.handedOver.Store(true)
 	defer c.handedOver.Store(false)
-	return process.Run()
+	c.Send(event.Progress{})
+	return use()
 }
 
-// HandedOver reports whether another program has the terminal.
+// HandedOver reports whether a pager or an editor has the terminal.
 func (c *Console) HandedOver() bool { return c.handedOver.Load() }
 
 // Height returns the lines of the window that shows the results, or 0 if there is none.

@@ -44,6 +44,7 @@ type Editor struct {
 	mu      sync.Mutex // guards the rest against a resize and Close
 	view    view
 	restore func() // leaves raw mode; nil when not reading
+	uncover func() // ends Cover; nil outside it
 	text    text
 	menu    *menu
 	search  *search
@@ -67,11 +68,14 @@ func (e *Editor) Remember(cell string) { e.line.remember(cell) }
 // EraseLast takes the empty prompt that Read has just left off the screen.
 func (e *Editor) EraseLast() { e.view.write(move(1, 'A') + "\x1b[K") }
 
-// Close gives the terminal back, even while another goroutine is in Read.
+// Close gives the terminal back, even while another goroutine is in Read or Cover.
 func (e *Editor) Close() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.leave()
+	if e.leave(); e.uncover != nil {
+		e.uncover()
+		e.uncover = nil
+	}
 }
 
 // Read returns the next cell, ErrInterrupt, ErrGone, or io.EOF for Ctrl-D.

@@ -17,12 +17,15 @@ type key struct {
 	text string // of a paste
 }
 
+// The keys that readline has no code for.
 const (
 	keyNone rune = -100 - iota
 	keyPaste
 	keyDelete // unlike Ctrl-D, it never ends the input
 	keyNewline
 	keyBackTab
+	KeyPageUp
+	KeyPageDown
 )
 
 // sequences holds what follows Escape in the terminals in common use.
@@ -34,7 +37,7 @@ var sequences = map[string]rune{
 	"b": readline.MetaBackward, "[1;5D": readline.MetaBackward, "[1;3D": readline.MetaBackward,
 	"f": readline.MetaForward, "[1;5C": readline.MetaForward, "[1;3C": readline.MetaForward,
 	"d": readline.MetaDelete, "\x7f": readline.MetaBackspace,
-	"[3~": keyDelete, "[Z": keyBackTab, "\r": keyNewline,
+	"[5~": KeyPageUp, "[6~": KeyPageDown, "[3~": keyDelete, "[Z": keyBackTab, "\r": keyNewline,
 }
 
 var aliases = map[rune]rune{
