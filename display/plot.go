@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 //	numbers or times      Histogram
 //	labels                Bars, of their counts
 //	a label and a number  Bars, of their sums
+//	two labels, a number  Bars, in groups
 //	a time and a number   Line
 //	two numbers           Scatter; Bars if they are a few whole numbers, each with one value
 //
@@ -25,6 +27,8 @@ func Plot(x any) { standard().Plot(x) }
 func (d Embedding) Plot(x any) {
 	source := sourceOf("Plot", x)
 	switch fields := source.Fields(); {
+	case len(fields) == 3 && fields[1].Kind == chart.Label && !isNoNumber(fields[2]):
+		d.groupedBars(source.(chart.Wide))
 	case len(fields) > 2:
 		checkPoints("Plot", source)
 		d.points(fields[0], seriesOf(source), fields[0].Kind == chart.Time)
@@ -33,7 +37,7 @@ func (d Embedding) Plot(x any) {
 	case fields[0].Kind == chart.Label:
 		d.bars(source)
 	case len(fields) == 1:
-		d.histogram(source)
+		d.histogram(source, 0)
 	default:
 		set := byColumn(source)
 		if fields[0].Kind != chart.Whole || !d.barsByNumber(source, set.extent) {
@@ -42,37 +46,64 @@ func (d Embedding) Plot(x any) {
 	}
 }
 
-// Histogram draws how one column of numbers or times is spread.
-func Histogram(x any) { standard().Histogram(x) }
+// Histogram draws how one column of numbers or times is spread. Given a number of bins,
+// it divides the range into just so many. Otherwise they start at round numbers.
+func Histogram(x any, bins ...int) { standard().Histogram(x, bins...) }
 
 // Histogram is the function Histogram.
-func (d Embedding) Histogram(x any) {
+func (d Embedding) Histogram(x any, bins ...int) {
+	const most = 1000
+	if len(bins) > 1 || len(bins) == 1 && (bins[0] < 1 || bins[0] > most) {
+		panic(chart.Refusal(fmt.Sprintf("Histogram takes one number of bins, from 1 to %s, not %s", chart.Amount(most), strings.Trim(fmt.Sprint(bins), "[]"))))
+	}
 	source := sourceOf("Histogram", x)
 	if fields := source.Fields(); len(fields) != 1 || fields[0].Kind == chart.Label {
 		refuse("Histogram", "one column of numbers or times", fields)
 	}
-	d.histogram(source)
+	d.histogram(source, cmp.Or(bins...))
 }
 
 // Bars draws the commonest values of one column with their counts or, given a
 // second column of numbers, the values with the largest sums. Numbers and times
-// stand in their own order, and labels by the length of their bars.
+// stand in their own order, and labels by the length of their bars. Given two columns
+// and then a number, each value of the first has a bar for each of up to eight of the second.
 func Bars(x any) { standard().Bars(x) }
 
 // Bars is the function Bars.
 func (d Embedding) Bars(x any) {
 	source := sourceOf("Bars", x)
 	fields := source.Fields()
-	if len(fields) != 1 && (len(fields) != 2 || fields[1].Kind == chart.Label || fields[1].Kind == chart.Time) {
-		refuse("Bars", "one column, or two of which the second is a number", fields)
+	switch n := len(fields); {
+	case n == 0 || n > 3 || n > 1 && isNoNumber(fields[n-1]):
+		refuse("Bars", "one column, or two or three of which the last is a number", fields)
+	case n == 3:
+		d.groupedBars(source.(chart.Wide))
+	default:
+		d.bars(source)
 	}
-	d.bars(source)
+}
+
+// Box draws a box from the lower to the upper quartile, with the median in it and
+// whiskers to the least and the greatest. There is one for each column of numbers or,
+// given a column of labels and one of numbers, for each label. Times count as labels,
+// and so do up to 12 whole numbers that repeat, such as years.
+func Box(x any) { standard().Box(x) }
+
+// Box is the function Box.
+func (d Embedding) Box(x any) {
+	source := sourceOf("Box", x)
+	fields := source.Fields()
+	byLabel := len(fields) == 2 && !isNoNumber(fields[1]) && (isNoNumber(fields[0]) || fields[0].Kind == chart.Whole && repeatsAFew(source.(chart.Wide).Pick(0)))
+	if len(fields) == 0 || !byLabel && slices.ContainsFunc(fields, isNoNumber) {
+		refuse("Box", "columns of numbers, or one of labels and then one of numbers", fields)
+	}
+	d.boxes(source, byLabel)
 }
 
 // Line draws the second column over the first, which is a time or a number. Further
 // number columns, or a third of labels, give up to eight series. Points that fall
-// together are drawn as their mean. Where times come at a regular step, the line
-// breaks at a step that has no row.
+// together are drawn as their mean. Where the times of all series together mostly come
+// at a regular step, each line breaks at a step that has no row.
 func Line(x any) { standard().Line(x) }
 
 // Line is the function Line.

@@ -21,12 +21,9 @@ func addBar(c *event.Bars, label string, value float64) {
 func (d Embedding) bars(source chart.Source) {
 	fields := source.Fields()
 	largest, groups := source.Largest(d.Rows())
-	c := event.Bars{Title: "rows by " + fields[0].Name, Footer: counted(groups, "value")}
+	c := event.Bars{Title: "rows by " + fields[0].Name, Footer: largestOf(len(largest), groups)}
 	if len(fields) == 2 {
 		c.Title = fmt.Sprintf("sum of %s by %s", fields[1].Name, fields[0].Name)
-	}
-	if groups > len(largest) {
-		c.Footer = fmt.Sprintf("the largest %d of %s", len(largest), c.Footer)
 	}
 	if fields[0].Kind != chart.Label {
 		slices.SortFunc(largest, byPlace)
@@ -35,6 +32,42 @@ func (d Embedding) bars(source chart.Source) {
 		addBar(&c, labelText(bar.Label), bar.Value)
 	}
 	d.sink.Send(c)
+}
+
+// groupedBars draws the sums of the third column, by the first and then by the second.
+func (d Embedding) groupedBars(source chart.Wide) {
+	fields := source.Fields()
+	largest, groups := source.Pick(0, 2).Largest(d.Rows())
+	if fields[0].Kind != chart.Label {
+		slices.SortFunc(largest, byPlace)
+	}
+	labels, kinds := commonest(source.Pick(1), mostSeries)
+	c := event.Bars{Title: fmt.Sprintf("sum of %s by %s and %s", fields[2].Name, fields[0].Name, fields[1].Name),
+		Footer: largestOf(len(largest), groups) + " of " + fields[0].Name + onlyCommonest(len(labels), kinds, fields[1])}
+	grids := make([]*chart.Grid, len(labels))
+	for i, label := range labels {
+		c.Series, grids[i] = append(c.Series, labelText(label)), chart.NewGrid(chart.Axis{Step: 1, Bins: len(largest)}, oneBin())
+	}
+	if len(grids) > 0 {
+		source.Pick(0, 2, 1).(chart.Wide).FillBy(labelsOf(largest), labels, grids)
+	}
+	for x, group := range largest {
+		label := labelText(group.Label)
+		for i, g := range grids {
+			if g.Count(x, 0) > 0 {
+				addBar(&c, label, g.Sums[x])
+				c.Of, label = append(c.Of, i), ""
+			}
+		}
+	}
+	d.sink.Send(c)
+}
+
+func largestOf(drawn, groups int) string {
+	if groups > drawn {
+		return fmt.Sprintf("the largest %d of %s", drawn, counted(groups, "value"))
+	}
+	return counted(groups, "value")
 }
 
 func byPlace(a, b chart.Bar) int {
@@ -78,11 +111,15 @@ func (d Embedding) barsByNumber(source chart.Source, e chart.Extent) bool {
 
 func oneBin() chart.Axis { return chart.Axis{Step: 1, Bins: 1} }
 
-func (d Embedding) histogram(source chart.Source) {
+// histogram chooses the bins if their number is 0.
+func (d Embedding) histogram(source chart.Source, bins int) {
 	field, e := source.Fields()[0], source.Extent()
 	c := event.Bars{Title: "rows by " + field.Name, Footer: pointCount(e), Scaled: true}
 	if e.Points > 0 {
 		s := chart.NewScale(field.Kind, e.Min[0], e.Max[0], mostBins)
+		if bins > 0 {
+			s = chart.EvenScale(field.Kind, e.Min[0], e.Max[0], bins)
+		}
 		g := chart.NewGrid(s.Axis, oneBin())
 		source.Fill(g)
 		for i, label := range s.BinLabels() {

@@ -2,7 +2,6 @@ package display
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -48,17 +47,12 @@ func byColumn(source chart.Source) (set seriesSet) {
 // byLabel makes a series of each of the commonest values of the third column.
 func byLabel(source chart.Wide) seriesSet {
 	fields := source.Fields()
-	commonest, groups := source.Pick(2).Largest(mostSeries)
-	slices.SortFunc(commonest, byPlace)
-	set := seriesSet{extent: source.Pick(0, 1).Extent(), y: fields[1]}
-	var labels []any
-	for _, group := range commonest {
-		labels, set.names = append(labels, group.Label), append(set.names, labelText(group.Label))
+	labels, groups := commonest(source.Pick(2), mostSeries)
+	set := seriesSet{extent: source.Pick(0, 1).Extent(), y: fields[1], remark: onlyCommonest(len(labels), groups, fields[2])}
+	for _, label := range labels {
+		set.names = append(set.names, labelText(label))
 	}
-	set.fill = func(grids []*chart.Grid) { source.FillBy(labels, grids) }
-	if groups > len(labels) {
-		set.remark = fmt.Sprintf("; only the %d commonest of the %s of %s are drawn", len(labels), counted(groups, "value"), fields[2].Name)
-	}
+	set.fill = func(grids []*chart.Grid) { source.FillBy(nil, labels, grids) }
 	return set
 }
 
@@ -87,13 +81,16 @@ func (d Embedding) points(x chart.Field, set seriesSet, line bool) {
 		}
 		set.fill(grids)
 		for i, g := range grids {
-			p.Series = append(p.Series, event.Series{Name: set.names[i], Dots: dotsOf(g, line && x.Kind == chart.Time)})
+			p.Series = append(p.Series, event.Series{Name: set.names[i], Dots: dotsOf(g)})
 		}
+	}
+	if line && x.Kind == chart.Time {
+		breakLines(p.Series)
 	}
 	d.sink.Send(p)
 }
 
-func dotsOf(g *chart.Grid, breaks bool) (dots []event.Dot) {
+func dotsOf(g *chart.Grid) (dots []event.Dot) {
 	for x := range g.X.Bins {
 		for y := range g.Y.Bins {
 			if rows := g.Count(x, y); rows > 0 {
@@ -101,20 +98,27 @@ func dotsOf(g *chart.Grid, breaks bool) (dots []event.Dot) {
 			}
 		}
 	}
-	if step := usualStep(dots); breaks && step > 0 {
-		for i := 1; i < len(dots); i++ {
-			dots[i].Starts = dots[i].X-dots[i-1].X > step*3/2+1
+	return dots
+}
+
+// breakLines leaves a gap wherever a series skips the step that is usual in the chart.
+func breakLines(all []event.Series) {
+	step := usualStep(all)
+	for _, s := range all {
+		for i := 1; i < len(s.Dots) && step > 0; i++ {
+			s.Dots[i].Starts = s.Dots[i].X-s.Dots[i-1].X > step*3/2+1
 		}
 	}
-	return dots
 }
 
 // usualStep returns the distance at which at least half of the dots follow one
 // another, or 0 if there is none. Months differ in length, and the grid rounds.
-func usualStep(dots []event.Dot) int {
+func usualStep(all []event.Series) int {
 	var gaps []int
-	for i := 1; i < len(dots); i++ {
-		gaps = append(gaps, dots[i].X-dots[i-1].X)
+	for _, s := range all {
+		for i := 1; i < len(s.Dots); i++ {
+			gaps = append(gaps, s.Dots[i].X-s.Dots[i-1].X)
+		}
 	}
 	if len(gaps) < 2 {
 		return 0

@@ -3,9 +3,12 @@ package display_test
 import (
 	"fmt"
 	"math"
+	"slices"
+	"testing"
 	"time"
 
 	"github.com/gospark-shell/gospark/display"
+	"github.com/gospark-shell/gospark/internal/event"
 )
 
 func ExamplePlot() {
@@ -50,6 +53,80 @@ func ExampleBars() {
 	// 南         -12.5  ██████████│
 	// 3 values
 }
+
+func ExampleHistogram_bins() {
+	display.Histogram([]int{1, 2, 2, 3, 5, 8, 9}, 3)
+	// Output:
+	// rows by value
+	// 1.00 to <3.67  4 │████████████████████████████████████████████████████████████
+	// 3.67 to <6.33  1 │███████████████
+	// 6.33 to  9.00  2 │██████████████████████████████
+	// 7 rows
+}
+
+func ExampleBars_groups() {
+	type sale struct {
+		shop, item string
+		units      int
+	}
+	display.Bars([]sale{{"north", "tea", 4}, {"south", "tea", 1}, {"north", "jam", 2}, {"east", "jam", 3}, {"north", "tea", 2}})
+	// Output:
+	// sum of units by shop and item
+	// north  jam  2 │████████████████████
+	//        tea  6 │████████████████████████████████████████████████████████████
+	// east   jam  3 │██████████████████████████████
+	// south  tea  1 │██████████
+	// 3 values of shop
+}
+
+func ExampleBox() {
+	type trip struct {
+		vehicle string
+		minutes float64
+	}
+	display.Box([]trip{{"bus", 20}, {"bus", 24}, {"bus", 30}, {"bus", 55}, {"bike", 18}, {"bike", 22}, {"car", math.NaN()}})
+	// Output:
+	// minutes by vehicle
+	// bike  20 │├─░░█░░─┤
+	// bus   27 │    ├─────░░░░░░░░░█░░░░░░░░░░░░░░░░░░░░───────────────────────────────────────┤
+	// car      │
+	//          └────┬──────────┬─────────┬──────────┬──────────┬──────────┬──────────┬─────────┬
+	//              20         25        30         35         40         45         50        55
+	// the number is the median; a box holds the middle half, and its whiskers all the rest
+	// 6 rows; 1 more missing or not finite
+}
+
+func TestEverySeriesBreaksByOneRule(t *testing.T) {
+	type reading struct {
+		at     time.Time
+		level  int
+		sensor string
+	}
+	var readings []reading
+	for day := range 20 {
+		at := time.Date(2026, 1, 1+day, 0, 0, 0, 0, time.UTC)
+		if day < 8 || day > 12 {
+			readings = append(readings, reading{at, 1, "often"})
+		}
+		if day == 0 || day == 1 || day == 7 || day == 19 {
+			readings = append(readings, reading{at, 2, "seldom"})
+		}
+	}
+	var drawn lastEvent
+	display.Embed(&drawn).Line(readings)
+	var pieces []int
+	for _, series := range drawn.Event.(event.Points).Series {
+		pieces = append(pieces, len(slices.DeleteFunc(series.Dots, func(d event.Dot) bool { return !d.Starts })))
+	}
+	if !slices.Equal(pieces, []int{2, 3}) {
+		t.Errorf("the lines have %v pieces", pieces)
+	}
+}
+
+type lastEvent struct{ event.Event }
+
+func (l *lastEvent) Send(e event.Event)     { l.Event = e }
+func (*lastEvent) Settings() event.Settings { return event.Settings{Rows: event.DefaultRows} }
 
 func ExampleLine() {
 	levels := map[time.Time]float64{}

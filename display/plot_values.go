@@ -99,14 +99,50 @@ func (t values) Pick(columns ...int) chart.Source {
 	return picked
 }
 
-func (t values) FillBy(labels []any, grids []*chart.Grid) {
+// among returns the index of a cell's value among some labels, or -1.
+func (t values) among(labels []any, row, column int) int {
+	return slices.IndexFunc(labels, func(label any) bool { return tabulate.Compare(reflect.ValueOf(label), t.cell(row, column)) == 0 })
+}
+
+func (t values) FillBy(places, labels []any, grids []*chart.Grid) {
 	xs, ys := t.Pick(0, 1).(values).points()
 	for row := range t.Rows {
-		same := func(label any) bool { return tabulate.Compare(reflect.ValueOf(label), t.cell(row, 2)) == 0 }
-		if i := slices.IndexFunc(labels, same); i >= 0 {
+		if places != nil {
+			xs[row] = float64(t.among(places, row, 0))
+		}
+		if i := t.among(labels, row, 2); i >= 0 && (places == nil || xs[row] >= 0) {
 			grids[i].Add(xs[row:row+1], ys[row:row+1])
 		}
 	}
+}
+
+func (t values) Quartiles(places []any) []chart.Quartiles {
+	if len(t.Columns) == 1 {
+		places = []any{nil}
+	}
+	numbers := make([][]float64, len(places))
+	_, ys := t.points()
+	for row, y := range ys {
+		i := 0
+		if len(t.Columns) > 1 {
+			i = t.among(places, row, 0)
+		}
+		if i >= 0 && y-y == 0 {
+			numbers[i] = append(numbers[i], y)
+		}
+	}
+	all := make([]chart.Quartiles, len(places))
+	for i, sorted := range numbers {
+		slices.Sort(sorted)
+		all[i].Rows = len(sorted)
+		for q := 0; q < len(all[i].At) && len(sorted) > 0; q++ {
+			below, part := math.Modf(float64(q*(len(sorted)-1)) / 4)
+			low, high := sorted[int(below)], sorted[int(below+math.Ceil(part))]
+			half := (high/2 - low/2) * part // the whole could overflow
+			all[i].At[q] = low + half + half
+		}
+	}
+	return all
 }
 
 func (t values) Largest(k int) (bars []chart.Bar, groups int) {

@@ -74,12 +74,32 @@ func (c chartSource) Pick(columns ...int) chart.Source {
 	return chartSource{c.op, c.op.narrow(schema, routine.Project{Columns: columns}, c.rows)}
 }
 
-func (c chartSource) FillBy(labels []any, grids []*chart.Grid) {
-	eachResult(c.op, c.rows, summary.NewGrids(grids[0], labels), func(some []*chart.Grid) {
+func (c chartSource) FillBy(places, labels []any, grids []*chart.Grid) {
+	k := summary.Grids{Grid: summary.Grid{X: grids[0].X, Y: grids[0].Y}, Places: summary.LabelsOf(places), Labels: summary.LabelsOf(labels), Count: len(grids)}
+	eachResult(c.op, c.rows, k, func(some []*chart.Grid) {
 		for i, g := range some {
 			grids[i].Merge(g)
 		}
 	})
+}
+
+func (c chartSource) Quartiles(places []any) []chart.Quartiles {
+	op, all := c.op, make([]chart.Quartiles, len(places))
+	if len(c.rows.Schema) == 1 {
+		all = make([]chart.Quartiles, 1)
+	}
+	numbers := op.narrow(batch.Schema{{Name: "place", Type: batch.Int}, {Name: "x", Type: batch.Float}}, summary.Placed{Places: summary.LabelsOf(places)}, c.rows)
+	keys := op.keys(numbers, []string{"place"})
+	specs, results := op.specs(numbers, keys, []Aggregate{Count(), Min("x"), Quantile("x", 0.25), Median("x"), Quantile("x", 0.75), Max("x")}, false)
+	op.each(op.summarise(numbers, keys, specs, results), func(b *batch.Batch) {
+		for row, place := range batch.Values[int](b.Cols[0]) {
+			all[place].Rows = batch.Values[int](b.Cols[1])[row]
+			for q, col := range b.Cols[2:] {
+				all[place].At[q] = batch.Values[float64](col)[row]
+			}
+		}
+	})
+	return all
 }
 
 func (c chartSource) Largest(k int) (bars []chart.Bar, groups int) {

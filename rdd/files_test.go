@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gospark-shell/gospark/display"
 	"github.com/gospark-shell/gospark/display/chart"
 	"github.com/gospark-shell/gospark/rdd"
 )
@@ -199,6 +200,30 @@ func TestWrongFileOptions(t *testing.T) {
 	} {
 		if err := rdd.Try(call); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestChartsOfAnRDDAreThoseOfItsRows(t *testing.T) {
+	type row struct {
+		a any
+		b string
+		x float64
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := make([]row, 500)
+	for i := range rows {
+		rows[i] = row{[]any{nil, "null", "x", "y"}[random.IntN(4)], fmt.Sprint(random.IntN(3)), float64(random.IntN(400)-100) / 4}
+	}
+	rows[7].x = math.NaN()
+	pairs := make([]Row, len(rows))
+	for i, r := range rows {
+		pairs[i] = Row{r.a, r.x}
+	}
+	for _, n := range []int{1, 7} {
+		got := output(t, func() { display.Plot(sc.Parallelize(rows, n)); display.Box(sc.Parallelize(pairs, n)) })
+		if want := output(t, func() { display.Plot(rows); display.Box(pairs) }); got != want || strings.Count(got, "│") != 16 {
+			t.Errorf("in %d partitions\n%s\nwant\n%s", n, got, want)
 		}
 	}
 }

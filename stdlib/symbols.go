@@ -15,6 +15,7 @@ var symbols = map[string]func() map[string]any{
 	"github.com/gospark-shell/gospark/display": func() map[string]any {
 		return map[string]any{
 			"Bars":      display.Bars,
+			"Box":       display.Box,
 			"Column":    (*display.Column)(nil),
 			"Histogram": display.Histogram,
 			"Line":      display.Line,

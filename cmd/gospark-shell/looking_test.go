@@ -31,7 +31,9 @@ func TestCommandsThatLook(t *testing.T) {
 		{"kv.Cache().Count()\n:lose kv 2", "no partition 2", ""},
 		{"kv.Count()\n:jobs 5", "no job 5", ""},
 		{":glom kv\nkv\n:describe kv\nval n = 1; kv\n:jobs", "ShowPartitions │ In [3] *Show *│ In [4] *Describe *│ In [5] *Show *│ In [6] ", "In [2]"},
-		{":plot kv.Map(func(k string, v int) (a, b string, c int) { return k, k, v })", "Plot needs*choose with Select", "panic"},
+		{":plot kv.Map(func(k string, v int) (a, b, c string) { return k, k, k })", "Plot needs*choose with Select", "panic"},
+		{":plot kv.Map(func(k string, v int) (a, b string, c int) { return k, k, v })", "sum of c by a and b", ""},
+		{"display.Histogram(sc.Range(0, 9, 1), 0)", "from 1 to 1,000, not 0", "panic"},
 		{":plot sc.Range(0, 50, 1).Map(func(x int) (at, up, down int) { return x, x, -x })", "up, down against at*● up   ○ down*100 points", ""},
 		{"display.Bars(map[int]int{2021: 1, 2019: 2, 2020: 9})", "2019*2020*2021", ""},
 		{":set digits 2\n[]float64{1.0 / 3, 1e-9}\n:set digits all\n[]float64{0.125}", "0.33 *1e-09*0.125", "0.333"},
@@ -133,11 +135,12 @@ func TestTextStaysTextInPagesAndPictures(t *testing.T) {
 		"// " + strings.Join(awkward[:3], " ") + " ![picture](http://127.0.0.1:1/a.png)\n" +
 		"words.Named(`<script>`)\n:export table.html\n:trace words.Distinct(1)\n:export trace.html\n:plot words\n:export bars.svg\n" +
 		":plot words.ZipWithIndex().Map(func(w string, i int) (int, int, string) { return i, i, w })\n:export points.svg\n" +
+		":plot words.Map(func(w string) (string, string, int) { return w, w, 1 })\n:export groups.svg\ndisplay.Box(words.ZipWithIndex())\n:export boxes.svg\n" +
 		"fmt.Println(words.Collect())\n:dag words\n:export dag.svg\n:save page.html\n"
 	if got := shell(t, dir, script); got.status != 0 {
 		t.Fatal(got)
 	}
-	for _, name := range []string{"table.html", "trace.html", "bars.svg", "points.svg", "dag.svg", "page.html"} {
+	for _, name := range []string{"table.html", "trace.html", "bars.svg", "points.svg", "groups.svg", "boxes.svg", "dag.svg", "page.html"} {
 		names, text := markup(t, filepath.Join(dir, name))
 		for _, active := range []string{"script", "img", "src", "href", "link"} {
 			if slices.Contains(names, active) {

@@ -27,8 +27,17 @@ type Wide interface {
 	Source
 	// Pick returns some of the columns.
 	Pick(columns ...int) Source
-	// FillBy fills a grid for each of some values of the third column.
-	FillBy(labels []any, grids []*Grid)
+	// FillBy fills a grid for each of some values of the third column. Unless places is nil,
+	// it takes only the rows whose first column is among those, and the index there is their x.
+	FillBy(places, labels []any, grids []*Grid)
+	// Quartiles returns those of a lone column or else, for each of some values of the first, of the second.
+	Quartiles(places []any) []Quartiles
+}
+
+// Quartiles is how some finite numbers are spread.
+type Quartiles struct {
+	Rows int
+	At   [5]float64 // from the least to the greatest, interpolated
 }
 
 // Refusal is the error with which a chart panics when the columns do not suit it.

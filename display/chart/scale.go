@@ -12,6 +12,8 @@ import (
 type Scale struct {
 	Axis
 	kind Kind
+	// even is set if its bins divide a range evenly instead, with both ends included.
+	even bool
 }
 
 const day = 24 * 60 * 60
@@ -26,7 +28,7 @@ func NewScale(kind Kind, low, high float64, most int) Scale {
 	// A step must be large enough to tell its bins apart in a float64.
 	least := max(high/float64(most-1)-low/float64(most-1), math.Abs(low)/1e14, 1e-300)
 	if low == high {
-		return Scale{Axis{Min: low, Step: max(least, 1), Bins: 1}, kind}
+		return Scale{Axis{Min: low, Step: max(least, 1), Bins: 1}, kind, false}
 	}
 	step, timeSteps := roundUp(least), timeSteps()
 	switch {
@@ -39,9 +41,32 @@ func NewScale(kind Kind, low, high float64, most int) Scale {
 			step = timeSteps[i]
 		}
 	}
-	s := Scale{Axis{Min: max(math.Floor(low/step+1e-9)*step, -math.MaxFloat64), Step: step, Bins: most + 1}, kind}
+	s := Scale{Axis{Min: max(math.Floor(low/step+1e-9)*step, -math.MaxFloat64), Step: step, Bins: most + 1}, kind, false}
 	s.Bins = s.Bin(high) + 1
 	return s
+}
+
+// EvenScale divides low to high into just so many bins, if a float64 can tell them apart.
+func EvenScale(kind Kind, low, high float64, bins int) Scale {
+	axis := Span{kind, low, high}.Axis(bins)
+	if axis.Step <= math.Abs(low)/1e14 || math.IsInf(axis.Step, 0) {
+		const some = 16 // the range is next to nothing, or more than a float64 holds
+		return NewScale(kind, low, high, some)
+	}
+	if kind == Whole {
+		kind = Number
+	}
+	return Scale{axis, kind, true}
+}
+
+// places returns the digits after the point that labels need. Edges that are not round get up to two more.
+func (s Scale) places() int {
+	places := -int(math.Floor(math.Log10(s.Step) + 1e-9))
+	isRound := func(x float64) bool { return math.Abs(math.Remainder(x*math.Pow10(places), 1)) < 1e-6 }
+	for most := places + 2; s.even && places < most && (!isRound(s.Min) || !isRound(s.Step)); {
+		places++
+	}
+	return max(places, 0)
 }
 
 // roundUp returns the least of 1, 2, 5, 10, 20… or their tenths that is at least x.
@@ -68,7 +93,7 @@ func (s Scale) label(x float64) string {
 			layout = "2006-01-02 15:04"
 		}
 		return Instant(x).Format(layout)
-	case s.Bins == 1:
+	case s.Bins == 1 && !s.even:
 		return Float(x, 64)
 	case math.Abs(x) < s.Step/1e6: // not -0
 		x = 0
@@ -77,7 +102,7 @@ func (s Scale) label(x float64) string {
 		if size >= 1e15 || size < 1e-5 {
 			return strconv.FormatFloat(x, 'g', int(math.Log10(min(size, math.MaxFloat64)/s.Step))+2, 64)
 		}
-		return strconv.FormatFloat(x, 'f', max(0, -int(math.Floor(math.Log10(s.Step)+1e-9))), 64)
+		return strconv.FormatFloat(x, 'f', s.places(), 64)
 	}
 }
 
@@ -87,12 +112,14 @@ func (s Scale) BinLabels() []string {
 	for i := range labels {
 		if labels[i], ends[i] = s.label(s.edge(i)), "<"+s.label(s.edge(i+1)); s.kind == Whole {
 			ends[i] = s.label(s.edge(i+1) - 1)
+		} else if s.even && i == s.Bins-1 {
+			ends[i] = ends[i][len("<"):]
 		}
 		width = max(width, len(ends[i]))
 	}
 	for i := range labels {
 		switch {
-		case s.Bins == 1, s.kind == Whole && s.Step == 1, s.kind == Time && s.Step == day:
+		case s.Bins == 1 && !s.even, s.kind == Whole && s.Step == 1, s.kind == Time && s.Step == day:
 		case s.kind == Time:
 			labels[i] = "from " + labels[i]
 		default:

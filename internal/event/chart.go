@@ -10,6 +10,29 @@ type Bars struct {
 	Values        []float64
 	// Scaled is true if the labels are places on an axis, as in a histogram.
 	Scaled bool
+	// For bars in groups: the names of the series, and that of each bar. Only a group's first bar has a label.
+	Series []string
+	Of     []int
+}
+
+// Boxes is a box plot.
+type Boxes struct {
+	result
+	Title, Footer string
+	X             chart.Span
+	Labels        []string
+	Boxes         []chart.Quartiles // none if there is no number
+}
+
+// BoxRemark goes beneath a box plot.
+const BoxRemark = "the number is the median; a box holds the middle half, and its whiskers all the rest"
+
+// Median returns the number that stands beside a box.
+func Median(q chart.Quartiles) string {
+	if q.Rows == 0 {
+		return ""
+	}
+	return chart.Amount(q.At[2])
 }
 
 // Points is a scatter or line chart.

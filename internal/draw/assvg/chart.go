@@ -14,11 +14,11 @@ import (
 const chartWidth = 680.0
 
 func bars(b event.Bars) string {
-	const rowHeight, widestLabel = 22.0, 32
-	var c canvas
+	const rowHeight, groupGap = 22.0, 8.0
+	var c plot
 	var labelRoom, amountRoom, low, high float64
 	for i, value := range b.Values {
-		labelRoom = max(labelRoom, textWidth(screen.Cut(b.Labels[i], widestLabel)))
+		labelRoom = max(labelRoom, textWidth(rowLabel(b.Labels[i])))
 		amountRoom = max(amountRoom, textWidth(chart.Amount(value))+8)
 		if value-value == 0 {
 			low, high = min(low, value), max(high, value)
@@ -27,12 +27,20 @@ func bars(b event.Bars) string {
 	left := margin + labelRoom + 8
 	unit := max(high/2-low/2, math.SmallestNonzeroFloat64) / max(chartWidth-margin-amountRoom-left, 40) * 2
 	zero, gap := left-low/unit, 5.0
-	if b.Scaled {
+	if b.Scaled || b.Series != nil {
 		gap = 1
 	}
-	top := c.heading(b.Title, chartWidth)
-	y := top
+	if c.top = c.heading(b.Title, chartWidth); b.Series != nil {
+		c.legend(b.Series)
+	}
+	y := c.top
 	for i, value := range b.Values {
+		fill := series(0)
+		if b.Series != nil {
+			if fill = series(b.Of[i]); i > 0 && b.Labels[i] != "" {
+				y += groupGap
+			}
+		}
 		length := 0.0
 		if value != 0 && !math.IsNaN(value) {
 			length = max(math.Abs(min(max(value, low), high))/unit, 1)
@@ -41,13 +49,18 @@ func bars(b event.Bars) string {
 		if value < 0 {
 			from -= length
 		}
-		c.text(left-8, y+rowHeight/2, screen.Cut(strings.Join(strings.Fields(b.Labels[i]), " "), widestLabel), ink(), ending)
-		c.rect(from, y+gap/2, length, rowHeight-gap, 1.5, series(0), colour{}, "")
+		c.text(left-8, y+rowHeight/2, rowLabel(b.Labels[i]), ink(), ending)
+		c.rect(from, y+gap/2, length, rowHeight-gap, 1.5, fill, colour{}, "")
 		c.text(from+length+6, y+rowHeight/2, chart.Amount(value), faint(), "")
 		y += rowHeight
 	}
-	c.line(zero, top, zero, y, faint())
+	c.line(zero, c.top, zero, y, faint())
 	return c.finish(b.Title, b.Footer, chartWidth, y+8)
+}
+
+func rowLabel(label string) string {
+	const widest = 32
+	return screen.Cut(strings.Join(strings.Fields(label), " "), widest)
 }
 
 // plot is the area between two axes.
@@ -76,8 +89,12 @@ func points(e event.Points) string {
 	if len(e.Series) == 0 {
 		return p.finish(e.Title, e.Footer, chartWidth, p.top)
 	}
-	if len(e.Series) > 1 {
-		p.legend(e.Series)
+	var names []string
+	for _, s := range e.Series {
+		names = append(names, s.Name)
+	}
+	if len(names) > 1 {
+		p.legend(names)
 	}
 	p.axes(e.XName)
 	remark := ""
@@ -91,10 +108,10 @@ func points(e event.Points) string {
 	return p.finish(e.Title, remark+"\n"+e.Footer, chartWidth, p.top+p.height+2.6*lineHeight)
 }
 
-func (p *plot) legend(all []event.Series) {
+func (p *plot) legend(names []string) {
 	x := margin
-	for i, s := range all {
-		name := screen.Cut(s.Name, 40)
+	for i, name := range names {
+		name = screen.Cut(name, 40)
 		if x > margin && x+textWidth(name)+16 > chartWidth-margin {
 			x, p.top = margin, p.top+lineHeight
 		}
@@ -117,6 +134,11 @@ func (p *plot) axes(name string) {
 		p.line(p.left, y, p.left+p.width, y, rule())
 		p.text(p.left-6, y, tick.Label, faint(), ending+small)
 	}
+	p.lowerAxis()
+	p.text(p.left+p.width/2, p.top+p.height+31, screen.Cut(name, 70), ink(), centred)
+}
+
+func (p *plot) lowerAxis() {
 	bottom, free := p.top+p.height, 0.0
 	p.line(p.left, bottom, p.left+p.width, bottom, faint())
 	for _, tick := range p.x.Calendar(10) {
@@ -127,7 +149,6 @@ func (p *plot) axes(name string) {
 			free = x + half + 6
 		}
 	}
-	p.text(p.left+p.width/2, bottom+31, screen.Cut(name, 70), ink(), centred)
 }
 
 // curve draws a line, and reports whether some of its dots are means.

@@ -17,6 +17,8 @@ func Render(e event.Event) (string, bool) {
 	switch e := e.(type) {
 	case event.Bars:
 		return bars(e), true
+	case event.Boxes:
+		return boxes(e), true
 	case event.Points:
 		return points(e), true
 	case event.Graph:

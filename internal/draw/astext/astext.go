@@ -33,6 +33,8 @@ func Render(e event.Event, style screen.Style) string {
 		return trace(e, style)
 	case event.Bars:
 		return bars(e, style)
+	case event.Boxes:
+		return boxes(e, style)
 	case event.Points:
 		return points(e, style)
 	case event.Graph:

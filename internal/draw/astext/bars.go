@@ -23,7 +23,11 @@ func bars(c event.Bars, style screen.Style) string {
 			low, high = min(low, value), max(high, value)
 		}
 	}
-	room := float64(min(max(style.Width-labelWidth-amountWidth-5, 4), 60))
+	names, nameWidth := padded(c.Series, max(style.Width/5, 8))
+	if names != nil {
+		nameWidth += 2
+	}
+	room := float64(min(max(style.Width-labelWidth-nameWidth-amountWidth-5, 4), 60))
 	unit := max(high/room-low/room, math.SmallestNonzeroFloat64)
 	left := int(math.Ceil(-low / unit)) // columns for the bars below zero
 
@@ -35,14 +39,18 @@ func bars(c event.Bars, style screen.Style) string {
 		if c.Scaled {
 			label = pad + labels[i]
 		}
+		colour := screen.Cyan
+		if names != nil {
+			label, colour = label+"  "+names[c.Of[i]], seriesColour(c.Of[i])
+		}
 		if value < 0 {
 			below = min(max(int(math.Round(max(value, low)/-unit)), 1), left)
 		} else if value > 0 {
-			above = style.Paint(screen.Cyan, bar(min(value, high)/unit))
+			above = style.Paint(colour, bar(min(value, high)/unit))
 		}
 		fmt.Fprintf(&b, "%s  %*s %s", label, amountWidth, chart.Amount(value), strings.Repeat(" ", left-below))
 		if below > 0 {
-			b.WriteString(style.Paint(screen.Cyan, strings.Repeat("█", below)))
+			b.WriteString(style.Paint(colour, strings.Repeat("█", below)))
 		}
 		b.WriteString("│" + above + "\n")
 	}

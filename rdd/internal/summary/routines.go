@@ -57,20 +57,35 @@ func (k Grid) Run(step plan.Step, out batch.Sink) {
 	give(out, grid)
 }
 
-// Grids is the routine that gives a partition's []*chart.Grid: one for each of some
-// values of the third column.
+// Grids is the routine that gives a partition's []*chart.Grid, as chart.Wide's FillBy has it.
 type Grids struct {
 	Grid
-	Labels []string
+	Places, Labels Labels
+	Count          int // of the grids; two labels may print alike
 }
 
-// NewGrids returns the routine for grids with the axes of like.
-func NewGrids(like *chart.Grid, labels []any) Grids {
-	k := Grids{Grid: Grid{like.X, like.Y}}
-	for _, label := range labels {
-		k.Labels = append(k.Labels, labelKey(label))
+// Labels numbers some values of a column.
+type Labels map[string]int
+
+// LabelsOf returns nil for nil.
+func LabelsOf(values []any) (labels Labels) {
+	if values != nil {
+		labels = Labels{}
 	}
-	return k
+	for i, value := range values {
+		labels[labelKey(value)] = i
+	}
+	return labels
+}
+
+// find returns the number of a row's value, if it has one.
+func (l Labels) find(col batch.Vector, row int) (i int, ok bool) {
+	if col.Type == batch.String && !col.IsMissing(row) {
+		i, ok = l[batch.Values[string](col)[row]]
+	} else {
+		i, ok = l[labelKey(col.Value(row))]
+	}
+	return i, ok
 }
 
 func labelKey(label any) string {
@@ -82,7 +97,7 @@ func labelKey(label any) string {
 
 // Run implements plan.Routine.
 func (k Grids) Run(step plan.Step, out batch.Sink) {
-	grids := make([]*chart.Grid, len(k.Labels))
+	grids := make([]*chart.Grid, k.Count)
 	for i := range grids {
 		grids[i] = chart.NewGrid(k.X, k.Y)
 	}
@@ -90,12 +105,42 @@ func (k Grids) Run(step plan.Step, out batch.Sink) {
 	step.Read(0, func(b *batch.Batch) {
 		xs, ys = Coordinates(xs, b.Cols[0]), Coordinates(ys, b.Cols[1])
 		for row := range b.N {
-			if i := slices.Index(k.Labels, labelKey(b.Cols[2].Value(row))); i >= 0 {
+			i, ok := k.Labels.find(b.Cols[2], row)
+			if ok && k.Places != nil {
+				var x int
+				x, ok = k.Places.find(b.Cols[0], row)
+				xs[row] = float64(x)
+			}
+			if ok {
 				grids[i].Add(xs[row:row+1], ys[row:row+1])
 			}
 		}
 	})
 	give(out, grids)
+}
+
+// Placed is the routine that gives each finite number of the last column, after the place of its
+// row's label. It leaves out other labels. A lone column has the one place 0.
+type Placed struct{ Places Labels }
+
+// Run implements plan.Routine.
+func (k Placed) Run(step plan.Step, out batch.Sink) {
+	var places []int
+	var numbers []float64
+	step.Read(0, func(b *batch.Batch) {
+		places, numbers = places[:0], Coordinates(numbers, b.Cols[len(b.Cols)-1])
+		for row, x := range numbers {
+			place, ok := 0, true
+			if len(b.Cols) > 1 {
+				place, ok = k.Places.find(b.Cols[0], row)
+			}
+			if ok && x-x == 0 {
+				numbers[len(places)] = x
+				places = append(places, place)
+			}
+		}
+		out(batch.New(batch.Of(places), batch.Of(numbers[:len(places)])))
+	})
 }
 
 // Weigh is the routine that gives each row's label and its weight in a bar: the

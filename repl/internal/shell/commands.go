@@ -93,7 +93,8 @@ func (s *Shell) builtIn() []Command {
 		}, {
 			Name: "plot", Arguments: "X", Does: "draw a chart that suits the columns", Group: Looking,
 			More: "Numbers give a histogram, text gives bars, a time and a number give a line, and two numbers a scatter. " +
-				"More number columns, or a last column of labels, give several series. Choose the columns with `Select`.",
+				"More number columns, or a last column of labels, give several series, and two labels and a number give bars in groups. " +
+				"Choose the columns with `Select`. `display.Box(x)` draws quartiles, and `display.Histogram(x, 30)` 30 bins.",
 			Run: (*Shell).plot, Savable: true,
 			AsGo: func(x string) string { return "display.Plot(" + x + ")" },
 		}, {

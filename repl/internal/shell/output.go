@@ -44,7 +44,7 @@ func (o *output) send(e event.Event, to route) {
 		return
 	}
 	switch e.(type) {
-	case event.Table, event.Trace, event.Bars, event.Points, event.Graph:
+	case event.Table, event.Trace, event.Bars, event.Boxes, event.Points, event.Graph:
 		o.last = e
 	}
 	o.front.Send(e)

@@ -143,7 +143,7 @@ func (s *Shell) own(name string) any {
 	}
 	d := s.display
 	return map[string]any{"Show": s.show, "TableOf": d.TableOf, "Rows": d.Rows, "Width": d.Width,
-		"Plot": d.Plot, "Histogram": d.Histogram, "Bars": d.Bars, "Line": d.Line, "Scatter": d.Scatter}[member]
+		"Plot": d.Plot, "Histogram": d.Histogram, "Bars": d.Bars, "Box": d.Box, "Line": d.Line, "Scatter": d.Scatter}[member]
 }
 
 func (s *Shell) data() (io.Reader, error) {
