@@ -107,6 +107,8 @@ func (op operation) numeric(n *plan.Node, a Aggregate, arg column.Ref) column.Re
 	switch t, f := arg.Field.Type, a.spec.Func; {
 	case t.Kind() == reflect.Bool && (f == stat.Sum || f == stat.Mean):
 		return arg.AsBit()
+	case t == batch.Any && (f == stat.Sum || f == stat.Mean):
+		return arg.AsBit().As(batch.Float)
 	case t == batch.Time && (f == stat.Mean || f == stat.Quantile):
 	case t.Kind() == reflect.Interface:
 		return arg.As(batch.Float)

@@ -64,6 +64,7 @@ func TestSetsOfColumns(t *testing.T) {
 func TestAggregatesOfTruthValues(t *testing.T) {
 	r := sc.Parallelize([]Row{{"a", true}, {"a", false}, {"a", nil}, {"a", true}, {"b", nil}}, 2).Named("k", "paid")
 	wantTables(t, map[string]*rdd.RDD{
+		"[sum_value] [3.5]":             sc.Parallelize([]any{true, 2.5, nil, false}).Agg(rdd.Sum("value")),
 		"[k sum_paid] [(a,2) (b,null)]": r.Agg("k", rdd.Sum("paid")).OrderBy("k"),
 		"[mean_paid] [1 0.5 0 1 <nil>]": r.Window("k", rdd.Mean("paid").Rolling(2)).Select("mean_paid"),
 	})

@@ -20,6 +20,8 @@ type Step struct {
 	Key   string
 	// Sample, if not nil, is the place in a file of which a sample gave the Type.
 	Sample *batch.Sample
+	// Blank is true if the Type was taken since the column had shown no value.
+	Blank bool
 }
 
 // StepKind says what a Step does.
@@ -100,7 +102,7 @@ func (r Ref) dynamic(key string, shape *batch.Shape) Ref {
 // As returns the values as type t, which each must then have. Any number will do
 // for a float64, and a []any becomes a typed slice.
 func (r Ref) As(t *batch.Type) Ref {
-	return r.then(Step{Kind: toType, Key: r.Path}, "", batch.Field{Type: t, Nullable: true})
+	return r.then(Step{Kind: toType, Key: r.Path, Blank: r.Field.Blank}, "", batch.Field{Type: t, Nullable: true})
 }
 
 // asSeen is As for a type that a shape gave.
@@ -129,8 +131,11 @@ func (r Ref) AsKey() Ref {
 	return r.then(Step{Kind: toKey}, "", r.Field)
 }
 
-// AsBit returns truth values as the ints 0 and 1.
+// AsBit returns truth values as the ints 0 and 1. Of values of type any, the others stay as they are.
 func (r Ref) AsBit() Ref {
+	if r.Field.Type == batch.Any {
+		return r.then(Step{Kind: toBit}, "", batch.Field{Type: batch.Any})
+	}
 	return r.then(Step{Kind: toBit}, "", batch.Field{Type: batch.Int, Nullable: r.Field.Nullable})
 }
 
@@ -204,7 +209,9 @@ func (s Step) apply(from batch.Vector) batch.Vector {
 	if s.Kind == toKey {
 		return positiveZeros(from)
 	}
-	if from.Type == rawjson.Type {
+	if from.Type == rawjson.Type && s.Kind == toBit {
+		from = rawjson.Decode(from, batch.Any, nil)
+	} else if from.Type == rawjson.Type {
 		return s.applyRaw(from)
 	}
 	out := batch.Make(s.Type, from.Len())
@@ -225,13 +232,27 @@ func (s Step) apply(from batch.Vector) batch.Vector {
 	case toType:
 		s.narrow(from, &out)
 	case toBit:
-		bits := batch.Values[int](out)
-		for i, bit := range batch.Values[uint8](from) {
-			bits[i] = int(bit)
-		}
-		out.Missing = from.Missing
+		bits(from, &out)
 	}
 	return out
+}
+
+func bits(from batch.Vector, out *batch.Vector) {
+	if out.Missing = from.Missing; from.Type != batch.Any {
+		for i, bit := range batch.Values[uint8](from) {
+			batch.Values[int](*out)[i] = int(bit)
+		}
+		return
+	}
+	for i, value := range batch.Values[any](from) {
+		switch value {
+		case true:
+			value = 1
+		case false:
+			value = 0
+		}
+		batch.Values[any](*out)[i] = value
+	}
 }
 
 func put(out *batch.Vector, i int, from batch.Vector, j int, found bool) {
@@ -422,6 +443,9 @@ func (s Step) refuse(value any) {
 	if s.Sample != nil {
 		misfit.text += fmt.Sprintf(" (the input is large, so its types came from a sample); pass rdd.ColumnType(%q, %s{}) to take those of its paths from every row",
 			s.Sample.Name, s.Sample.Type)
+	}
+	if s.Blank {
+		misfit.text += fmt.Sprintf(" (the sample of its file had no value of it); read it with rdd.ColumnType(%q, …)", s.Key)
 	}
 	core.Fail(misfit)
 }
