@@ -38,7 +38,7 @@ type plotter struct {
 	floats   []float64
 }
 
-func (p *plotter) read(v batch.Vector) []point {
+func (p *plotter) Read(v batch.Vector) []point {
 	points := batch.Sized(p.points, v.Len())
 	switch p.points = points; {
 	case v.Type == batch.Time:
@@ -122,7 +122,7 @@ func temporalMeans(t *batch.Type) *summaries[PointSum] {
 	write := func(means []point) batch.Vector { return temporal(t, means) }
 	return &summaries[PointSum]{
 		add: func(sums []PointSum, ids []int32, args []batch.Vector) {
-			for row, p := range values.read(args[0]) {
+			for row, p := range values.Read(args[0]) {
 				s := &sums[ids[row]]
 				s.wholes, s.billionths = s.wholes.plus(wide{low: uint64(p.whole) ^ topBit}), s.billionths.plus(wide{low: uint64(p.billionths)})
 				s.n++

@@ -54,7 +54,7 @@ type floatQuantiles struct {
 	scale floatScale
 }
 
-func (a *floatQuantiles) Add(ids []int32, args []batch.Vector) { a.add(ids, a.scale.read(args[0])) }
+func (a *floatQuantiles) Add(ids []int32, args []batch.Vector) { a.add(ids, a.scale.Read(args[0])) }
 func (a *floatQuantiles) Results() batch.Vector                { return floatResults(a.quantile)(a.lists) }
 func (a *floatQuantiles) frame(bool) frame                     { return newQuantileFrame[float64](&a.scale) }
 
@@ -67,7 +67,7 @@ func (a *floatQuantiles) quantile(values []float64) (float64, bool) {
 	if len(values) == 0 {
 		return 0, false
 	}
-	index, isBetween := a.scale.position(len(values))
+	index, isBetween := a.scale.Position(len(values))
 	numbers := values[:0]
 	for _, x := range values {
 		if x == x {
@@ -81,7 +81,7 @@ func (a *floatQuantiles) quantile(values []float64) (float64, bool) {
 	if !isBetween {
 		return numbers[index], true
 	}
-	return a.scale.between(numbers[index], slices.Min(numbers[index+1:]), len(values)), true
+	return a.scale.Between(numbers[index], slices.Min(numbers[index+1:]), len(values)), true
 }
 
 // temporalQuantiles is the Quantile of times or durations. It keeps each as its nanoseconds or,
@@ -104,14 +104,14 @@ func newTemporalQuantiles(t *batch.Type, q float64) *temporalQuantiles {
 }
 
 func (a *temporalQuantiles) Results() batch.Vector {
-	return resultsAs(a.scale.write, a.quantile)(a.lists)
+	return resultsAs(a.scale.Write, a.quantile)(a.lists)
 }
 func (a *temporalQuantiles) frame(bool) frame { return newQuantileFrame[point](a.scale) }
 
 func (a *temporalQuantiles) Add(ids []int32, args []batch.Vector) {
 	a.words = batch.Sized(a.words, len(ids))
 	from, reach := 0, math.MaxInt64/a.unit
-	for row, p := range a.scale.read(args[0]) {
+	for row, p := range a.scale.Read(args[0]) {
 		if a.words[row] = p.whole*a.unit + p.billionths; p.whole <= -reach || p.whole >= reach {
 			a.add(ids[from:row], a.words[from:row])
 			a.add([]int32{ids[row], ids[row], ids[row]}, []int64{far, p.whole, p.billionths})
@@ -152,12 +152,12 @@ func (a *temporalQuantiles) quantile(words []int64) (point, bool) {
 	if slices.Contains(words, far) {
 		return a.farQuantile(words), true
 	}
-	index, isBetween := a.scale.position(len(words))
+	index, isBetween := a.scale.Position(len(words))
 	selectNth(words, index, func(x int64) int64 { return x + 1 })
 	if !isBetween {
 		return a.near(words[index]), true
 	}
-	return a.scale.between(a.near(words[index]), a.near(slices.Min(words[index+1:])), len(words)), true
+	return a.scale.Between(a.near(words[index]), a.near(slices.Min(words[index+1:])), len(words)), true
 }
 
 func (a *temporalQuantiles) farQuantile(words []int64) point {
@@ -171,8 +171,8 @@ func (a *temporalQuantiles) farQuantile(words []int64) point {
 	slices.SortFunc(points, func(p, q point) int {
 		return cmp.Or(cmp.Compare(p.whole, q.whole), cmp.Compare(p.billionths, q.billionths))
 	})
-	index, _ := a.scale.position(len(points))
-	return a.scale.between(points[index], points[min(index+1, len(points)-1)], len(points))
+	index, _ := a.scale.Position(len(points))
+	return a.scale.Between(points[index], points[min(index+1, len(points)-1)], len(points))
 }
 
 func (a *temporalQuantiles) resultsOf(env keyed.Env, keys int, pairs func(batch.Sink)) batch.Vector {
@@ -187,7 +187,7 @@ func (a *temporalQuantiles) resultsOf(env keyed.Env, keys int, pairs func(batch.
 					ids, points = append(ids, batch.Values[int](b.Cols[0])[row]), append(points, p)
 				}
 			}
-			batch.New(batch.Of(ids), a.scale.write(points)).Emit(sink)
+			batch.New(batch.Of(ids), a.scale.Write(points)).Emit(sink)
 		})
 	})
 }
@@ -208,10 +208,10 @@ func sortedQuantiles[T any](s scale[T], env keyed.Env, keys int, pairs func(batc
 		sorter.Add(b)
 	})
 	sorter.Emit(func(b *batch.Batch) {
-		values := s.read(b.Cols[1])
+		values := s.Read(b.Cols[1])
 		for row, id := range batch.Values[int](b.Cols[0]) {
 			p := &all[id]
-			switch below, _ := s.position(p.count); p.seen {
+			switch below, _ := s.Position(p.count); p.seen {
 			case below:
 				p.low, p.high = values[row], values[row]
 			case below + 1:
@@ -220,11 +220,11 @@ func sortedQuantiles[T any](s scale[T], env keyed.Env, keys int, pairs func(batc
 			p.seen++
 		}
 	})
-	return resultsAs(s.write, func(p picked) (x T, ok bool) {
+	return resultsAs(s.Write, func(p picked) (x T, ok bool) {
 		if p.count == 0 {
 			return x, false
 		}
-		return s.between(p.low, p.high, p.count), true
+		return s.Between(p.low, p.high, p.count), true
 	})(all)
 }
 

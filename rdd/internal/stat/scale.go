@@ -10,14 +10,14 @@ import (
 
 // scale places one quantile among values that are held as T.
 type scale[T any] interface {
-	// read's result is valid until the next call.
-	read(v batch.Vector) []T
-	write(values []T) batch.Vector
-	rank(x T) point
-	// position says where the quantile lies among n sorted values: at an index, or between it and the next.
-	position(n int) (index int, isBetween bool)
-	// between returns the quantile of n values, given those two.
-	between(low, high T, n int) T
+	// Read's result is valid until the next call.
+	Read(v batch.Vector) []T
+	Write(values []T) batch.Vector
+	Rank(x T) point
+	// Position says where the quantile lies among n sorted values: at an index, or between it and the next.
+	Position(n int) (index int, isBetween bool)
+	// Between returns the quantile of n values, given those two.
+	Between(low, high T, n int) T
 }
 
 // floatScale is the scale of numbers. NaN is the greatest.
@@ -26,21 +26,21 @@ type floatScale struct {
 	buffer []float64
 }
 
-func (s *floatScale) read(v batch.Vector) []float64     { return Floats(v, &s.buffer) }
-func (*floatScale) write(values []float64) batch.Vector { return batch.Of(values) }
-func (*floatScale) rank(x float64) point                { return floatPoint(x) }
+func (s *floatScale) Read(v batch.Vector) []float64     { return Floats(v, &s.buffer) }
+func (*floatScale) Write(values []float64) batch.Vector { return batch.Of(values) }
+func (*floatScale) Rank(x float64) point                { return floatPoint(x) }
 
 func (s *floatScale) place(n int) (index int, fraction float64) {
 	at := float64(float64(n-1) * s.q) // the conversion forbids a fused multiply-add, here and below
 	return int(at), at - float64(int(at))
 }
 
-func (s *floatScale) position(n int) (index int, isBetween bool) {
+func (s *floatScale) Position(n int) (index int, isBetween bool) {
 	index, fraction := s.place(n)
 	return index, fraction > 0
 }
 
-func (s *floatScale) between(low, high float64, n int) float64 {
+func (s *floatScale) Between(low, high float64, n int) float64 {
 	_, fraction := s.place(n)
 	switch gap := high - low; {
 	case fraction == 0 || low == high:
@@ -68,19 +68,19 @@ func newTemporalScale(t *batch.Type, q float64) *temporalScale {
 	return &temporalScale{of: t, q: parts}
 }
 
-func (s *temporalScale) write(values []point) batch.Vector { return temporal(s.of, values) }
-func (*temporalScale) rank(p point) point                  { return p }
+func (s *temporalScale) Write(values []point) batch.Vector { return temporal(s.of, values) }
+func (*temporalScale) Rank(p point) point                  { return p }
 
 func (s *temporalScale) place(n int) (index, fraction uint64) {
 	return product(uint64(n-1), s.q).over(wholeFraction)
 }
 
-func (s *temporalScale) position(n int) (int, bool) {
+func (s *temporalScale) Position(n int) (int, bool) {
 	index, fraction := s.place(n)
 	return int(index), fraction > 0
 }
 
-func (s *temporalScale) between(low, high point, n int) point {
+func (s *temporalScale) Between(low, high point, n int) point {
 	_, fraction := s.place(n)
 	wholes, parts := uint64(high.whole-low.whole), high.billionths-low.billionths
 	if parts < 0 {

@@ -232,7 +232,7 @@ func (s *side[T]) Pop() any {
 }
 
 func (f *quantileFrame[T]) load(n int, rows []int32, args []batch.Vector) {
-	f.places, f.values, f.out, f.missing = places(f.places, n, rows), f.scale.read(args[0]), batch.Sized(f.out, n), f.missing[:0]
+	f.places, f.values, f.out, f.missing = places(f.places, n, rows), f.scale.Read(args[0]), batch.Sized(f.out, n), f.missing[:0]
 }
 
 func (f *quantileFrame[T]) push(row int) {
@@ -241,7 +241,7 @@ func (f *quantileFrame[T]) push(row int) {
 		return
 	}
 	x := f.values[f.places[row]]
-	n, side := &number[T]{value: x, rank: f.scale.rank(x)}, &f.low
+	n, side := &number[T]{value: x, rank: f.scale.Rank(x)}, &f.low
 	if f.high.Len() > 0 && f.high.numbers[0].rank.before(n.rank) {
 		side = &f.high
 	}
@@ -262,7 +262,7 @@ func (f *quantileFrame[T]) note(row int) {
 		f.missing = append(f.missing, row)
 		return
 	}
-	index, isBetween := f.scale.position(count)
+	index, isBetween := f.scale.Position(count)
 	for f.low.Len() > index+1 {
 		heap.Push(&f.high, heap.Pop(&f.low))
 	}
@@ -270,7 +270,7 @@ func (f *quantileFrame[T]) note(row int) {
 		heap.Push(&f.low, heap.Pop(&f.high))
 	}
 	if f.out[row] = f.low.numbers[0].value; isBetween {
-		f.out[row] = f.scale.between(f.out[row], f.high.numbers[0].value, count)
+		f.out[row] = f.scale.Between(f.out[row], f.high.numbers[0].value, count)
 	}
 }
 
@@ -279,7 +279,7 @@ func (f *quantileFrame[T]) clear() {
 }
 
 func (f *quantileFrame[T]) results() batch.Vector {
-	out := f.scale.write(f.out)
+	out := f.scale.Write(f.out)
 	for _, row := range f.missing {
 		out.SetMissing(row)
 	}

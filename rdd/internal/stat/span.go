@@ -21,7 +21,7 @@ type Span struct {
 var nowhere = point{math.MaxInt64, math.MaxInt64}
 
 func (p *plotter) readOrMissing(v batch.Vector) []point {
-	points := p.read(v)
+	points := p.Read(v)
 	for row, missing := range v.Missing {
 		if missing {
 			points[row] = nowhere
