@@ -60,7 +60,7 @@ func givesBool(f *fn.Func) error {
 }
 
 // FlatMap replaces each row with any number of rows: the elements of the slice
-// that f returns, or what it passes to emit.
+// that f returns, or what it passes to emit, whose parameters name the columns.
 //
 //	r.FlatMap(func(row) []T) *RDD
 //	r.FlatMap(func(row, emit func(columns))) *RDD

@@ -10,7 +10,7 @@ type Func struct {
 	Name    string   // the declared name, or that of the variable it was first given to; else empty
 	Site    string   // where it is written, in the form of Hooks.CallSite
 	Params  []string // parameter names, empty when unnamed
-	Results []string // result names, empty when unnamed
+	Results []string // result names, or those of the parameters of emit; empty when unnamed
 	// Returns is what it returns, as typed, if that is all that it does; else empty.
 	Returns string
 	// Writes names the captured or global variables that the function may

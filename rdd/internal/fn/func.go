@@ -82,7 +82,7 @@ func New(h *host.Host, f any, role string) (*Func, error) {
 			out.Names = info.Params
 		}
 		for i := range min(len(info.Results), len(out.Results)) {
-			if !out.Emits {
+			if !out.Emits || !info.Translated {
 				out.Results[i].Name = info.Results[i]
 			}
 		}

@@ -77,6 +77,7 @@ func (u *Unit) explainOne(e types.Error) *syntax.Error {
 		err.Hint = fmt.Sprintf("%s is your %s. For a column of that name, write Col(%[1]q).", id.Name, kindName(u.Info.Uses[id]))
 	}
 	hintOwnAggregate(err, message)
+	u.hintDistinct(err, e.Pos)
 	return err
 }
 

@@ -1,6 +1,10 @@
 package check
 
 import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
 	"maps"
 	"slices"
 	"strings"
@@ -34,6 +38,7 @@ func methodForms() map[string]string {
 		"DropNA":                              `DropNulls("x")`,
 		"Unique DropDuplicates":               `Distinct(), or Limit(1, "key") for the first row of each key`,
 		"Unnest":                              `Explode("list")`,
+		"Melt PivotLonger Gather Stack":       `Unpivot("wk1", "wk2"), or Unpivot(Cols("wk*"))`,
 		"PivotTable Crosstab":                 `Pivot("key", "x", Count())`,
 		"Avg Average":                         `Mean(), or Agg(Mean("x"))`,
 		"Median":                              `Agg(Median("x"))`,
@@ -57,6 +62,7 @@ func aggregateForms() map[string]string {
 		"NUnique":               `CountDistinct("x")`,
 		"CumSum":                `Sum("x").Running(), in Window`,
 		"DenseRank":             `Agg("x").OrderBy("x").Window(RowNumber()), and Join that On("x")`,
+		"SELECT":                syntax.Query,
 		"CollectList":           `List("x")`,
 	})
 }
@@ -144,5 +150,27 @@ func hintOwnAggregate(err *syntax.Error, message string) {
 		err.Hint = "For a column by name, write Agg(" + callee + `("x")), or Select("x").` + callee + "()."
 	case !isMethod && forValues[callee] != "" && (strings.Contains(message, "want (string)") || strings.Contains(first, "as string value")):
 		err.Hint = callee + `("x") summarises a column, in Agg. For values, write ` + forValues[callee] + "."
+	}
+}
+
+// hintDistinct explains a fault at pos, if that is a column's name among the arguments of Distinct.
+func (u *Unit) hintDistinct(err *syntax.Error, pos token.Pos) {
+	isName := func(arg ast.Expr) bool {
+		return arg.Pos() == pos && (strings.HasPrefix(err.Message, "undefined") || strings.Contains(err.Message, "string"))
+	}
+	for _, decl := range u.code {
+		for n := range ast.Preorder(decl) {
+			call, ok := n.(*ast.CallExpr)
+			if !ok || !slices.ContainsFunc(call.Args, isName) {
+				continue
+			}
+			if name, places := u.operator(call); places != nil && name == "Distinct" {
+				var names []string
+				for _, arg := range call.Args {
+					names = append(names, Worded(types.ExprString(arg)))
+				}
+				err.Hint = fmt.Sprintf("Distinct compares whole rows. Write Select(%s).Distinct() for the values, or Limit(1, %[1]s) for the first row with each.", strings.Join(names, ", "))
+			}
+		}
 	}
 }

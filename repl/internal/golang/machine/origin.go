@@ -39,8 +39,18 @@ type Unit interface {
 	NameOf(f *ssa.Function) string
 }
 
-// ResultNames returns the names of the results, or nil if they have none.
-func (o Origin) ResultNames() []string { return namesOf(o.SSA.Signature.Results()) }
+// ResultNames returns the names of the results or, for a function that emits its rows, of the
+// parameters of emit. It returns nil if they have none.
+func (o Origin) ResultNames() []string {
+	params, results := o.SSA.Signature.Params(), o.SSA.Signature.Results()
+	givesNothing := results.Len() == 0 || results.Len() == 1 && results.At(0).Type() == types.Universe.Lookup("error").Type()
+	if n := params.Len(); n > 0 && givesNothing {
+		if emit, ok := params.At(n - 1).Type().Underlying().(*types.Signature); ok {
+			return namesOf(emit.Params())
+		}
+	}
+	return namesOf(results)
+}
 
 // ParamNames returns the names of the parameters, or nil if they have none.
 func (o Origin) ParamNames() []string { return namesOf(o.SSA.Signature.Params()) }

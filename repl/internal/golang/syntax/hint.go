@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"errors"
+	"fmt"
 	"go/token"
 	"strings"
 	"unicode/utf8"
@@ -28,6 +29,25 @@ var sqlWords = map[string]string{
 	"in": `In(x, "a", "b") in an expression, and for _, x := range xs in a loop`, "like": "Matches(s, pattern)", "as": `As(x, "name")`, "desc": "OrderBy(x, Desc)",
 }
 
+// Query is a query of SQL as it is written here.
+const Query = `r.Filter(units > 5).Agg(city, Sum(units)).OrderBy(city).Limit(10), or r.Select(city, units)`
+
+// isQuery reports whether a phrase that is not Go starts as SQL does.
+func isQuery(phrase []lexeme) bool {
+	first, next := phrase[0], phrase[min(1, len(phrase)-1)]
+	return first.lit == "FROM" || strings.EqualFold(first.lit, "select") && next.tok != token.LBRACE && (next.tok != token.LPAREN || next.start > first.end)
+}
+
+// namesColumn reports whether lexeme i is a keyword that stands where only a name could.
+func namesColumn(phrase []lexeme, i int) bool {
+	switch phrase[i].tok {
+	case token.TYPE, token.RANGE, token.DEFAULT, token.CASE, token.PACKAGE, token.IMPORT, token.SELECT, token.SWITCH, token.RETURN, token.BREAK, token.GO, token.VAR:
+		isAssertion := i > 1 && phrase[i-2].tok == token.PERIOD
+		return i > 0 && !isAssertion && (phrase[i-1].tok == token.LPAREN || phrase[i-1].tok == token.COMMA || phrase[i-1].tok.Precedence() > 0)
+	}
+	return false
+}
+
 // withHint adds the Go form to a syntax error in Scala or Python spelling.
 func withHint(err error, phrase []lexeme) error {
 	if e, ok := errors.AsType[*Error](err); ok {
@@ -43,6 +63,9 @@ func hint(phrase []lexeme) string {
 	case token.ELSE:
 		return "In Go else stands on the line of the closing brace: } else {"
 	}
+	if isQuery(phrase) {
+		return "The shell runs no SQL. A query is a chain of operators: " + Query
+	}
 	fallback := ""
 	for i, x := range phrase[:len(phrase)-1] {
 		next, afterValue := phrase[i+1], i > 0 && endsOperand(phrase[i-1].tok)
@@ -55,6 +78,9 @@ func hint(phrase []lexeme) string {
 			fallback = "In Go a string stands in double quotes."
 		case x.tok == token.IDENT && (afterValue || next.tok == token.IDENT) && sqlWords[strings.ToLower(x.lit)] != "":
 			return "In Go this is written: " + sqlWords[strings.ToLower(x.lit)]
+		case namesColumn(phrase, i):
+			return fmt.Sprintf(`%s is a keyword of Go. For that column write an expression such as Filter(Col(%[1]q) == "bond"), or call the parameter %s, since letter case is ignored.`,
+				x.lit, strings.ToUpper(x.lit[:1])+x.lit[1:])
 		case x.tok == token.LSS && next.tok == token.GTR:
 			return "In Go this is written: a != b"
 		case x.tok == token.IF && next.tok == token.LPAREN && i > 0 && (phrase[i-1].tok == token.COMMA || phrase[i-1].tok == token.LPAREN):
