@@ -100,7 +100,8 @@ func (l *Ledger) Shuffled(n *plan.Node, total int, rows map[int]int) {
 	w.shuffled, w.computed = int64(total), true
 
 	const fewRows, skewed = 1000, 5
-	if others := n.Partitions() - 1; others > 0 && most >= fewRows && most*others > skewed*(total-most) {
+	_, isCombined := n.Parents[0].Routine.(routine.Combine) // no key is then commoner than another, and the user has no say
+	if others := n.Partitions() - 1; others > 0 && most >= fewRows && !isCombined && most*others > skewed*(total-most) {
 		l.host.Note(advice.Skew, "%s is skewed: partition %d of %d got %d%% of the %s, so one task does most of the work. See :glom; a few keys may be very common",
 			n.Label, fullest, others+1, most*100/total, core.Count(total, "row"))
 	}

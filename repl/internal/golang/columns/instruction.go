@@ -98,6 +98,10 @@ func (f *function) expression(v ssa.Value) *value {
 		return f.unary(v, x)
 	case *ssa.Convert, *ssa.ChangeType:
 		return converted(f.unit.Type(v.Type()), x)
+	case *ssa.Lookup:
+		if !v.CommaOk {
+			return f.lookup(x, args[1])
+		}
 	case *ssa.Field:
 		if p := f.field(x, v.X.Type(), v.Field); p != nil {
 			return read(f.unit.Type(v.Type()), p)

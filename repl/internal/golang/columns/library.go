@@ -99,6 +99,27 @@ func (c libraryCall) ofText(fn any) *value {
 	return nil
 }
 
+// lookup compiles m[key], for a set in a variable.
+func (f *function) lookup(m, key *value) *value {
+	if !m.uniform || m.place == nil || m.pointer || key.sum != nil {
+		return nil
+	}
+	c := libraryCall{boolType, []*value{key}, f.mask}
+	switch m.typ {
+	case reflect.TypeFor[map[string]bool]():
+		return member[string](c, m.place)
+	case reflect.TypeFor[map[int]bool]():
+		return member[int](c, m.place)
+	}
+	return nil
+}
+
+func member[K comparable](c libraryCall, set *place) *value {
+	v := call1(c, func(key K) bool { return (*(*map[K]bool)(set.first()))[key] })
+	v.constant = false // the variable may change between calls
+	return v
+}
+
 // A call may be dear, so unlike an operator it is made only for the rows that come to it.
 
 // derived returns the call's value, whose step the caller must set.

@@ -22,7 +22,7 @@ import (
 // column is one that the function takes.
 type column struct {
 	host.Column
-	name        string // the code of what the expression calls it
+	name        word   // what the expression calls it
 	param, flag string // flag is empty if it is never missing
 	typ         types.Type
 	first       token.Pos
@@ -134,7 +134,7 @@ func (t *translator) find(node ast.Expr, name, code string) (_ *value, unknown b
 	}
 	i := slices.IndexFunc(t.columns, func(c *column) bool { return c.Path == found.Path })
 	if i < 0 {
-		c := &column{Column: found, name: code, typ: t.typeOf(node, found.Type), first: node.Pos()}
+		c := &column{Column: found, name: word{name, code}, typ: t.typeOf(node, found.Type), first: node.Pos()}
 		if !strings.HasPrefix(code, `"`) { // its name may be another at the next call
 			name = "column"
 		}

@@ -2,11 +2,11 @@
 //
 // It goes up the expression's tree. Each operation is checked by go/types, on stand-ins for its
 // operands, so the rules and the messages are Go's wherever this package adds none. A value that
-// may be missing has a flag, and what uses the value runs only while no flag is set:
+// may be missing has a flag, and what uses the value runs only while no flag is set. So
+// id > 0 && (qty > limit || paid) becomes:
 //
-//	func expression(limit int) rdd.Expression {
-//		return rdd.Expression{Text: "id > 0 && (qty > limit || paid)", Columns: []string{"id", "qty", "paid"}, Gaps: []string{"qty", "paid"},
-//			Func: func(id int, qty int, paid bool, noQty bool, noPaid bool) bool { return id > 0 && (!noQty && qty > limit || !noPaid && paid) }}
+//	func expression(limit int) any {
+//		return func(id, qty int, paid, noQty, noPaid bool) bool { return id > 0 && (!noQty && qty > limit || !noPaid && paid) }
 //	}
 //
 // A column without which there can be no result, as id is here, needs no flag: the engine skips its
@@ -23,7 +23,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gospark-shell/gospark/internal/host"
@@ -41,8 +40,6 @@ type Question struct {
 	Scope   Scope
 	// Lazy keeps in the row's function what only some rows compute, even if it is the same for all.
 	Lazy bool
-	// Serial marks the function as one that writes variables, which a compiled program must be told.
-	Serial bool
 }
 
 // Scope is what the session has declared.
@@ -54,23 +51,6 @@ type Scope interface {
 	OriginOf(t reflect.Type) (lower.Origin, bool)
 	// Names lists the user's top-level names.
 	Names() []string
-}
-
-// Source is the declaration of a function that takes an expression's Values, and returns an rdd.Expression.
-type Source struct {
-	Text string
-	Uses map[string]*check.Decl // what its names stand for
-	// Eager reports that it computes something that perhaps no row would. If that fails, ask again with Lazy.
-	Eager bool
-}
-
-// Key is the same for two sources just if they mean the same.
-func (s Source) Key() string {
-	key := s.Text
-	for _, name := range slices.Sorted(maps.Keys(s.Uses)) {
-		key += fmt.Sprintf(" %p", s.Uses[name])
-	}
-	return key
 }
 
 // translator is the writing of one function.
@@ -86,6 +66,7 @@ type translator struct {
 	columns []*column
 	params  []string // for each of Values; empty while it is unused
 	once    []string // the statements of the outer function
+	made    made
 
 	guarded   int    // how many conditions the present operation is under
 	failed    string // the flag of the innermost Try, if any
@@ -143,13 +124,8 @@ func (t *translator) try() (source Source, stop any) {
 	if t.unit, err = t.Scope.With(t.uses); err != nil {
 		t.fail(t.root, "%v", err)
 	}
-	fields := t.fields()
-	result := t.pkg(lower.RDDPath) + ".Expression"
-	for i, param := range t.params {
-		t.params[i] = cmp.Or(param, "_ any")
-	}
-	text := fmt.Sprintf("func %s(%s) %s {\n%sreturn %[3]s{%[5]s}\n}", t.fresh("expression"), strings.Join(t.params, ", "), result, lines(t.once), strings.Join(fields, ", "))
-	return Source{Text: text, Uses: t.uses, Eager: t.eager}, nil
+	t.all()
+	return t.source(), nil
 }
 
 // require starts over if v is missing wherever some column is, since that column then needs no flag.
@@ -166,58 +142,65 @@ func (t *translator) require(v *value) *value {
 	return v
 }
 
-// fields returns those of the rdd.Expression.
-func (t *translator) fields() []string {
-	fields, body := []string{"Text: " + strconv.Quote(t.Shown())}, ast.Unparen(t.root)
+// all translates the whole expression.
+func (t *translator) all() {
+	body := ast.Unparen(t.root)
 	if call := t.callOf("As", body); call != nil {
 		t.arity(call, 2, 2, `As(qty*price, "total")`)
-		fields, body = append(fields, "Name: "+t.newName(call.Args[1])), ast.Unparen(call.Args[0])
+		t.made.name, body = t.newName(call.Args[1]), ast.Unparen(call.Args[0])
 	}
 	if t.Place == check.ConditionPlace {
 		v := t.certain(t.require(t.test(body, true)))
 		t.refuseSteady(body, v, "condition")
-		return append(fields, t.function(v, "bool", "")...)
+		t.function(v, "bool", "")
+		return
 	}
 	v := t.operand(body)
-	if name, ok := t.asName(body, v); ok {
-		return append(fields, "Columns: []string{"+name+"}")
+	if name, ok := t.asName(v); ok {
+		t.made.columns = []word{name}
+		return
 	}
 	if call := t.callOf("Trunc", body); call != nil {
-		fields = append(fields, "Stem: "+strconv.Quote(t.unitOf(call.Args[1])))
+		t.made.stem = t.unitOf(call.Args[1])
 	}
-	t.checkResult(body, t.require(v))
-	if t.Place == check.ListPlace {
-		return append(fields, t.function(v, t.typeText(v.typ), "nil")...)
+	switch t.checkResult(body, t.require(v)); {
+	case t.Place == check.ListPlace:
+		t.function(v, t.typeText(v.typ), "nil")
+	case len(v.missing) == 0:
+		t.function(v, t.typeText(v.typ), "")
+	default:
+		flagged := *v
+		flagged.code += ", false"
+		t.function(&flagged, "("+t.typeText(v.typ)+", bool)", t.zero(v.typ)+", true")
 	}
-	if len(v.missing) == 0 {
-		return append(fields, t.function(v, t.typeText(v.typ), "")...)
-	}
-	flagged := *v
-	flagged.code += ", false"
-	return append(fields, t.function(&flagged, "("+t.typeText(v.typ)+", bool)", t.zero(v.typ)+", true")...)
 }
 
-func (t *translator) newName(arg ast.Expr) string {
+func (t *translator) newName(arg ast.Expr) word {
 	v := t.operand(arg)
-	if name, known := v.text(); !known || name == "" {
+	name, _ := v.text()
+	if name == "" {
 		t.fail(arg, `As takes the new name in quotes, as in As(qty*price, "total")`)
 	}
-	return v.code
+	return word{name, v.code}
 }
 
-// asName returns the code of a column's name, if the expression is just that column.
-func (t *translator) asName(body ast.Expr, v *value) (code string, ok bool) {
+// asName returns the name of a column, if the expression is just that column.
+func (t *translator) asName(v *value) (name word, ok bool) {
 	if v.column != nil && t.Place != check.ListPlace {
 		return v.column.name, true
 	}
 	if v.varies || !isString(v.typ) || len(v.setup)+len(v.missing) > 0 {
-		return "", false
+		return name, false
 	}
-	if name, known := v.text(); known && !t.Place.TakesName() && t.callOf("As", t.root) != nil && body != t.root {
-		_, _, err := t.Columns.Find(name)
-		return v.code, err == nil
+	text, known := v.text()
+	if known && !t.Place.TakesName() && t.made.name.text != "" {
+		_, _, err := t.Columns.Find(text)
+		return word{text, v.code}, err == nil
 	}
-	return v.code, t.Place.TakesName()
+	if !known && t.Place.TakesName() {
+		t.made.result = v.code
+	}
+	return word{text, v.code}, t.Place.TakesName()
 }
 
 func (t *translator) checkResult(body ast.Expr, v *value) {
@@ -248,34 +231,25 @@ func (t *translator) refuseSteady(body ast.Expr, v *value, role string) {
 // mostColumns keeps a function within the parameters that Go's reflection allows.
 const mostColumns = 60
 
-// function returns the fields that describe the function of one row. It returns ifMissing where v is.
-func (t *translator) function(v *value, results, ifMissing string) (fields []string) {
+// function writes that of one row. It returns ifMissing where v is.
+func (t *translator) function(v *value, results, ifMissing string) {
 	if len(t.columns) > mostColumns {
 		t.failWith(t.root, "Compute it in parts with WithColumn, or Unpivot the columns and use Agg.", "an expression can use at most %d columns", mostColumns)
 	}
 	slices.SortStableFunc(t.columns, func(a, b *column) int { return int(a.first - b.first) })
-	var params, flags, names, gaps []string
+	var params, flags []string
 	for _, c := range t.columns {
-		params, names = append(params, c.param+" "+t.typeText(c.typ)), append(names, c.name)
+		params, t.made.columns = append(params, c.param+" "+t.typeText(c.typ)), append(t.made.columns, c.name)
 		if c.flag != "" {
-			flags, gaps = append(flags, c.flag+" bool"), append(gaps, c.name)
+			flags, t.made.gaps = append(flags, c.flag+" bool"), append(t.made.gaps, c.name)
 		}
-	}
-	if names != nil {
-		fields = append(fields, "Columns: []string{"+strings.Join(names, ", ")+"}")
-	}
-	if gaps != nil {
-		fields = append(fields, "Gaps: []string{"+strings.Join(gaps, ", ")+"}")
 	}
 	body := slices.Clone(v.setup)
 	if len(v.missing) > 0 {
 		body = append(body, when(v.isMissing(), "return "+ifMissing))
 	}
-	literal := fmt.Sprintf("func(%s) %s {\n%sreturn %s\n}", strings.Join(append(params, flags...), ", "), results, lines(body), v.code)
-	if t.Serial {
-		literal = t.pkg(lower.RDDPath) + ".Serial(" + literal + ")"
-	}
-	return append(fields, "\nFunc: "+literal)
+	t.made.result = fmt.Sprintf("func(%s) %s {\n%sreturn %s\n}", strings.Join(append(params, flags...), ", "), results, lines(body), v.code)
+	t.made.isFunc = true
 }
 
 func lines(statements []string) (text string) {

@@ -22,15 +22,9 @@ import (
 // site is an expression of a cell, and what has been written for it.
 type site struct {
 	*check.Expression
-	key     siteKey
-	written map[string]*written // by source
-}
-
-// written is a function that takes an expression's given values, and returns an rdd.Expression.
-type written struct {
-	*record
-	function reflect.Value
-	served   bool // it has returned
+	key      siteKey
+	compiled map[string]reflect.Value       // by the Key of the source
+	forms    map[string]expression.Function // that a saved program would need, by text
 }
 
 // ask is called where an expression stands. It reads the variables now, and leaves the rest until the columns are known.
@@ -67,20 +61,15 @@ func (s *Session) answer(at *site, q expression.Question) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := s.compile(at, source)
-	if err != nil {
-		return nil, err
-	}
-	var made any
-	failure := s.machine.Try(func() { made = w.function.Call(q.Values)[0].Interface() })
+	result, failure, err := s.evaluate(at, source.Function, q.Values)
 	switch {
-	case failure == nil && !q.Serial && writes(made.(rdd.Expression).Func):
-		q.Serial = true
-		return s.answer(at, q)
+	case err != nil:
+		return nil, err
 	case failure == nil:
+		made, form := source.Expression(result), source.Program(writes(result))
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		w.served = true
+		at.forms[form.Text] = form
 		return made, nil
 	case failure.IsFatal():
 		s.machine.Throw(failure)
@@ -88,33 +77,43 @@ func (s *Session) answer(at *site, q expression.Question) (any, error) {
 		q.Lazy = true
 		return s.answer(at, q)
 	}
-	if own, ok := failure.Value.(*rdd.Error); ok {
-		return nil, s.files.Errorf(at.Start, "%v", own)
-	}
 	return nil, s.files.Errorf(at.Start, "%s", strings.TrimPrefix(panicText(failure.Value), "panic: "))
 }
 
 func writes(f any) bool {
-	return f != nil && len(effect.Of(machine.ClosureOf(reflect.ValueOf(f))).Writes) > 0
+	v := reflect.ValueOf(f)
+	return v.Kind() == reflect.Func && len(effect.Of(machine.ClosureOf(v)).Writes) > 0
 }
 
-func (s *Session) compile(at *site, source expression.Source) (*written, error) {
+// evaluate calls the outer function of an expression, if it has one.
+func (s *Session) evaluate(at *site, f expression.Function, given []reflect.Value) (result any, failure *machine.Panic, err error) {
+	if f.Text == "" {
+		return nil, nil, nil
+	}
+	compiled, err := s.compile(at, f)
+	if err != nil {
+		return nil, nil, err
+	}
+	failure = s.machine.Try(func() { result = compiled.Call(given)[0].Interface() })
+	return result, failure, nil
+}
+
+func (s *Session) compile(at *site, f expression.Function) (reflect.Value, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if w := at.written[source.Key()]; w != nil {
-		return w, nil
+	key := f.Key()
+	if at.compiled[key].IsValid() {
+		return at.compiled[key], nil
 	}
 	place := s.files.Set.Position(at.Start)
-	r, err := s.enterWritten(Cell{Name: place.Filename, Line: place.Line, Source: source.Text, Origin: &syntax.Origin{Text: s.files.Line(at.Start)}}, source.Uses)
+	r, err := s.enterWritten(Cell{Name: place.Filename, Line: place.Line, Source: f.Text, Origin: &syntax.Origin{Text: s.files.Line(at.Start)}}, f.Uses)
 	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
-		return nil, s.files.Errorf(at.Start, "%s", mistake.Message)
+		return reflect.Value{}, s.files.Errorf(at.Start, "%s", mistake.Message)
 	} else if err != nil {
-		return nil, err
+		return reflect.Value{}, err
 	}
-	r.uses = s.references(source.Uses)
-	at.written[source.Key()] = &written{record: r, function: r.linked[0].Declared[0].Storage}
-	r.linked = nil
-	return at.written[source.Key()], nil
+	at.compiled[key], r.uses, r.linked = r.linked[0].Declared[0].Storage, s.references(f.Uses), nil
+	return at.compiled[key], nil
 }
 
 // enterWritten checks and links the function of an expression, as a cell that nobody sees.

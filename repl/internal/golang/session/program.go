@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
+	"github.com/gospark-shell/gospark/repl/internal/golang/expression"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 	"github.com/gospark-shell/gospark/repl/internal/golang/program"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
@@ -177,19 +179,18 @@ func (s *Session) writtenFor(replay *Session, c Cell, units []*check.Unit, repla
 		if e.Place == check.NamePlace {
 			continue
 		}
-		served := map[string]*written{}
+		forms := map[string]expression.Function{}
 		for _, at := range s.sites {
-			for _, w := range at.written {
-				if at.key == key && w.served {
-					served[w.Source] = w
-				}
+			if at.key == key {
+				maps.Copy(forms, at.forms)
 			}
 		}
-		if len(served) != 1 {
-			return nil, unwritable(replay.files, e, len(served))
+		if len(forms) != 1 {
+			return nil, unwritable(replay.files, e, len(forms))
 		}
-		for _, w := range served {
-			unit, err := replay.checkWritten(Cell{Source: w.Source}, replay.resolve(w.uses, func(cell int) []*check.Decl { return replayed[keyOf(s.records[cell].Cell)] }))
+		for _, f := range forms {
+			uses := replay.resolve(s.references(f.Uses), func(cell int) []*check.Decl { return replayed[keyOf(s.records[cell].Cell)] })
+			unit, err := replay.checkWritten(Cell{Source: f.Text}, uses)
 			if err != nil {
 				return nil, replay.files.Errorf(e.Start, "this expression needs a cell that is not being saved")
 			}

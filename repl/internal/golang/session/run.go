@@ -10,6 +10,7 @@ import (
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/expression"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
@@ -96,7 +97,7 @@ func (s *Session) enter(r *record, checked []*check.Unit) error {
 		r.declared = append(r.declared, d.Pos())
 	}
 	for e, key := range expressions(r.Cell, checked) {
-		s.sites[e.Start] = &site{Expression: e, key: key, written: map[string]*written{}}
+		s.sites[e.Start] = &site{Expression: e, key: key, compiled: map[string]reflect.Value{}, forms: map[string]expression.Function{}}
 	}
 	return nil
 }

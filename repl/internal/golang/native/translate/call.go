@@ -12,6 +12,7 @@ import (
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
 	"github.com/gospark-shell/gospark/internal/split"
+	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 )
@@ -129,7 +130,19 @@ func (f *function) library(callee *ssa.Function, signature string) string {
 		}
 		return f.imported(obj.Pkg().Path(), obj.Name())
 	}
-	return f.fixed(obj.FullName(), signature, goruntime.Word(compiled))
+	called := f.fixed(obj.FullName(), signature, goruntime.Word(compiled))
+	if quick := quickArithmetic[obj.Name()]; quick != "" && obj.Pkg().Path() == logic.ExprPath {
+		return "func(a, b int) int { " + quick + "; return " + called + "(a, b) }"
+	}
+	return called
+}
+
+// quickArithmetic has, for the checked arithmetic of expressions, what returns without a call if nothing can have overflowed.
+var quickArithmetic = map[string]string{
+	"Add": "if sum := a + b; (a^sum)&(b^sum) >= 0 { return sum }",
+	"Sub": "if rest := a - b; (a^b)&(a^rest) >= 0 { return rest }",
+	"Mul": "if (uint(a+1<<31)|uint(b+1<<31))>>32 == 0 { return a * b }",
+	"Div": "if b != -1 { return a / b }",
 }
 
 // sortBy uses the library's own sort in place of the helper by which the
