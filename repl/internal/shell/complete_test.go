@@ -13,6 +13,7 @@ func completingShell(t testing.TB) *Shell {
 	const declarations = `type Ship struct{ name string; Launched time.Time }
 fleet := []Ship{}
 kg := sc.MakeRDD([]Row{{"cod", 1.5}}).Named("fish", "kg")
+ships := sc.MakeRDD([]Row{{"Tern", Ship{}, 2, "tug"}}).Named("Call sign", "hull", "longer", "type")
 func longer(n int, fish string, kg float64) int { return max(n, len(fish)) }`
 	if _, err := s.session.Run(t.Context(), session.Cell{Source: declarations}); err != nil {
 		t.Fatal(err)
@@ -22,7 +23,7 @@ func longer(n int, fish string, kg float64) int { return max(n, len(fish)) }`
 
 // completions gives the first candidates, divided by bars, for the text before Tab.
 var completions = map[string]string{
-	"":                        "Asc|Desc|Row|Ship|fleet|kg|longer|sc",
+	"":                        "Asc|Desc|Row|Ship|fleet|kg|longer|sc|ships",
 	"kg.reduceBy":             "ReduceByKey",
 	"kg.Ca":                   "Cache|Cartesian",
 	"kg.Skel":                 "Skeleton",
@@ -40,6 +41,18 @@ var completions = map[string]string{
 	"kg.FoldByKey(0, ":        "func(a, b float64) float64 { return ▮ })",
 	"kg.AggregateByKey(0, ":   "func(acc float64, kg float64) float64 { return ▮ }, ",
 	"kg.Aggregate(0, longer,": "func(a, b int) int { return ▮ })",
+
+	"ships.Filter(":                                    `Call_sign|hull|Col("longer")|Col("type")|func`,
+	"ships.Filter(hull != nil && len(ca":               "Call_sign|cap",
+	"ships.Filter(len(Call_sign) > 3).Agg(hull, Max(t": `Col("type")`,
+	"ships.WithColumn(\"n\", Coal":                     "Coalesce",
+	"ships.Filter(Col(\"C":                             `Call sign"`,
+	"ships.Drop(h":                                     "hull",
+	"ships.Map(hull.La":                                "Launched",
+	"ships.Map(hull.Launched.AddDate(0, 0, 1).Yea":     "Year|YearDay",
+	"ships.Rename(hull, \"time\").Map(time.La":         "Launched|Layout",
+	"ships.Select(As(len(Call_sign), \"size\")).Map(s": "size",
+	"ships.Map(func(s Ship) int { return hu":           "",
 
 	"kg.AggregateByKey([]string{}, ":                                     "func(acc []string, kg float64) []string { return ▮ }, ",
 	"kg.AggregateByKey(Row{0.0, 0}, ":                                    "func(acc1 float64, acc2 int, kg float64) (float64, int) { return ▮ }, ",
