@@ -128,6 +128,15 @@ func markup(t *testing.T, path string) (names []string, text string) {
 	}
 }
 
+func TestALongTableScrollsInAPage(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	shell(t, dir, ":set rows 60\nsc.Range(0, 60, 1)\nsc.Range(0, 20, 1)\n:save page.html\n")
+	if page := read(t, filepath.Join(dir, "page.html")); strings.Count(page, `<div class="long"><table>`) != 1 || !strings.Contains(page, ".long th{position:sticky") {
+		t.Error(page)
+	}
+}
+
 func TestTextStaysTextInPagesAndPictures(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

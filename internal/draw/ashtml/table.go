@@ -26,7 +26,12 @@ func writeTrace(b *strings.Builder, t event.Trace) {
 
 func writeTable(b *strings.Builder, t event.Table) {
 	writeText(b, "head", t.Title)
-	if len(t.Columns) > 0 {
+	const manyRows = 50 // more scroll under their header
+	if t.Rows() > manyRows {
+		b.WriteString(`<div class="long">`)
+		writeGrid(b, t)
+		b.WriteString("</div>\n")
+	} else if len(t.Columns) > 0 {
 		writeGrid(b, t)
 	}
 	footer := t.Footer
