@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
+	"github.com/gospark-shell/gospark/internal/regex"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 )
 
@@ -79,7 +80,7 @@ func canCopy(v reflect.Value) bool {
 
 func isFixed(t reflect.Type) bool {
 	switch t {
-	case reflect.TypeFor[time.Time](), reflect.TypeFor[*time.Location](), reflect.TypeFor[*regexp.Regexp]():
+	case reflect.TypeFor[time.Time](), reflect.TypeFor[*time.Location](), reflect.TypeFor[*regexp.Regexp](), reflect.TypeFor[*regex.Pattern]():
 		return true
 	}
 	if t.Kind() == reflect.Struct {

@@ -68,7 +68,7 @@ var (
 	// unchanging holds the types through which compiled code changes nothing, or
 	// only by methods that lend follows.
 	unchanging = []string{"error", "fmt.Stringer", "context.Context", "sort.Interface", "container/heap.Interface", "reflect.Type",
-		"encoding/binary.ByteOrder", "image/color.Color", "*time.Location", "*regexp.Regexp", "*unicode.RangeTable",
+		"encoding/binary.ByteOrder", "image/color.Color", "*time.Location", "*regexp.Regexp", "*github.com/gospark-shell/gospark/stdlib/expr.Pattern", "*unicode.RangeTable",
 		"[]*unicode.RangeTable", "*hash/crc32.Table", "*hash/crc64.Table", "*encoding/base64.Encoding", "*encoding/base32.Encoding",
 		"net/netip.Addr", "net/netip.Prefix"}
 	printingMethods = []string{"String", "Error", "GoString", "Format", "MarshalJSON", "MarshalText", "LogValue"}

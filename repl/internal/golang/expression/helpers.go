@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
 )
 
 // helperOf returns the name of the helper that a call calls, or "".
@@ -238,9 +239,9 @@ func (t *translator) matches(node *ast.CallExpr) *value {
 			t.fail(pattern.node, "%v", err)
 		}
 	}
-	compiled := t.library(pattern.node, "regexp", "MustCompile", pattern)
+	compiled := t.library(pattern.node, logic.ExprPath, "Compile", pattern)
 	compiled.risky = true
-	return t.apply(node, formOf("§.MatchString(§)", token.HighestPrec, t.lifted(compiled), text))
+	return t.library(node, logic.ExprPath, "Matches", t.lifted(compiled), text)
 }
 
 func (t *translator) asString(v *value) *value {

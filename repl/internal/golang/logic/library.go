@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/stdlib/expr"
 )
 
 // ExprPath is the import path of the functions that an expression calls.
@@ -30,7 +31,7 @@ func total(scope string) string {
 	case "fmt":
 		return "Sprint Sprintf"
 	case ExprPath:
-		return "Trunc"
+		return "Matches Trunc"
 	case "unicode/utf8":
 		return "RuneCountInString ValidString"
 	case "time":
@@ -109,6 +110,14 @@ func evaluate(callee reflect.Value, args []value) (result value) {
 	return result
 }
 
+// match returns what is known of a pattern's match in a text, given what every match starts with.
+func (f *frame) match(text value, prefix string) value {
+	if prefix == "" || strings.ContainsRune(prefix, utf8.RuneError) {
+		return value{}
+	}
+	return value{implies: f.test(host.Contains, text, constantOf(prefix)).test}
+}
+
 // libraryTest knows the functions that compare an input with a constant.
 func (f *frame) libraryTest(name string, args []value) value {
 	switch name {
@@ -119,9 +128,10 @@ func (f *frame) libraryTest(name string, args []value) value {
 	case "strings.HasSuffix":
 		return f.test(host.HasSuffix, args[0], args[1])
 	case "*regexp.Regexp.MatchString":
-		if prefix, _ := args[0].constant.Interface().(*regexp.Regexp).LiteralPrefix(); prefix != "" && !strings.ContainsRune(prefix, utf8.RuneError) {
-			return value{implies: f.test(host.Contains, args[1], constantOf(prefix)).test}
-		}
+		prefix, _ := args[0].constant.Interface().(*regexp.Regexp).LiteralPrefix()
+		return f.match(args[1], prefix)
+	case ExprPath + ".Matches":
+		return f.match(args[1], args[0].constant.Interface().(*expr.Pattern).LiteralPrefix())
 	case "time.Time.Before":
 		return f.compare(host.Less, args[0], args[1])
 	case "time.Time.After":

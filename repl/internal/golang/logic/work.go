@@ -26,8 +26,8 @@ func isDear(instr ssa.Instruction) bool {
 	switch v := instr.(type) {
 	case *ssa.Call:
 		_, builtin := v.Call.Value.(*ssa.Builtin)
-		scope, name := nameOf(v.Call.StaticCallee())
-		return !builtin && scope != "math" && scope != "math/bits" && (scope != ExprPath || name == "Trunc")
+		scope, _ := nameOf(v.Call.StaticCallee())
+		return !builtin && scope != "math" && scope != "math/bits" && (scope != ExprPath || IsTotal(v.Call.StaticCallee().Object()))
 	case *ssa.BinOp:
 		return v.Op == token.ADD && types.Identical(v.Type().Underlying(), types.Typ[types.String])
 	}

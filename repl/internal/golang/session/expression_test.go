@@ -146,6 +146,9 @@ func TestMistakesInExpressions(t *testing.T) {
 	if got := s.failure("sc.Parallelize([]Row{slices.Repeat(Row{1}, 64)}).Map(" + strings.Join(wide, "+") + ")"); !strings.Contains(got, "at most 60 columns") {
 		t.Error(got)
 	}
+	if got := s.failure("items.Map(id" + strings.Repeat("+id", 1001) + ")"); !strings.Contains(got, "at most 1,000 operators") {
+		t.Error(got)
+	}
 }
 
 // TestOverflow gives each operator a few hundred harmless rows, so that it has left its first tier, and then one at an edge.
