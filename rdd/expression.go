@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
@@ -53,7 +54,11 @@ func (op operation) columnsOf(n *plan.Node) host.Columns {
 		if err != nil {
 			return host.Column{}, column.IsUnknown(err) || n.Schema.IsOpen(), op.explainUnknown(n, name, err)
 		}
-		return host.Column{Path: ref.Path, Type: ref.Field.Shown().Go, MayMiss: ref.Field.MayMiss(), WhyText: ref.Field.WhyText}, false, nil
+		c := host.Column{Path: ref.Path, Type: ref.Field.Shown().Go, MayMiss: ref.Field.MayMiss(), Blank: ref.Field.Blank, WhyText: ref.Field.WhyText}
+		if element := op.finder(n).ElementType(ref); element != nil {
+			c.Element = element.Go
+		}
+		return c, false, nil
 	}}
 }
 
@@ -80,8 +85,12 @@ func (op operation) rowFunction(n *plan.Node, f any, role string, want shape, gi
 		op.Must(err)
 		formula.Values = append(formula.Values, ref)
 	}
+	unflagged := slices.Clone(e.Columns) // one may be taken twice, as different types
 	for _, name := range e.Gaps {
-		formula.Gaps = append(formula.Gaps, slices.Index(e.Columns, name))
+		i := slices.Index(unflagged, name)
+		if formula.Gaps = append(formula.Gaps, i); i >= 0 {
+			unflagged[i] = ""
+		}
 	}
 	return op.function(e.Func, e.Text, want, e.follows(formula), takesRow(n.Schema), gives)
 }
@@ -99,6 +108,9 @@ func (e Expression) follows(formula *fn.Formula) rule {
 		formula.Flagged = len(f.Results) == 2
 		result := batch.Field{Name: e.Name, Type: f.Results[0].Type, Nullable: formula.Flagged}
 		for i, ref := range formula.Values {
+			if ref.Field.Blank && ref.Field.Type != f.Params[i] {
+				formula.Values[i] = ref.As(f.Params[i])
+			}
 			result.Nullable = result.Nullable || ref.Field.MayMiss() && !formula.Sees(i)
 		}
 		if e.Name == "" {
@@ -112,10 +124,10 @@ func (e Expression) follows(formula *fn.Formula) rule {
 	}
 }
 
-// shortForm returns the call with an expression that would do for a function, or "".
+// shortForm returns the call with an expression that would do for a function, or "". A / may mean something else there.
 func (op operation) shortForm(n *plan.Node, f *fn.Func) string {
 	info := f.Describe(op.host())
-	if info == nil || info.Returns == "" || f.Using != nil {
+	if info == nil || info.Returns == "" || strings.Contains(info.Returns, "/") || f.Using != nil {
 		return ""
 	}
 	for _, name := range f.Names {

@@ -2,6 +2,7 @@ package rdd
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
@@ -114,12 +115,17 @@ func (op operation) unhidden(n *plan.Node) *plan.Node {
 	return op.rearranged(n, slices.Concat(n.Schema[:from], n.Schema[to:]), slices.Concat(upTo(0, from), upTo(to, len(n.Schema))))
 }
 
-// mapped gives a column for each of some expressions.
+// mapped gives a column for each of some expressions, among which Cols and Except may stand.
 func (op operation) mapped(n *plan.Node, expressions []any) *plan.Node {
-	lets, names := make([]definition, len(expressions)), make([]string, len(expressions))
+	var lets []definition
+	var names []string
 	for i, e := range expressions {
-		names[i] = strings.Repeat("=", i+1)
-		lets[i] = definition{names[i], e}
+		name, _ := e.(string)
+		if !column.IsSet(name) {
+			name = "=" + strconv.Itoa(i)
+			lets = append(lets, definition{name, e})
+		}
+		names = append(names, name)
 	}
 	op, n = op.let(n, lets)
 	return op.pick(n, op.refs(n, names))

@@ -2,6 +2,7 @@ package rdd
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
@@ -43,6 +44,8 @@ func (op operation) keysAndAggregates(n *plan.Node, arguments []any) (keys []str
 		case string:
 			if aggregates != nil && column.IsSet(argument) {
 				op.Failf("the keys come before the aggregates, so %s is out of place", column.Quoted(argument))
+			} else if aggregates != nil && strings.HasPrefix(argument, "=") { // see Let
+				op.Failf("the keys come before the aggregates, and an expression after them is out of place")
 			} else if aggregates != nil {
 				op.Failf("the keys come before the aggregates, so %q is out of place. To name an aggregate, write .As(%[1]q)", argument)
 			}

@@ -25,5 +25,9 @@ type Column struct {
 	Path    string
 	Type    reflect.Type
 	MayMiss bool
+	// Element, if not nil, is the type of the elements of a []any, but for missing ones. A function may take it as a slice of those, or of pointers to them.
+	Element reflect.Type
+	// Blank marks a file's column that has shown no value. A function may take it as any type.
+	Blank bool
 	WhyText string // if not empty, why a file's numbers or dates have stayed text
 }

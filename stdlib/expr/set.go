@@ -27,6 +27,24 @@ func Fill(set, slice any) (hasMissing bool) {
 	return hasMissing
 }
 
+// Equal is a == b, but that an int equals the float64 of its value, and times by instant.
+func Equal(a, b any) bool {
+	switch x := a.(type) {
+	case int:
+		if y, ok := b.(float64); ok {
+			return float64(x) == y
+		}
+	case float64:
+		if y, ok := b.(int); ok {
+			return x == float64(y)
+		}
+	case time.Time:
+		y, ok := b.(time.Time)
+		return ok && x.Equal(y)
+	}
+	return a == b
+}
+
 func asKey(element reflect.Value, t reflect.Type) (key reflect.Value, ok bool) {
 	isNumber := func(k reflect.Kind) bool { return k >= reflect.Int && k <= reflect.Float64 }
 	switch at, isTime := element.Interface().(time.Time); {

@@ -1,6 +1,10 @@
 package expr
 
-import "time"
+import (
+	"errors"
+	"math"
+	"time"
+)
 
 // Unit is what Trunc cuts a time to.
 type Unit int
@@ -40,6 +44,14 @@ func Trunc(t time.Time, unit Unit) time.Time {
 		month -= (month - 1) % 3
 	}
 	return time.Date(year, month, 1, 0, 0, 0, 0, time.UTC)
+}
+
+// Span returns what a time's Sub has given, or fails if that stands for more than a Duration holds.
+func Span(d time.Duration) time.Duration {
+	if d == math.MaxInt64 || d == math.MinInt64 {
+		Fail(errors.New("the times are over 292 years apart, which overflows a Duration: subtract their Unix() seconds"))
+	}
+	return d
 }
 
 // floor returns the last start of a span that is not after t. One span starts at origin. Both are in seconds.

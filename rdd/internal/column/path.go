@@ -269,6 +269,17 @@ func (f Finder) TypedList(ref Ref) Ref {
 	return list
 }
 
+// ElementType returns the one plain type that the elements of a []any have where they are not missing, or nil.
+func (f Finder) ElementType(list Ref) *batch.Type {
+	if list.Field.Type != batch.ListType {
+		return nil
+	}
+	if shape := f.shapeOf(list); shape != nil && shape.Element != nil && (isScalar(shape.Element.Type()) || shape.Element.Type() == batch.Time) {
+		return shape.Element.Type()
+	}
+	return nil
+}
+
 func (r Ref) asList(shape *batch.Shape) (Ref, bool) {
 	if shape == nil || shape.Element == nil || shape.Element.Null || !isScalar(shape.Element.Type()) {
 		return r, false

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gospark-shell/gospark/repl/internal/golang/lex"
 )
 
 // An operator's argument such as qty > 5 is no Go where it stands, and its types are known only
@@ -22,8 +24,6 @@ type Edit struct {
 	Expression *Expression
 	// Let, if valid, is where the call of Let goes that gives the expression a name. That name is With.
 	Let token.Pos
-	// Opens and Closes mark the first and last of several expressions that go in one slice.
-	Opens, Closes bool
 }
 
 // marker replaces the arguments of one unit.
@@ -62,14 +62,17 @@ func (m marker) replaceIn(call *ast.CallExpr) {
 	if placeOf == nil || operator == "Map" && len(call.Args) > 1 && m.isPlainGo(call.Args[0], operator, ValuePlace) {
 		return
 	}
-	first := len(m.Edits)
 	for i, arg := range call.Args {
 		place := placeOf(operator, i)
+		if operator == "Map" && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !m.isLoneString(arg) }) {
+			place = KeyPlace // where a constant is refused, since these were meant for names
+		}
 		switch {
+		case operator == "Map" && m.isSet(arg):
 		case place == NoPlace || call.Ellipsis.IsValid() && i == len(call.Args)-1:
 		case place.TakesName() && m.replaceName(&call.Args[i], operator):
 		case place == NamePlace:
-		case m.isPlainGo(arg, operator, place) && (operator != "Map" || len(call.Args) == 1):
+		case m.isPlainGo(arg, operator, place) && (operator != "Map" || len(call.Args) == 1 && place != KeyPlace):
 			m.watchComputedName(call, arg, place)
 		case place.TakesName():
 			e := m.expression(arg, operator, place)
@@ -86,9 +89,9 @@ func (m marker) replaceIn(call *ast.CallExpr) {
 			m.Edits = append(m.Edits, Edit{From: e.Start, To: e.End(), Expression: e})
 		}
 	}
-	if operator == "Map" && len(call.Args) > 1 && len(m.Edits) == first+len(call.Args) {
+	if operator == "Map" && !call.Ellipsis.IsValid() && (len(call.Args) > 1 || slices.ContainsFunc(call.Args, m.isSet)) {
 		call.Args = []ast.Expr{&ast.CompositeLit{Type: sliceOfAny(), Lbrace: call.Lparen, Elts: call.Args, Rbrace: call.Rparen}}
-		m.Edits[first].Opens, m.Edits[len(m.Edits)-1].Closes = true, true
+		m.Edits = append(m.Edits, Edit{From: call.Lparen, To: call.Lparen + 1, With: "([]any{"}, Edit{From: call.Rparen, To: call.Rparen + 1, With: "})"})
 	}
 }
 
@@ -119,7 +122,8 @@ func (m marker) isPlainGo(arg ast.Expr, operator string, place Place) bool {
 	case isFunc || isEngines(t, "Expression"):
 		return true
 	case !place.TakesName():
-		return !m.hasError(arg) && (types.IsInterface(t) || t == types.Typ[types.UntypedNil] ||
+		_, isParameter := t.(*types.TypeParam)
+		return !m.hasError(arg) && (types.IsInterface(t) && !isParameter || t == types.Typ[types.UntypedNil] ||
 			operator == "Map" && types.IsInterface(element) || place == KeyPlace && m.isLoneString(arg))
 	case isEngines(element, "Aggregate"):
 		return place == KeyColumnPlace && operator != "Limit" && operator != "OrderBy"
@@ -268,5 +272,34 @@ func (m marker) ask(e *Expression) ast.Expr {
 			call.Args = append(call.Args, given.Node)
 		}
 	}
+	if e.Place != NamePlace {
+		call.Args = append(call.Args, m.ownFunctions(e)...)
+	}
 	return call
+}
+
+// ownFunctions names the functions and methods of this unit that an expression may call.
+// The call of ask mentions them, so that Go initialises first the variables that they read.
+func (m marker) ownFunctions(e *Expression) (mentions []ast.Expr) {
+	for _, decl := range m.code {
+		f, ok := decl.(*ast.FuncDecl)
+		if !ok || f.Type.TypeParams != nil || !slices.ContainsFunc(slices.Collect(lex.Tokens(e.Text)), func(t lex.Token) bool { return t.Text == Plain(f.Name.Name) }) {
+			continue
+		}
+		name := &ast.Ident{NamePos: e.Start, Name: f.Name.Name}
+		if f.Recv == nil {
+			if _, isFunc := m.lookup(name, nil).(*types.Func); isFunc {
+				mentions = append(mentions, name)
+			}
+			continue
+		}
+		receiver := f.Recv.List[0].Type
+		if pointer, ok := receiver.(*ast.StarExpr); ok {
+			receiver = pointer.X
+		}
+		if id, ok := receiver.(*ast.Ident); ok && m.lookup(&ast.Ident{NamePos: e.Start, Name: id.Name}, nil) == m.Info.Uses[id] {
+			mentions = append(mentions, &ast.SelectorExpr{X: &ast.ParenExpr{X: &ast.StarExpr{X: &ast.Ident{NamePos: e.Start, Name: id.Name}}}, Sel: name})
+		}
+	}
+	return mentions
 }

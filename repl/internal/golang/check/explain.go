@@ -73,7 +73,7 @@ func (u *Unit) explainOne(e types.Error) *syntax.Error {
 	if strings.HasPrefix(message, "max (built-in) must be called") || strings.HasPrefix(message, "min (built-in) must be called") {
 		err.Hint = "Put it in a function, as in func(a, b int) int { return " + message[:3] + "(a, b) }."
 	}
-	if id != nil && strings.HasPrefix(message, "cannot use "+id.Name+" (") && u.takesNameAt(e.Pos) != "" {
+	if call, place := u.operatorAt(e.Pos); call != "" && place == NamePlace && id != nil && strings.HasPrefix(message, "cannot use "+id.Name+" (") {
 		err.Hint = fmt.Sprintf("%s is your %s. For a column of that name, write Col(%[1]q).", id.Name, kindName(u.Info.Uses[id]))
 	}
 	hintOwnAggregate(err, message)
@@ -150,25 +150,33 @@ func (u *Unit) explainInArgument(err *syntax.Error, id *ast.Ident) bool {
 	if inExpression || slices.Contains(Helpers(), id.Name) {
 		return hintCall(err, id.Name)
 	}
-	if operator := u.takesNameAt(id.Pos()); operator != "" {
-		err.Hint = operator + " takes the name of a column, and no other expression: add a computed column with WithColumn first."
+	switch call, place := u.operatorAt(id.Pos()); {
+	case call == "":
+	case place == NamePlace:
+		err.Hint = call + " takes the name of a column, and no other expression: add a computed column with WithColumn first."
+	case nearest(id.Name, slices.Collect(maps.Keys(u.scope.names))) == "":
+		err.Hint = strings.ReplaceAll(columnForms()[call], "NAME", id.Name)
 	}
 	return err.Hint != ""
 }
 
-// takesNameAt returns the operator that has pos in an argument where only a name goes, or "".
-func (u *Unit) takesNameAt(pos token.Pos) (operator string) {
+// operatorAt returns the innermost operator that has pos in an argument which is no function, and that argument's place.
+func (u *Unit) operatorAt(pos token.Pos) (operator string, place Place) {
+	holds := func(n ast.Node) bool { return n.Pos() <= pos && pos < n.End() }
 	for _, decl := range u.code {
 		for n := range ast.Preorder(decl) {
+			if isLiteral(n) && holds(n) {
+				operator = ""
+			}
 			call, ok := n.(*ast.CallExpr)
 			for i := 0; ok && i < len(call.Args); i++ {
-				if name, places := u.operator(call); places != nil && places(name, i) == NamePlace && call.Args[i].Pos() <= pos && pos < call.Args[i].End() {
-					operator = name
+				if name, places := u.operator(call); places != nil && holds(call.Args[i]) {
+					operator, place = name, places(name, i)
 				}
 			}
 		}
 	}
-	return operator
+	return operator, place
 }
 
 func (u *Unit) assigns(id *ast.Ident) bool {

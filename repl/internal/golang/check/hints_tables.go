@@ -67,6 +67,19 @@ func aggregateForms() map[string]string {
 	})
 }
 
+// columnForms has, for the operators that take no column in some argument, what to write for one that is called NAME.
+func columnForms() map[string]string {
+	return byName(map[string]string{
+		"Filter":                     "Filter takes one condition: join several with &&.",
+		"SortBy SortByKey Top":       "To sort by columns, write OrderBy(a, NAME, Desc).",
+		"GroupBy GroupByKey KeyBy":   "To group by columns, write Agg(a, NAME, Count()).",
+		"Count":                      "To count the rows that match, write Filter(NAME > 0).Count().",
+		"Sum Mean Stdev Min Max":     "To summarise a column, write Agg(Sum(NAME)) or the like.",
+		"WithColumn Rename Named As": `A new name goes in quotes: "NAME".`,
+		"Join LeftOuterJoin RightOuterJoin FullOuterJoin SubtractByKey": "To match rows by a column, write On(NAME).",
+	})
+}
+
 // functionForms is methodForms for functions of values, whose names are in lower case here.
 func functionForms() map[string]string {
 	return byName(map[string]string{

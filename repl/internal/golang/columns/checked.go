@@ -2,7 +2,9 @@ package columns
 
 import (
 	"go/token"
+	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/gospark-shell/gospark/stdlib/expr"
 )
@@ -21,6 +23,8 @@ func (f *function) checked(name string, args []*value) *value {
 		op, overflows = token.QUO, quotientOverflows
 	case "Int":
 		return f.whole(args[0])
+	case "Span":
+		return f.span(args[0])
 	default:
 		return nil
 	}
@@ -47,6 +51,16 @@ func (f *function) whole(x *value) *value {
 		return false
 	})
 	return v
+}
+
+func (f *function) span(d *value) *value {
+	if d.sum != nil {
+		return nil
+	}
+	f.failWhen(d, func(n int) bool {
+		return slices.ContainsFunc(view[int](d, n), func(each int) bool { return each == math.MaxInt || each == math.MinInt })
+	})
+	return d
 }
 
 // failWhen sends a chunk back to the row loop if a test holds once v has been computed.

@@ -10,6 +10,7 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
 	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
+	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 )
 
@@ -61,11 +62,15 @@ func (t *translator) callee(node ast.Expr) *value {
 	return t.value(node)
 }
 
+// refuseAggregate refuses a call of an aggregate, Cols or Except.
 func (t *translator) refuseAggregate(node *ast.CallExpr, callee *value) {
+	typed := t.typed(node)
+	if f := callee.object; f != nil && f.Pkg() != nil && f.Pkg().Path() == lower.RDDPath && (f.Name() == "Cols" || f.Name() == "Except") {
+		t.failWith(node, "It goes where a list of names does, as in Select, DropNulls or Sum.", "%s stands for several columns, and an expression takes them one by one", typed)
+	}
 	if !check.MakesAggregate(callee.typ) {
 		return
 	}
-	typed := t.typed(node)
 	hint := fmt.Sprintf(`Window adds it to each row: Window(%s.As("x")), and then use x. For a row for each key, compute it in Agg first.`, typed)
 	if as := t.callOf("As", t.root); as != nil && as.Args[0] == node && len(as.Args) == 2 && t.Place == check.KeyColumnPlace {
 		hint = fmt.Sprintf("To name it, write %s.As(%s).", typed, t.typed(as.Args[1]))
@@ -167,8 +172,18 @@ func (t *translator) unlessFailed(call *value, typ types.Type) *value {
 // passed returns v as a value of a type, where an expression allows that and Go does not.
 func (t *translator) passed(v *value, to types.Type) *value {
 	_, isParameter := to.(*types.TypeParam)
+	if element := t.elementType(v); element != nil && !types.AssignableTo(v.typ, to) {
+		if isParameter {
+			to = types.NewSlice(element)
+		}
+		if list, ok := to.(*types.Slice); ok && (types.Identical(list.Elem(), element) || isFloat(list.Elem()) && isInt(element)) {
+			return t.retyped(v, to)
+		}
+	}
 	switch {
 	case v.isType || isParameter:
+	case v.isBlank():
+		return t.fitted(v, to)
 	case isDuration(to):
 		t.refuseAsDuration(v)
 	case isTime(to):
@@ -182,11 +197,12 @@ func (t *translator) passed(v *value, to types.Type) *value {
 
 // alike returns values that stand in one place with the type that they have in common.
 func (t *translator) alike(values []*value) (_ []*value, common types.Type) {
-	rank := func(typ types.Type) int { // the greatest wins
-		return slices.Index([]bool{typ == types.Typ[types.UntypedNil], isUntyped(typ) && !isFloat(typ), isInt(typ) || isString(typ),
+	rank := func(v *value) int { // the greatest wins
+		typ := v.typ
+		return slices.Index([]bool{v.isNil(), v.isBlank(), isUntyped(typ) && !isFloat(typ), isInt(typ) || isString(typ),
 			isWhole(typ), isUntyped(typ), !types.IsInterface(typ), true}, true)
 	}
-	common = types.Default(slices.MaxFunc(values, func(a, b *value) int { return rank(a.typ) - rank(b.typ) }).typ)
+	common = types.Default(slices.MaxFunc(values, func(a, b *value) int { return rank(a) - rank(b) }).typ)
 	values = slices.Clone(values)
 	for i, v := range values {
 		if v.isNil() {

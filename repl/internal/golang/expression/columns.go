@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,11 +105,12 @@ func (t *translator) own(id *ast.Ident) *value {
 
 func (t *translator) refuseUnknown(node ast.Expr, path string) {
 	_, _, err := t.Columns.Find(path)
+	if slices.Contains(check.Helpers(), path) {
+		t.failWith(node, "Call it in the expression itself, and not inside a function literal.", "%s is a helper of expressions", path)
+	}
 	hint := ""
 	if meant := check.Instead(path, t.Scope.Names()); meant != "" && !strings.Contains(err.Error(), "did you mean") {
 		hint = "Did you mean " + meant + "?"
-	} else if slices.Contains(check.Helpers(), path) {
-		hint = path + " is a function: see :help " + path
 	} else if len(t.Columns.Names) == 1 && token.IsIdentifier(t.Columns.Names[0]) && !strings.Contains(err.Error(), "did you mean") {
 		hint = "Each row is called " + t.Columns.Names[0] + "."
 	}
@@ -132,18 +134,22 @@ func (t *translator) find(node ast.Expr, name, code string) (_ *value, unknown b
 	if err != nil {
 		return nil, unknown, err
 	}
-	i := slices.IndexFunc(t.columns, func(c *column) bool { return c.Path == found.Path })
+	return t.take(node, column{Column: found, name: word{name, code}, typ: t.typeOf(node, found.Type)}), false, nil
+}
+
+// take returns the value of a column, which the function takes once for each type that it is wanted as.
+func (t *translator) take(node ast.Expr, wanted column) *value {
+	i := slices.IndexFunc(t.columns, func(c *column) bool { return c.Path == wanted.Path && types.Identical(c.typ, wanted.typ) })
 	if i < 0 {
-		c := &column{Column: found, name: word{name, code}, typ: t.typeOf(node, found.Type), first: node.Pos()}
-		if !strings.HasPrefix(code, `"`) { // its name may be another at the next call
+		name := wanted.name.text
+		if !strings.HasPrefix(wanted.name.code, `"`) { // it may be another at the next call
 			name = "column"
 		}
-		if c.param = t.fresh(identifier(name)); found.MayMiss && !slices.Contains(t.required, found.Path) {
-			letters := []rune(c.param)
-			letters[0] = unicode.ToUpper(letters[0])
-			c.flag = t.fresh("no" + string(letters))
+		wanted.first, wanted.param, wanted.flag = node.Pos(), t.fresh(identifier(name)), ""
+		if letters := []rune(wanted.param); wanted.MayMiss && !slices.Contains(t.required, wanted.Path) {
+			wanted.flag = t.fresh("no" + string(unicode.ToUpper(letters[0])) + string(letters[1:]))
 		}
-		i, t.columns = len(t.columns), append(t.columns, c)
+		i, t.columns = len(t.columns), append(t.columns, &wanted)
 	}
 	c := t.columns[i]
 	c.first = min(c.first, node.Pos())
@@ -151,7 +157,32 @@ func (t *translator) find(node ast.Expr, name, code string) (_ *value, unknown b
 	if c.flag != "" {
 		v.missing = []string{c.flag}
 	}
-	return v, false, nil
+	return v
+}
+
+// retyped returns a column as another type, which the engine converts it to.
+func (t *translator) retyped(v *value, typ types.Type) *value {
+	other := *v.column
+	other.typ = typ
+	return t.take(v.node, other)
+}
+
+func (v *value) isBlank() bool { return v.column != nil && v.column.Blank }
+
+// fitted gives a column that has shown no value the type of what it meets.
+func (t *translator) fitted(v *value, other types.Type) *value {
+	if !v.isBlank() || !isFixed(other) || other == types.Typ[types.UntypedNil] {
+		return v
+	}
+	return t.retyped(v, types.Default(other))
+}
+
+// elementType returns that of the elements of a file's list that may have gaps, or nil for any other value.
+func (t *translator) elementType(v *value) types.Type {
+	if v.column == nil || v.column.Element == nil {
+		return nil
+	}
+	return t.typeOf(v.node, v.column.Element)
 }
 
 // givenAt returns the value of a node that was computed where the expression is written, or nil.
@@ -170,14 +201,18 @@ func (t *translator) givenAt(node ast.Expr) *value {
 func (t *translator) given(node ast.Expr, given check.Given) *value {
 	held := t.Values[given.Index]
 	v := &value{node: node, binds: token.HighestPrec, typ: t.typeOf(node, held.Type()), held: held}
-	if t.params[given.Index] == "" {
-		name := "given"
+	p := &t.params[given.Index]
+	if p.name == "" {
+		p.name, p.typ = "given", t.typeText(v.typ)
 		if id, ok := node.(*ast.Ident); ok {
-			name = id.Name
+			p.name = id.Name
 		}
-		t.params[given.Index] = t.fresh(name) + " " + t.typeText(v.typ)
+		p.name = t.fresh(p.name)
+		p.Shared = given.ByAddress && slices.Contains(t.Writes, p.name)
 	}
-	v.code, _, _ = strings.Cut(t.params[given.Index], " ")
+	if v.code = p.name; p.Shared {
+		v.code, v.varies, v.held = "(*"+p.name+")", true, reflect.Value{}
+	}
 	return v
 }
 
@@ -254,11 +289,22 @@ func (t *translator) inPackage(node *ast.SelectorExpr) *value {
 // member translates the choice of a field or a method of x.
 func (t *translator) member(node *ast.SelectorExpr, x *value) *value {
 	if found, _, _ := types.LookupFieldOrMethod(x.typ, true, t.unit.Package, node.Sel.Name); found == nil {
+		t.refuseForeignMember(node, x)
 		t.refuseMember(node, fmt.Sprintf("%s is %s, which has no field or method", t.typed(node.X), x.typeName()), check.Members(x.typ))
 	}
 	v := t.apply(node, t.asTyped(node, token.HighestPrec, x))
 	v.risky = v.risky || canBeNil(x.typ)
 	return t.settled(v)
+}
+
+// refuseForeignMember refuses the members that data frames have.
+func (t *translator) refuseForeignMember(node *ast.SelectorExpr, x *value) {
+	switch name := node.Sel.Name; {
+	case check.TypeString(x.typ) == "*rdd.RDD" && t.isColumn(node.Sel):
+		t.failWith(node, "Write just "+name+".", "a column is no field of an RDD")
+	case name == "As" || name == "alias":
+		t.failWith(node.Sel, fmt.Sprintf(`Write As(%s, "name").`, t.typed(ast.Unparen(node.X))), "only an aggregate has a method As")
+	}
 }
 
 func (t *translator) refuseMember(node *ast.SelectorExpr, lacks string, members []types.Object) {

@@ -37,6 +37,8 @@ type Question struct {
 	Scope   Scope
 	// Lazy keeps in the row's function what only some rows compute, even if it is the same for all.
 	Lazy bool
+	// Writes names the variables that an earlier function for it has turned out to write. It must have those themselves, and no copies.
+	Writes []string
 }
 
 // Scope is what the session has declared.
@@ -61,7 +63,7 @@ type translator struct {
 	standIns int
 
 	columns []*column
-	params  []string // for each of Values; empty while it is unused
+	params  []Param  // for each of Values
 	once    []string // the statements of the outer function
 	made    made
 
@@ -91,7 +93,7 @@ func Write(q Question) (Source, error) {
 	}
 	var first *syntax.Error
 	for {
-		t := &translator{Question: q, lessons: known, fset: token.NewFileSet(), params: make([]string, len(q.Values))}
+		t := &translator{Question: q, lessons: known, fset: token.NewFileSet(), params: make([]Param, len(q.Values))}
 		source, stop := t.try()
 		switch stop := stop.(type) {
 		case nil:

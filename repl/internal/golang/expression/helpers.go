@@ -8,6 +8,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
@@ -58,7 +59,7 @@ func (t *translator) helper(name string, node *ast.CallExpr) *value {
 
 func (t *translator) arity(node *ast.CallExpr, least, most int, example string) {
 	if n := len(node.Args); n < least || n > most {
-		t.failWith(node, "Write it as in "+example+".", "%s has too %s arguments", t.typed(node.Fun), map[bool]string{true: "few", false: "many"}[n < least])
+		t.failWith(node, "Write it as in "+example+".", "%s has the wrong number of arguments", t.typed(node.Fun))
 	}
 }
 
@@ -82,9 +83,9 @@ func (t *translator) col(node *ast.CallExpr) *value {
 		t.fail(node.Args[0], `Col takes a column's name as text, as in Col("Adj Close")`)
 	}
 	if given.constant != nil {
-		given.code = fmt.Sprintf("%q", name)
+		given = t.literal(given.node, strconv.Quote(name))
 	}
-	v, _, err := t.find(node, name, given.code)
+	v, _, err := t.find(node, name, t.asString(given).code)
 	if err != nil {
 		t.fail(node.Args[0], "%v", err)
 	}

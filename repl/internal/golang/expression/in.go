@@ -26,25 +26,23 @@ func (t *translator) in(node *ast.CallExpr) *value {
 	if len(values) == 1 && elementOf(values[0].typ) != nil {
 		return t.inList(node, x, values[0])
 	}
-	bare := x.at(x.node)
-	bare.setup = nil
 	equals, codes := make([]*value, len(values)), make([]string, len(values))
 	for i, v := range values {
 		if isTime(x.typ) {
 			v = t.asTime(v)
 		}
 		if equals[i], codes[i] = t.unknown(v.node), v.code; !v.isNil() {
-			equals[i] = t.operate(node, token.EQL, bare, v)
+			equals[i] = t.operate(node, token.EQL, x.afterSetup(), v)
 		}
 	}
-	if len(values) > fewValues && !slices.ContainsFunc(values, func(v *value) bool { return !t.canLift(v) }) {
+	if len(values) > fewValues && isKey(x) && !slices.ContainsFunc(values, func(v *value) bool { return !t.canLift(v) }) {
 		return t.inSet(node, x, "[]any{"+strings.Join(codes, ", ")+"}", slices.ContainsFunc(values, func(v *value) bool { return canBeNil(v.typ) || v.isNil() }))
 	}
 	found := equals[0]
 	for _, equal := range equals[1:] {
 		found = t.logical(node, token.LOR, found, equal)
 	}
-	found.setup = slices.Concat(x.setup, found.setup)
+	found.setup, found.varies = slices.Concat(x.setup, found.setup), found.varies || x.varies
 	return found
 }
 
@@ -58,21 +56,37 @@ func elementOf(typ types.Type) types.Type {
 	return nil
 }
 
+// isKey reports whether a map finds just the values that are equal to x.
+func isKey(x *value) bool {
+	return types.Comparable(x.typ) && !types.IsInterface(x.typ) && !x.isBlank()
+}
+
 func (t *translator) inList(node *ast.CallExpr, x, list *value) *value {
-	element := derived(list.node, elementOf(list.typ), t.fresh("element"))
-	if pointer, ok := element.typ.Underlying().(*types.Pointer); ok && t.canLift(list) && !canBeNil(x.typ) {
-		element.typ = pointer.Elem()
+	if typ := t.elementType(list); typ != nil {
+		list = t.retyped(list, types.NewSlice(types.NewPointer(typ)))
 	}
-	element.varies = true
-	equal := t.operate(node, token.EQL, x, element)
-	if t.canLift(list) && types.Comparable(x.typ) {
-		return t.inSet(node, x, list.code, canBeNil(elementOf(list.typ)))
+	each := derived(list.node, elementOf(list.typ), t.fresh("element"))
+	each.varies = true
+	element := each
+	if pointer, ok := each.typ.Underlying().(*types.Pointer); ok && !canBeNil(x.typ) {
+		element = t.target(each, pointer.Elem())
+	}
+	equal := t.certain(t.operate(node, token.EQL, x.afterSetup(), element))
+	if t.canLift(list) && isKey(x) {
+		return t.inSet(node, x, list.code, canBeNil(each.typ))
 	}
 	v := derived(node, types.Typ[types.Bool], t.fresh("found"), x, list)
 	v.risky = v.risky || equal.risky
-	loop := "for _, " + element.code + " := range " + "(" + list.code + ") {\n" + when(equal.code, v.code+" = true", "break") + "\n}"
+	loop := "for _, " + each.code + " := range (" + list.code + ") {\n" + lines(equal.setup) + when(equal.code, v.code+" = true", "break") + "\n}"
 	v.setup = slices.Concat(v.setup, []string{v.code + " := false"}, v.ifPresent(loop))
 	return v
+}
+
+// afterSetup returns v for code that comes after its setup.
+func (v *value) afterSetup() *value {
+	ready := *v
+	ready.setup = nil
+	return &ready
 }
 
 // inSet looks x up among the elements of a slice that is the same for every row.

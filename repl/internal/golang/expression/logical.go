@@ -12,8 +12,10 @@ func (t *translator) boolean(v *value) *value {
 	switch {
 	case v.isNil():
 		return t.unknown(v.node)
-	case isBool(v.typ):
-		return t.converted(v, map[bool]types.Type{true: v.typ, false: types.Typ[types.Bool]}[isUntyped(v.typ)])
+	case isBool(v.typ) && isUntyped(v.typ):
+		return v
+	case isBool(v.typ) || v.isBlank():
+		return t.converted(t.fitted(v, types.Typ[types.Bool]), types.Typ[types.Bool])
 	}
 	hint := t.hint([]*value{v})
 	if text, isText := v.text(); isText && v.node == t.root {

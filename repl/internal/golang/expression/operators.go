@@ -31,16 +31,25 @@ func (t *translator) binary(node *ast.BinaryExpr) *value {
 		t.failWith(node, cmp.Or(t.hint([]*value{x, y}), `A column's name has no quotes, or is written Col("name").`), "%s compares two texts, and no column", t.typed(node))
 	}
 	if inner, ok := node.X.(*ast.BinaryExpr); ok && isComparison(inner.Op) && isComparison(node.Op) && !isBool(y.typ) && !y.isNil() {
-		t.failWith(node, fmt.Sprintf("Write %s && %s %s %s.", t.typed(inner), t.typed(inner.Y), node.Op, t.typed(node.Y)), "Go does not chain comparisons")
+		hint := fmt.Sprintf("Write %s && %s %s %s.", t.typed(inner), t.typed(inner.Y), node.Op, t.typed(node.Y))
+		if middle, ok := inner.Y.(*ast.BinaryExpr); ok && (middle.Op == token.AND || middle.Op == token.OR) {
+			hint = joinHint
+		}
+		t.failWith(node, hint, "Go does not chain comparisons")
+	}
+	if (node.Op == token.AND || node.Op == token.OR) && isBool(x.typ) {
+		panic(t.mistake(node.OpPos, joinHint, "%s works on the bits of numbers", node.Op))
 	}
 	if (x.isNil() || y.isNil()) && (node.Op == token.EQL || node.Op == token.NEQ) {
 		return t.nilTest(node, x, y)
 	}
 	if node.Op == token.QUO && isWhole(x.typ) && isWhole(y.typ) {
-		t.refuseDivision(node, y)
+		t.refuseDivision(node, x, y)
 	}
 	return t.operate(node, node.Op, x, y)
 }
+
+const joinHint = "Conditions are joined with && and ||."
 
 func isQuoted(node ast.Expr) bool {
 	literal, ok := node.(*ast.BasicLit)
@@ -49,19 +58,29 @@ func isQuoted(node ast.Expr) bool {
 
 func isComparison(op token.Token) bool { return op.Precedence() == token.EQL.Precedence() }
 
-func (t *translator) refuseDivision(node *ast.BinaryExpr, y *value) {
+func (t *translator) refuseDivision(node *ast.BinaryExpr, x, y *value) {
 	a, b := t.typed(ast.Unparen(node.X)), t.typed(node.Y)
 	keeps := fmt.Sprintf("float64(%s) / %s", a, b)
 	if _, isLiteral := node.Y.(*ast.BasicLit); isLiteral && y.constant.ExactString() == b {
 		keeps += fmt.Sprintf(" or %s / %s.0", t.typed(node.X), b)
 	}
-	panic(t.mistake(node.OpPos, fmt.Sprintf("To keep the fraction, write %s. To cut it, write Div(%s, %s).", keeps, a, t.typed(ast.Unparen(node.Y))),
-		"both sides of this / are whole numbers: Go would cut the fraction, and SQL would keep it"))
+	hint := "To keep the fraction, write " + keeps + "."
+	if x.constant == nil || y.constant == nil {
+		hint += fmt.Sprintf(" To cut it, write Div(%s, %s).", a, t.typed(ast.Unparen(node.Y)))
+	}
+	panic(t.mistake(node.OpPos, hint, "both sides of this / are whole numbers: Go would cut the fraction, and SQL would keep it"))
 }
 
 // operate returns x op y.
 func (t *translator) operate(node ast.Expr, op token.Token, x, y *value) *value {
+	x, y = t.fitted(x, y.typ), t.fitted(y, x.typ)
 	switch {
+	case (op == token.EQL || op == token.NEQ) && (mayBeNumber(x.typ) && types.IsInterface(y.typ) || mayBeNumber(y.typ) && types.IsInterface(x.typ)):
+		equal := t.library(node, logic.ExprPath, "Equal", x, y)
+		if equal.risky = true; op == token.NEQ {
+			return t.not(equal)
+		}
+		return equal
 	case isTime(x.typ) || isTime(y.typ):
 		return t.onTimes(node, op, t.asTime(x), t.asTime(y))
 	case op == token.SHL || op == token.SHR:
@@ -72,6 +91,9 @@ func (t *translator) operate(node ast.Expr, op token.Token, x, y *value) *value 
 	}
 	return t.arithmetic(node, op, x, y)
 }
+
+// mayBeNumber reports whether values of a type may be equal to some of another type, as numbers and times may.
+func mayBeNumber(typ types.Type) bool { return isNumber(typ) || isTime(typ) || types.IsInterface(typ) }
 
 // widened returns a whole number as the type of another operand, if that is a float or a wider kind of integer.
 func (t *translator) widened(op token.Token, v, other *value) *value {
@@ -138,8 +160,8 @@ func (t *translator) nilTest(node *ast.BinaryExpr, x, y *value) *value {
 	if x.isNil() {
 		x = y
 	}
-	if x.isNil() {
-		t.fail(node, "both sides are nil")
+	if x.isNil() || x.constant != nil {
+		t.failWith(x.node, t.hint([]*value{x}), "%s is a constant, and no column", t.typed(x.node))
 	}
 	v := t.absence(x).at(node)
 	if node.Op == token.NEQ {

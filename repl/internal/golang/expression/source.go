@@ -15,8 +15,23 @@ import (
 
 // Function is the declaration of a function that takes an expression's Values.
 type Function struct {
-	Text string
-	Uses map[string]*check.Decl // what its names stand for
+	Text   string
+	Uses   map[string]*check.Decl // what its names stand for
+	Params []Param
+}
+
+// Param takes one of the Values.
+type Param struct {
+	name, typ string // empty if it is not used
+	// Shared is true if it takes the address of a variable.
+	Shared bool
+}
+
+func (p Param) String() string {
+	if p.Shared {
+		return p.name + " *" + p.typ
+	}
+	return cmp.Or(p.name, "_") + " " + cmp.Or(p.typ, "any")
 }
 
 // Key is the same for two functions just if they mean the same.
@@ -54,12 +69,13 @@ type made struct {
 type word struct{ text, code string }
 
 func (t *translator) source() Source {
-	for i, param := range t.params {
-		t.params[i] = cmp.Or(param, "_ any")
+	var params []string
+	for _, p := range t.params {
+		params = append(params, p.String())
 	}
-	s := Source{Eager: t.eager, made: t.made, shown: t.Shown(), once: lines(t.once), head: "func " + t.fresh("expression") + "(" + strings.Join(t.params, ", ") + ") "}
-	if s.result != "" {
-		s.Function = Function{s.head + "any {\n" + s.once + "return " + s.result + "\n}", maps.Clone(t.uses)}
+	s := Source{Eager: t.eager, made: t.made, shown: t.Shown(), once: lines(t.once), head: "func " + t.fresh("expression") + "(" + strings.Join(params, ", ") + ") "}
+	if s.Params = t.params; s.result != "" {
+		s.Text, s.Uses = s.head+"any {\n"+s.once+"return "+s.result+"\n}", maps.Clone(t.uses)
 	}
 	s.engine, s.allUses = t.pkg(lower.RDDPath), t.uses
 	return s
@@ -97,7 +113,7 @@ func (s Source) Program(writes bool) Function {
 	add("\nFunc", s.result, s.isFunc && !writes)
 	add("\nFunc", s.engine+".Serial("+s.result+")", writes)
 	typ := s.engine + ".Expression"
-	return Function{s.head + typ + " {\n" + s.once + "return " + typ + "{" + strings.Join(fields, ", ") + "}\n}", s.allUses}
+	return Function{s.head + typ + " {\n" + s.once + "return " + typ + "{" + strings.Join(fields, ", ") + "}\n}", s.allUses, s.Params}
 }
 
 func list(words []word) string {

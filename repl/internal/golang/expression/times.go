@@ -6,8 +6,10 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/logic"
 )
@@ -46,7 +48,9 @@ func (t *translator) onTimes(node ast.Expr, op token.Token, x, y *value) *value 
 		}
 		return v
 	case both && op == token.SUB:
-		return method("Sub", x, y)
+		span := t.library(node, logic.ExprPath, "Span", method("Sub", x, y))
+		span.risky = true
+		return span
 	case op == token.ADD && isDuration(x.typ):
 		return method("Add", y, x)
 	case op == token.ADD && isDuration(y.typ):
@@ -114,6 +118,7 @@ func (t *translator) trunc(node *ast.CallExpr) *value {
 	t.arity(node, 2, 2, `Trunc(t, "month")`)
 	x, unit := t.operand(node.Args[0]), t.unitOf(node.Args[1])
 	t.refuseConstants(node, x)
+	x = t.fitted(x, t.typeOf(node, reflect.TypeFor[time.Time]()))
 	if !isTime(x.typ) {
 		hint := t.hint([]*value{x})
 		if isNumber(x.typ) {

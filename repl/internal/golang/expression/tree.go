@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 )
 
 // operand translates a node that must be one value.
@@ -105,6 +104,11 @@ func (t *translator) elements(node ast.Expr) (values []*value) {
 
 func (t *translator) index(node *ast.IndexExpr) *value {
 	whole, key := t.argument(node.X), t.argument(node.Index)
+	if element := t.elementType(whole); element != nil {
+		pointer := t.apply(node, t.asTyped(node, token.HighestPrec, t.retyped(whole, types.NewSlice(types.NewPointer(element))), key))
+		pointer.risky = true
+		return t.target(pointer, element)
+	}
 	switch list := whole.typ.Underlying().(type) {
 	case *types.Map:
 		if key = t.passed(key, list.Key()); isFixed(list.Elem()) {
@@ -117,6 +121,14 @@ func (t *translator) index(node *ast.IndexExpr) *value {
 	}
 	v := t.apply(node, t.asTyped(node, token.HighestPrec, whole, key))
 	v.risky = true
+	return v
+}
+
+// target returns what a pointer points to, with nil as a missing value.
+func (t *translator) target(pointer *value, typ types.Type) *value {
+	pointer = t.stored(pointer)
+	v, flag := derived(pointer.node, typ, "(*"+pointer.code+")", pointer), t.fresh("missing")
+	v.setup, v.missing = append(v.setup, flag+" := "+t.absence(pointer).code), union(v.missing, []string{flag})
 	return v
 }
 
@@ -137,25 +149,5 @@ func (t *translator) opaque(node ast.Expr) *value {
 			return &value{node: node, code: f.write(func(i, _ int) string { return outside[i].code }), binds: token.HighestPrec, direct: true}
 		}
 	}
-	if slices.ContainsFunc(outside, func(v *value) bool { return t.isAssigned(node, v.node) }) {
-		t.fail(node, "an expression cannot change a variable: it has a copy. Declare a function that does, and call that")
-	}
 	return t.apply(node, t.asTyped(node, token.HighestPrec, outside...))
-}
-
-// isAssigned reports whether a statement within whole assigns to name.
-func (t *translator) isAssigned(whole, name ast.Expr) bool {
-	for n := range ast.Preorder(whole) {
-		switch stmt := n.(type) {
-		case *ast.AssignStmt:
-			if slices.Contains(stmt.Lhs, name) {
-				return true
-			}
-		case *ast.IncDecStmt:
-			if stmt.X == name {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -171,7 +171,7 @@ func (t *translator) check(node ast.Expr, f form) (types.TypeAndValue, types.Obj
 	if err == nil {
 		err = types.CheckExpr(t.fset, t.unit.Package, token.NoPos, tree, info)
 	}
-	if failure, ok := errors.AsType[types.Error](err); ok && !strings.Contains(failure.Msg, "declared and not used") {
+	if failure, ok := errors.AsType[types.Error](err); ok {
 		at := node
 		for name, operand := range standIns {
 			if strings.HasPrefix(text[t.fset.Position(failure.Pos).Offset:], name) {
@@ -195,6 +195,9 @@ func (t *translator) hint(operands []*value) string {
 	for _, operand := range operands {
 		if operand.column != nil && operand.column.WhyText != "" {
 			return "It is text, because " + operand.column.WhyText
+		}
+		if operand.isBlank() {
+			return "It has shown no value, so it counts as text. rdd.ColumnType gives it another type."
 		}
 		if text, known := operand.text(); known && slices.Contains(t.Columns.Names, text) {
 			return fmt.Sprintf("In quotes it is just text. For the column, write %s.", spelling(text))

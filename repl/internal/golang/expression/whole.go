@@ -47,6 +47,9 @@ func (t *translator) all() {
 	if call := t.callOf("Trunc", body); call != nil {
 		t.made.stem = t.unitOf(call.Args[1])
 	}
+	if check.IsError(v.typ) { // which would mean that the function has failed
+		v = derived(body, types.Universe.Lookup("any").Type(), v.code, v)
+	}
 	switch t.checkResult(body, t.require(v)); {
 	case t.Place == check.ListPlace:
 		t.function(v, t.typeText(v.typ), "nil")
@@ -65,7 +68,7 @@ func (t *translator) newName(arg ast.Expr) word {
 	if name == "" {
 		t.fail(arg, `As takes the new name in quotes, as in As(qty*price, "total")`)
 	}
-	return word{name, v.code}
+	return word{name, t.asString(v).code}
 }
 
 // asName returns the name of a column, if the expression is just that column.
@@ -77,6 +80,7 @@ func (t *translator) asName(v *value) (name word, ok bool) {
 		return name, false
 	}
 	text, known := v.text()
+	v = t.asString(v)
 	if known && !t.Place.TakesName() && t.made.name.text != "" {
 		_, _, err := t.Columns.Find(text)
 		return word{text, v.code}, err == nil
@@ -96,6 +100,10 @@ func (t *translator) checkResult(body ast.Expr, v *value) {
 		t.failWith(body, "Call it, with the columns that it takes.", "%s is a function", t.typed(body))
 	case t.Place == check.ListPlace && !isList:
 		t.failWith(body, "For one row of each, use Map.", "%s needs a slice, and %s is %s", t.Operator, t.typed(body), v.typeName())
+	case v.constant != nil && t.made.name.text == "" && t.Place.TakesName() && slices.Contains(t.Columns.Names, v.code):
+		t.failWith(body, fmt.Sprintf("For the column, write %q or Col(%[1]q).", v.code), "%s is a number here, and there is a column of that name", v.code)
+	case t.Place == check.KeyPlace && t.Operator == "Map":
+		t.refuseSteady(body, v, "result")
 	case t.Place == check.KeyPlace || t.Place == check.KeyColumnPlace:
 		t.refuseSteady(body, v, "key")
 	}

@@ -28,6 +28,12 @@ func (t *text) holds(pos token.Pos) bool {
 	return pos >= t.Start && int(pos-t.Start) <= len(t.Text)
 }
 
+// has reports whether an identifier was typed, and not added by the checker.
+func (t *text) has(id *ast.Ident) bool {
+	name := check.Plain(id.Name)
+	return name != "" && t.holds(id.Pos()) && strings.HasPrefix(t.Text[id.Pos()-t.Start:], name)
+}
+
 func (t *text) splice(from, to token.Pos, with string) {
 	t.edits = append(t.edits, edit{from, to, with})
 }
@@ -65,7 +71,7 @@ func (w *writer) edit(u *check.Unit, item syntax.Item) *text {
 		case *ast.Ident:
 			if slices.Contains(u.Unused, n.Pos()) {
 				t.excuse(n, parents)
-			} else if name := w.rename(u, n, labels); name != "" && check.Plain(n.Name) != "" {
+			} else if name := w.rename(u, n, labels); name != "" && t.has(n) {
 				t.replace(n, name)
 			}
 		case *ast.CallExpr:
@@ -86,21 +92,18 @@ func (w *writer) writeOut(t *text, e check.Edit) {
 	with := e.With
 	if e.Expression != nil {
 		var given []string
-		for _, each := range e.Expression.Given {
-			given = append(given, t.between(e.From+token.Pos(each.From), e.From+token.Pos(each.To)))
+		maker := w.makers[e.Expression]
+		for i, each := range e.Expression.Given {
+			if given = append(given, t.between(e.From+token.Pos(each.From), e.From+token.Pos(each.To))); maker.Params[i].Shared {
+				given[i] = "&" + given[i]
+			}
 		}
-		made := w.of[w.makers[e.Expression]] + "(" + strings.Join(given, ", ") + ")"
+		made := w.of[maker.Unit.Declared[0]] + "(" + strings.Join(given, ", ") + ")"
 		if e.Let.IsValid() {
 			t.edits = slices.Insert(t.edits, 0, edit{e.Let, e.Let, ".Let(" + e.With + ", " + made + ")"}) // before those of later arguments
 		} else {
 			with = made
 		}
-	}
-	if e.Opens {
-		with = "[]any{" + with
-	}
-	if e.Closes {
-		with += "}"
 	}
 	t.edits = slices.DeleteFunc(t.edits, func(inner edit) bool { return inner.from >= e.From && inner.from < e.To })
 	t.splice(e.From, e.To, with)

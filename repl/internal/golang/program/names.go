@@ -30,14 +30,14 @@ type names struct {
 	written      map[string]bool // every identifier of the cells
 	taken        map[string]bool
 	labels       map[string]bool // of main
-	makers       map[*check.Expression]*check.Decl
+	makers       map[*check.Expression]Written
 }
 
 type importKey struct{ name, path string }
 
 func nameAll(cells []Cell) *names {
 	n := &names{of: map[*check.Decl]string{}, global: map[*check.Decl]bool{}, read: map[*check.Decl]bool{}, imports: map[importKey]string{},
-		written: map[string]bool{}, labels: map[string]bool{}, makers: map[*check.Expression]*check.Decl{},
+		written: map[string]bool{}, labels: map[string]bool{}, makers: map[*check.Expression]Written{},
 		taken: map[string]bool{"main": true, "init": true, "newContext": true}}
 	var units []*check.Unit
 	var makers []*check.Decl
@@ -48,7 +48,7 @@ func nameAll(cells []Cell) *names {
 		}
 		for _, written := range c.Written {
 			n.survey(written.Unit, false)
-			n.makers[written.Expression] = written.Unit.Declared[0]
+			n.makers[written.Expression] = written
 			makers = append(makers, written.Unit.Declared[0])
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/expression"
 )
 
 // Cell is a checked cell.
@@ -26,7 +27,8 @@ type Cell struct {
 // Written is an expression, and the declaration of a function that takes its Given values and returns it.
 type Written struct {
 	*check.Expression
-	Unit *check.Unit
+	Unit   *check.Unit
+	Params []expression.Param
 }
 
 // Options are what the text of the cells does not say.

@@ -33,25 +33,25 @@ func (s *Session) ask(start int, values ...any) any {
 	if at == nil {
 		panic(machine.ErrInterrupted) // by :reset
 	}
-	given := make([]reflect.Value, len(values))
-	for i, value := range values {
-		switch held := reflect.ValueOf(value); {
-		case at.Given[i].ByAddress:
+	given := make([]reflect.Value, len(at.Given))
+	for i, each := range at.Given {
+		switch held := reflect.ValueOf(values[i]); {
+		case each.ByAddress:
 			given[i] = reflect.New(held.Type().Elem()).Elem()
 			given[i].Set(held.Elem())
-		case at.Given[i].IsAny:
-			given[i] = reflect.ValueOf(&value).Elem()
+		case each.IsAny:
+			given[i] = reflect.ValueOf(&values[i]).Elem()
 		default:
 			given[i] = held
 		}
 	}
 	return host.Expression(func(columns host.Columns) (any, error) {
-		return s.answer(at, expression.Question{Expression: at.Expression, Values: given, Columns: columns, Files: s.files, Scope: lockedScope{s}})
+		return s.answer(at, expression.Question{Expression: at.Expression, Values: given, Columns: columns, Files: s.files, Scope: lockedScope{s}}, values)
 	})
 }
 
-// answer returns an expression as an rdd.Expression.
-func (s *Session) answer(at *site, q expression.Question) (any, error) {
+// answer returns an expression as an rdd.Expression. Asked has what ask was given.
+func (s *Session) answer(at *site, q expression.Question, asked []any) (any, error) {
 	if at.Place == check.NamePlace {
 		return rdd.Expression{}, expression.Clash(q)
 	}
@@ -59,28 +59,40 @@ func (s *Session) answer(at *site, q expression.Question) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, failure, err := s.evaluate(at, source.Function, q.Values)
-	switch {
+	args := slices.Clone(q.Values)
+	for i, p := range source.Params {
+		if p.Shared {
+			args[i] = reflect.ValueOf(asked[i])
+		}
+	}
+	result, failure, err := s.evaluate(at, source.Function, args)
+	switch writes := writesOf(result); {
 	case err != nil:
 		return nil, err
-	case failure == nil:
-		made, form := source.Expression(result), source.Program(writes(result))
+	case failure != nil && failure.IsFatal():
+		s.machine.Throw(failure)
+	case failure != nil && (!source.Eager || q.Lazy):
+		return nil, s.files.Errorf(at.Start, "%s", strings.TrimPrefix(panicText(failure.Value), "panic: "))
+	case failure != nil:
+		q.Lazy = true
+	case writes != nil && q.Writes == nil:
+		q.Writes = writes
+	default:
+		form := source.Program(writes != nil)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		at.forms[form.Text] = form
-		return made, nil
-	case failure.IsFatal():
-		s.machine.Throw(failure)
-	case source.Eager && !q.Lazy:
-		q.Lazy = true
-		return s.answer(at, q)
+		return source.Expression(result), nil
 	}
-	return nil, s.files.Errorf(at.Start, "%s", strings.TrimPrefix(panicText(failure.Value), "panic: "))
+	return s.answer(at, q, asked)
 }
 
-func writes(f any) bool {
-	v := reflect.ValueOf(f)
-	return v.Kind() == reflect.Func && len(effect.Of(machine.ClosureOf(v)).Writes) > 0
+// writesOf names the variables that f may write, if it is a function.
+func writesOf(f any) []string {
+	if v := reflect.ValueOf(f); v.Kind() == reflect.Func {
+		return effect.Of(machine.ClosureOf(v)).Writes
+	}
+	return nil
 }
 
 // evaluate calls the outer function of an expression, if it has one.

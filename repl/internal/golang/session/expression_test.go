@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -54,6 +56,12 @@ var answers = map[string]string{
 	`items.Select(map[string]int{"north": 1}[shop], [...]int{1, 2}[id%2], 1<<id, qty*time.Hour/8, price*time.Hour).Limit(1)`: "[shop id id_2 qty price] [(1,2,2,30m0s,2h30m0s)]",
 	`items.Select(Try(Coalesce(strconv.Atoi(shop), 1)), Try(int(price*1e300)), Try(-(math.MinInt + id - 1)))`:                "[shop price id] [(null,null,null) (null,null,9223372036854775807) (null,null,9223372036854775806) (1,null,9223372036854775805)]",
 
+	`items.Map(Cols("i*"), qty*2).Limit(1)`:                                                                                    "[id item qty] [(1,tea,8)]",
+	`items.Filter(In(qty, nil) == nil).Map(errors.New(item)).Limit(1)`:                                                         "[item] [tea]",
+	`sc.Parallelize([]any{1, 1.5, "a"}).Select(value == 1.0, In(value, 1.5, "b"))`:                                             "[value value_2] [(true,false) (false,true) (false,false)]",
+	`sc.Parallelize([]Row{{2, []any{1, nil, 2}}}).Named("n", "list").Select(list[0]+0.5, list[1], In(n*1.0, list), len(list))`: "[list list_2 n list_3] [(1.5,null,true,3)]",
+	`sc.Parallelize([]Row{{[]any{"a", nil}}}).Select(strings.Join(value, "+"), slices.Max(value))`:                             "[value value_2] [(a+,a)]",
+
 	// What could be changed is made for each row, and what has an effect is called for each.
 	`items.Map(new(big.Int).Mul(big.NewInt(id), big.NewInt(id)))`:                           "[id] [1 4 9 16]",
 	`items.Select(rand.Int(), rand.Int()).Agg(CountDistinct(value), Sum(value == value_2))`: "[count_distinct_value sum_value] [(4,0)]",
@@ -73,6 +81,14 @@ func TestExpressions(t *testing.T) {
 		s.expect("all("+question+")", want)
 	}
 	s.expect("calls", "4")
+	s.expect(`var seen atomic.Int64; items.Filter(seen.Add(1) > 0 && func() bool { calls++; return id > 0 }()).Count(); fmt.Sprint(seen.Load(), calls)`, "4 8")
+	s.expect(`var early = items.Filter(over(id)).Count(); var limit = len(os.Args)*0 + 2; func over(n int) bool { return n > limit }; early`, "2")
+
+	blank := filepath.Join(t.TempDir(), "blank.csv")
+	if err := os.WriteFile(blank, []byte("id,none\n1,\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.expect("all(sc.CSV(`"+blank+"`).Select(none > 1, Coalesce(none, 0.5), Trunc(none, `day`), none || id == 1, none+`a`))", "[none none_2 day none_3 none_4] [(null,0.5,null,true,null)]")
 }
 
 func TestExpressionsInFunctions(t *testing.T) {
@@ -128,7 +144,17 @@ var mistakes = map[string][2]string{
 	`{ const qty = 3; items.Filter(qty > 1) }`: {"qty is both a column and your constant"},
 	`If(true, 1, 2)`:                           {"undefined: If", "only in an expression"},
 
-	`items.Map(func() int { calls++; return id }())`:                     {"cannot change a variable"},
+	`items.Filter(Cols("q*") != nil)`:                                    {"stands for several columns"},
+	`items.Filter(id > 0 && "qty" != nil)`:                               {"is a constant", "write qty"},
+	`items.Map("shop", "qty")`:                                           {"uses no column", "without quotes"},
+	`items.Rename(qty, "2007").Select(2007)`:                             {"a column of that name", `Col("2007")`},
+	`items.Map(day - "1700-01-01").Count()`:                              {"overflows a Duration"},
+	`items.Filter(items.qty > 1)`:                                        {"no field of an RDD", "just qty"},
+	`items.Filter(qty > 1 & id < 2)`:                                     {"chain", "&& and ||"},
+	`items.GroupBy(shop, price)`:                                         {"undefined: price", "Agg(a, price"},
+	`items.WithColumn(twice, qty*2)`:                                     {"undefined: twice", `"twice"`},
+	`items.Select((qty+1).As("z"))`:                                      {`As(qty+1, "name")`},
+	`items.Map(func() int { return Coalesce(qty, 0) }())`:                {"not inside a function literal"},
 	`{ type P struct{ x int }; p := P{}; items.Map(fmt.Sprint(p, id)) }`: {"declared inside a function"},
 }
 
@@ -182,6 +208,7 @@ func TestSavedExpressionsPrintTheSame(t *testing.T) {
 		for question := range answers {
 			s.run("fmt.Println(all(" + question + "))")
 		}
+		s.run(`type Name string`, `var seen atomic.Int64`, `for _, name := range []Name{"id"} { fmt.Println(items.Filter(seen.Add(1) > Col(name)-1).Count(), seen.Load()) }`)
 		s.run(`time, len, week := 2, 3, 1`, `fmt.Println(all(items.Filter(day > "2024-03-01" && id*time > len).Named("a1", "", "", "", "", "").Agg(Sum("a"+strconv.Itoa(week)))))`)
 	})
 	program, err := s.Program(s.cells, func(expr string) string { return "_, _ = display.Show, " + expr })

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -191,10 +192,12 @@ func (s *Session) writtenFor(replay *Session, c Cell, units []*check.Unit, repla
 		for _, f := range forms {
 			uses := replay.resolve(s.references(f.Uses), func(cell int) []*check.Decl { return replayed[keyOf(s.records[cell].Cell)] })
 			unit, err := replay.checkWritten(Cell{Source: f.Text}, uses)
-			if err != nil {
-				return nil, replay.files.Errorf(e.Start, "this expression needs a cell that is not being saved")
+			if mistake, ok := errors.AsType[*syntax.Error](err); ok {
+				return nil, replay.files.Errorf(e.Start, "this expression cannot be written with the cells that are being saved: %s", mistake.Message)
+			} else if err != nil {
+				return nil, err
 			}
-			all = append(all, program.Written{Expression: e, Unit: unit})
+			all = append(all, program.Written{Expression: e, Unit: unit, Params: f.Params})
 		}
 	}
 	return all, nil

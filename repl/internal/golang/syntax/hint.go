@@ -81,6 +81,8 @@ func hint(phrase []lexeme) string {
 		case namesColumn(phrase, i):
 			return fmt.Sprintf(`%s is a keyword of Go. For that column write an expression such as Filter(Col(%[1]q) == "bond"), or call the parameter %s, since letter case is ignored.`,
 				x.lit, strings.ToUpper(x.lit[:1])+x.lit[1:])
+		case x.tok == token.PERIOD && next.tok.IsKeyword():
+			return fmt.Sprintf(`%s is a keyword of Go. For a path through it, write Col("a.%[1]s").`, next.tok)
 		case x.tok == token.LSS && next.tok == token.GTR:
 			return "In Go this is written: a != b"
 		case x.tok == token.IF && next.tok == token.LPAREN && i > 0 && (phrase[i-1].tok == token.COMMA || phrase[i-1].tok == token.LPAREN):
