@@ -26,15 +26,15 @@ func Trunc(t time.Time, unit Unit) time.Time {
 	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
 	switch unit {
 	case Second:
-		return floor(t, 1, 0)
+		return at(t.Unix())
 	case Minute:
-		return floor(t, minute, 0)
+		return at(floor(t.Unix(), minute))
 	case Hour:
-		return floor(t, hour, 0)
+		return at(floor(t.Unix(), hour))
 	case Day:
-		return floor(t, day, 0)
+		return at(floor(t.Unix(), day))
 	case Week:
-		return floor(t, 7*day, 4*day) // 1970 began on a Thursday
+		return at(floor(t.Unix()-4*day, 7*day) + 4*day) // 1970 began on a Thursday
 	}
 	year, month, _ := t.UTC().Date()
 	switch unit {
@@ -54,11 +54,13 @@ func Span(d time.Duration) time.Duration {
 	return d
 }
 
-// floor returns the last start of a span that is not after t. One span starts at origin. Both are in seconds.
-func floor(t time.Time, span, origin int64) time.Time {
-	past := (t.Unix() - origin) % span
+// floor returns the greatest multiple of span that is not above seconds.
+func floor(seconds, span int64) int64 {
+	past := seconds % span
 	if past < 0 {
 		past += span
 	}
-	return time.Unix(t.Unix()-past, 0).UTC()
+	return seconds - past
 }
+
+func at(seconds int64) time.Time { return time.Unix(seconds, 0).UTC() }

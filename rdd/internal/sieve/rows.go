@@ -2,6 +2,7 @@ package sieve
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"time"
@@ -33,27 +34,43 @@ func markerOf(c host.Condition) func(inputs *batch.Batch) []uint8 {
 			values = batch.Of(years)
 		}
 		if mark(batch.Values[bool](batch.Of(marks)), c, values); c.Not {
-			for row := range marks {
-				marks[row] ^= 1
-			}
+			invert(marks)
 		}
 		return marks
 	}
 }
 
 func combine(marks []uint8, all bool, parts []func(*batch.Batch) []uint8, inputs *batch.Batch) {
-	turn := uint8(0) // all of them hold where none fails
-	if all {
-		turn = 1
-	}
 	clear(marks)
 	for _, part := range parts {
-		for row, m := range part(inputs)[:len(marks)] {
-			marks[row] |= m ^ turn
+		more := part(inputs)[:len(marks)]
+		if all { // they all hold where none fails
+			invert(more)
 		}
+		merge(marks, more)
 	}
-	for row := range marks {
-		marks[row] ^= turn
+	if all {
+		invert(marks)
+	}
+}
+
+// invert and merge take eight marks at a time.
+
+func invert(marks []uint8) {
+	for ; len(marks) >= 8; marks = marks[8:] {
+		binary.NativeEndian.PutUint64(marks, binary.NativeEndian.Uint64(marks)^0x0101010101010101)
+	}
+	for i := range marks {
+		marks[i] ^= 1
+	}
+}
+
+func merge(marks, more []uint8) {
+	for ; len(marks) >= 8 && len(more) >= 8; marks, more = marks[8:], more[8:] {
+		binary.NativeEndian.PutUint64(marks, binary.NativeEndian.Uint64(marks)|binary.NativeEndian.Uint64(more))
+	}
+	for i := range marks {
+		marks[i] |= more[i]
 	}
 }
 

@@ -58,10 +58,12 @@ func grain(p *ssa.Parameter) time.Duration {
 	return coarsest
 }
 
-// unitGrain leaves out the units that are quicker to cut a time to than to look it up by.
 func unitGrain(unit ssa.Value) time.Duration {
-	if known, ok := unit.(*ssa.Const); ok && expr.Unit(known.Int64()) >= expr.Month {
+	switch known, ok := unit.(*ssa.Const); {
+	case ok && expr.Unit(known.Int64()) >= expr.Day:
 		return day
+	case ok && expr.Unit(known.Int64()) == expr.Hour:
+		return time.Hour
 	}
 	return 0
 }
