@@ -28,6 +28,6 @@ type Column struct {
 	// Element, if not nil, is the type of the elements of a []any, but for missing ones. A function may take it as a slice of those, or of pointers to them.
 	Element reflect.Type
 	// Blank marks a file's column that has shown no value. A function may take it as any type.
-	Blank bool
+	Blank   bool
 	WhyText string // if not empty, why a file's numbers or dates have stayed text
 }
