@@ -33,7 +33,7 @@ var twins = map[byte][][2]string{
 		{"({F} + {I})", "({F} + {I})"}, {"({I} - {F})", "({I} - {F})"}, {"({F} * y)", "({F} * y)"}, {"({I} / 4.0)", "({I} / 4.0::DOUBLE)"},
 		{"math.Abs({I})", "abs({I})::DOUBLE"}, {"({D} / (64 * time.Minute))", "(epoch({D}) / 3840)"},
 		{"If({B}, {I}, {F})", "(CASE WHEN {B} THEN {I} ELSE {F} END)"}, {"If({B}, x + {F})", "(CASE WHEN {B} THEN x + {F} END)"}, {"Coalesce(b, {F})", "coalesce(b, {F})"}},
-	'T': {{"s", "s"}, {"u", "u"}, {`"1"`, "'1'"},
+	'T': {{"s", "s"}, {"u", "u"}, {"digit", "'1'"},
 		{"({T} + u)", "({T} || u)"}, {"strings.ToUpper({T})", "upper({T})"}, {"strconv.Itoa(a * a)", "(a * a)::TEXT"},
 		{"If({B}, s, {T})", "(CASE WHEN {B} THEN s ELSE {T} END)"}, {"Coalesce(u, {T})", "coalesce(u, {T})"}},
 	'B': {{"p", "p"}, {"q", "q"}, {"(a > 1)", "(a > 1)"}, {"(b <= 0)", "(b <= 0)"}, {`(s == "7")`, "(s = '7')"}, {"(x == nil)", "(x IS NULL)"},
@@ -100,6 +100,7 @@ func randomTable(r *rand.Rand) string {
 
 const expressionPrelude = `rows := sc.CSV("rows.csv", 2)
 few, huge, some, gappy := 2, math.MaxInt64/3, []int{-1, 0, 3}, []any{2, nil}
+const digit = "1"
 func twice(n int) int { return n * 2 }
 func show(r *rdd.RDD) {
 	for _, cell := range r.Collect() {

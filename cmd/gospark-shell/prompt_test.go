@@ -281,7 +281,7 @@ func TestLessonChecksTheLearner(t *testing.T) {
 	term.send("n\r", "\nmine\n")
 	term.send(":learn\r", "fold*✓*In [3]: ▮")
 	term.send(":learn 1\r", "Partitions and Glom*(Enter) ▮")
-	term.send(":learn sets\r", "Set operators and Zip*(Enter) ▮")
+	term.send(":learn sets\r", "b: RDD(value int)*(Enter) ▮") // its title is on the screen already
 	term.send(ctrlD, "left the lesson*In [3]: ▮")
 }
 
