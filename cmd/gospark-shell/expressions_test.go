@@ -25,7 +25,7 @@ var twins = map[byte][][2]string{
 	'I': {{"a", "a"}, {"b", "b"}, {"id", "id"}, {"3", "3::BIGINT"}, {"few", "2::BIGINT"},
 		{"({I} + {I})", "({I} + {I})"}, {"({I} - {I})", "({I} - {I})"}, {"({I} * b)", "({I} * b)"}, {"(-(a + {I}))", "(-(a + {I}))"},
 		{"Div(a + {I}, 3)", "((a + {I}) // 3)"}, {"Try(Div({I}, b))", "({I} // b)"}, {"Try({I} % b)", "({I} % b)"}, {"((b + {I}) % 4)", "((b + {I}) % 4)"},
-		{"Try(a * huge % 7)", "TRY(a * 3074457345618258602 % 7)"}, {"Try(strconv.Atoi(s + {T}))", "TRY_CAST(s || {T} AS BIGINT)"},
+		{"Try(a * huge % 7)", "(CASE WHEN abs(a) <= 3 THEN a * 3074457345618258602 % 7 END)"}, {"Try(strconv.Atoi(s + {T}))", "TRY_CAST(s || {T} AS BIGINT)"},
 		{"len({T})", "length({T})"}, {"{M}.Day()", "day({M})"}, {"int(math.Floor(x + {F}))", "floor(x + {F})::BIGINT"}, {"twice({I})", "({I} * 2)"},
 		{"If({B}, {I}, {I})", "(CASE WHEN {B} THEN {I} ELSE {I} END)"}, {"If({B}, a, {B}, nil, {I})", "(CASE WHEN {B} THEN a WHEN {B} THEN NULL ELSE {I} END)"},
 		{"Coalesce(a + {I}, {I})", "coalesce(a + {I}, {I})"}, {"Coalesce(a, b, {I})", "coalesce(a, b, {I})"}},

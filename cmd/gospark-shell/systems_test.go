@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -12,11 +13,13 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
+var otherSystems = flag.Bool("other-systems", false, "type-check the code for macOS and Windows")
+
 // TestCodeChecksForOtherSystems type-checks from source, which takes seconds where
 // a cross build takes minutes. .ci/full does the builds.
 func TestCodeChecksForOtherSystems(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it reads every dependency twice")
+	if !*otherSystems {
+		t.Skip("it reads every dependency twice, so it waits for -other-systems, which .ci/run gives")
 	}
 	t.Parallel()
 	for system, arch := range map[string]string{"darwin": "arm64", "windows": "amd64"} {
