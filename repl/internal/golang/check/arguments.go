@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/gospark-shell/gospark/repl/internal/golang/lex"
 )
 
 // An operator's argument such as qty > 5 is no Go where it stands, and its types are known only
@@ -59,50 +57,73 @@ func (m marker) replaceUnder(root ast.Node) {
 
 func (m marker) replaceIn(call *ast.CallExpr) {
 	operator, placeOf := m.operator(call)
-	if placeOf == nil || operator == "Map" && len(call.Args) > 1 && m.isPlainGo(call.Args[0], operator, ValuePlace) {
+	if operator == "Map" {
+		m.replaceInMap(call)
 		return
 	}
-	for i, arg := range call.Args {
-		place := placeOf(operator, i)
-		if operator == "Map" && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !m.isLoneString(arg) }) {
-			place = KeyPlace // where a constant is refused, since these were meant for names
-		}
-		switch {
-		case operator == "Map" && m.isSet(arg):
+	for i := 0; placeOf != nil && i < len(call.Args); i++ {
+		switch place := placeOf(operator, i); {
 		case place == NoPlace || call.Ellipsis.IsValid() && i == len(call.Args)-1:
 		case place.TakesName() && m.replaceName(&call.Args[i], operator):
 		case place == NamePlace:
-		case m.isPlainGo(arg, operator, place) && (operator != "Map" || len(call.Args) == 1 && place != KeyPlace):
-			m.watchComputedName(call, arg, place)
+		case m.isPlainGo(call.Args[i], operator, place):
+			m.watchComputedName(call, call.Args[i], place)
 		case place.TakesName():
-			e := m.expression(arg, operator, place)
-			label := "=" + strconv.Itoa(i+1)
-			if m.method(call) == nil { // an aggregate prints its arguments
-				label = "=" + e.Shown() + strings.Repeat(" ", i)
-			}
-			call.Args[i] = quoted(arg.Pos(), label)
-			m.Edits = append(m.Edits, Edit{From: e.Start, To: e.End(), With: strconv.Quote(label), Expression: e, Let: m.letPlace(call)})
-			m.let(call, label, e)
+			m.replaceWithLabel(call, i, m.expression(call.Args[i], operator, place))
 		default:
-			e := m.expression(arg, operator, place)
-			call.Args[i] = m.ask(e)
-			m.Edits = append(m.Edits, Edit{From: e.Start, To: e.End(), Expression: e})
+			m.replaceWithAsk(&call.Args[i], operator, place)
 		}
 	}
-	if operator == "Map" && !call.Ellipsis.IsValid() && (len(call.Args) > 1 || slices.ContainsFunc(call.Args, m.isSet)) {
+}
+
+// replaceInMap puts several arguments in one slice, since Map has one parameter.
+func (m marker) replaceInMap(call *ast.CallExpr) {
+	if len(call.Args) == 0 || call.Ellipsis.IsValid() || m.isPlainGo(call.Args[0], "Map", ValuePlace) {
+		return
+	}
+	place := KeyPlace // where a constant is refused: strings alone were meant for names
+	if slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !m.isLoneString(arg) }) {
+		place = ValuePlace
+	}
+	for i, arg := range call.Args {
+		if !m.isSet(arg) {
+			m.replaceWithAsk(&call.Args[i], "Map", place)
+		}
+	}
+	if len(call.Args) > 1 || m.isSet(call.Args[0]) {
 		call.Args = []ast.Expr{&ast.CompositeLit{Type: sliceOfAny(), Lbrace: call.Lparen, Elts: call.Args, Rbrace: call.Rparen}}
 		m.Edits = append(m.Edits, Edit{From: call.Lparen, To: call.Lparen + 1, With: "([]any{"}, Edit{From: call.Rparen, To: call.Rparen + 1, With: "})"})
 	}
+}
+
+func (m marker) replaceWithAsk(arg *ast.Expr, operator string, place Place) {
+	e := m.expression(*arg, operator, place)
+	*arg = m.ask(e)
+	m.Edits = append(m.Edits, Edit{From: e.Start, To: e.End(), Expression: e})
+}
+
+// replaceWithLabel puts a made-up name in the place of argument i, and has Let say what that stands for.
+func (m marker) replaceWithLabel(call *ast.CallExpr, i int, e *Expression) {
+	label := "=" + strconv.Itoa(i+1)
+	if m.method(call) == nil { // an aggregate prints its arguments
+		label = "=" + e.Shown() + strings.Repeat(" ", i)
+	}
+	call.Args[i] = quoted(e.Start, label)
+	m.Edits = append(m.Edits, Edit{From: e.Start, To: e.End(), With: strconv.Quote(label), Expression: e, Let: m.letPlace(call)})
+	m.let(call, label, e)
 }
 
 func quoted(pos token.Pos, text string) ast.Expr {
 	return &ast.BasicLit{ValuePos: pos, Kind: token.STRING, Value: strconv.Quote(text)}
 }
 
-// hasError reports whether the unit, as typed, has a mistake within x.
+// hasError reports whether the unit, as typed, has a mistake within x, other than that x is no string.
 func (m marker) hasError(x ast.Expr) bool {
 	from, to := x.Pos(), End(x)
-	return slices.ContainsFunc(m.errs, func(e types.Error) bool { return e.Pos >= from && e.Pos < to })
+	return slices.ContainsFunc(m.errs, func(e types.Error) bool {
+		isMisplaced := e.Pos == from && strings.HasPrefix(e.Msg, "cannot use ") && strings.Contains(e.Msg, " as string value in argument")
+		return e.Pos >= from && e.Pos < to && !isMisplaced
+	})
 }
 
 // isPlainGo reports whether an argument means in its place what Go says.
@@ -130,7 +151,7 @@ func (m marker) isPlainGo(arg ast.Expr, operator string, place Place) bool {
 	case isEngines(t, "Order"):
 		return operator == "OrderBy"
 	}
-	return m.isSet(arg) || !m.hasError(arg) && (isString(element) || types.IsInterface(t))
+	return m.isSet(arg) || !m.hasError(arg) && (isString(element) || element != t || types.IsInterface(t)) // Sum(slice) is for Go to refuse
 }
 
 // isSet reports whether x calls Cols or Except, whose own arguments may be bare.
@@ -226,80 +247,10 @@ func (m marker) watchComputedName(call *ast.CallExpr, arg ast.Expr, place Place)
 	}
 }
 
-// let makes a call take a name for an expression, once all arguments have been looked at.
-func (m marker) let(call *ast.CallExpr, label string, e *Expression) {
-	args := []ast.Expr{quoted(e.Start, label), m.ask(e)}
-	letOn := func(x ast.Expr) *ast.CallExpr {
-		return &ast.CallExpr{Fun: &ast.SelectorExpr{X: x, Sel: &ast.Ident{NamePos: call.Lparen, Name: "Let"}}, Lparen: call.Lparen, Args: args, Rparen: call.Rparen}
-	}
-	for _, given := range e.Given { // they are no longer under the call, and may have operators of their own
-		m.replaceUnder(given.Node)
-	}
-	if method := m.method(call); method != nil {
-		m.lets = append(m.lets, func() { method.X = letOn(method.X) })
-	} else {
-		m.lets = append(m.lets, func() { *call = *letOn(new(*call)) })
-	}
-}
-
-// letPlace returns where Let is written: before a verb, and after an aggregate.
-func (m marker) letPlace(call *ast.CallExpr) token.Pos {
-	if method := m.method(call); method != nil {
-		return End(method.X)
-	}
-	return call.Rparen + 1
-}
-
 // method returns what a call calls, if that is a method.
 func (m marker) method(call *ast.CallExpr) *ast.SelectorExpr {
 	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && m.Info.Selections[selector] != nil {
 		return selector
 	}
 	return nil
-}
-
-// ask returns the call that stands for an expression.
-func (m marker) ask(e *Expression) ast.Expr {
-	m.need(m.scope.asker)
-	m.spelling[m.scope.asker] = mark + "ask"
-	m.Expressions = append(m.Expressions, e)
-	call := &ast.CallExpr{Fun: &ast.Ident{NamePos: e.Start, Name: m.spelling[m.scope.asker]}, Lparen: e.Start, Rparen: e.End() - 1,
-		Args: []ast.Expr{&ast.BasicLit{ValuePos: e.Start, Kind: token.INT, Value: strconv.Itoa(int(e.Start))}}}
-	for _, given := range e.Given {
-		if given.ByAddress {
-			call.Args = append(call.Args, &ast.UnaryExpr{OpPos: given.Node.Pos(), Op: token.AND, X: given.Node})
-		} else {
-			call.Args = append(call.Args, given.Node)
-		}
-	}
-	if e.Place != NamePlace {
-		call.Args = append(call.Args, m.ownFunctions(e)...)
-	}
-	return call
-}
-
-// ownFunctions names the functions and methods of this unit that an expression may call.
-// The call of ask mentions them, so that Go initialises first the variables that they read.
-func (m marker) ownFunctions(e *Expression) (mentions []ast.Expr) {
-	for _, decl := range m.code {
-		f, ok := decl.(*ast.FuncDecl)
-		if !ok || f.Type.TypeParams != nil || !slices.ContainsFunc(slices.Collect(lex.Tokens(e.Text)), func(t lex.Token) bool { return t.Text == Plain(f.Name.Name) }) {
-			continue
-		}
-		name := &ast.Ident{NamePos: e.Start, Name: f.Name.Name}
-		if f.Recv == nil {
-			if _, isFunc := m.lookup(name, nil).(*types.Func); isFunc {
-				mentions = append(mentions, name)
-			}
-			continue
-		}
-		receiver := f.Recv.List[0].Type
-		if pointer, ok := receiver.(*ast.StarExpr); ok {
-			receiver = pointer.X
-		}
-		if id, ok := receiver.(*ast.Ident); ok && m.lookup(&ast.Ident{NamePos: e.Start, Name: id.Name}, nil) == m.Info.Uses[id] {
-			mentions = append(mentions, &ast.SelectorExpr{X: &ast.ParenExpr{X: &ast.StarExpr{X: &ast.Ident{NamePos: e.Start, Name: id.Name}}}, Sel: name})
-		}
-	}
-	return mentions
 }

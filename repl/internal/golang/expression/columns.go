@@ -105,6 +105,9 @@ func (t *translator) own(id *ast.Ident) *value {
 
 func (t *translator) refuseUnknown(node ast.Expr, path string) {
 	_, _, err := t.Columns.Find(path)
+	if err == nil {
+		t.fail(node, "%s is a column, and no function", path)
+	}
 	if slices.Contains(check.Helpers(), path) {
 		t.failWith(node, "Call it in the expression itself, and not inside a function literal.", "%s is a helper of expressions", path)
 	}

@@ -104,6 +104,9 @@ func TestExpressionsInFunctions(t *testing.T) {
 	s.expect(`all(since(items.WithColumn("qty", qty/10.0), 3))`, "[id] []")
 	s.expect(`fmt.Sprint(above(items, 7), above(items, 6.5))`, "1 2")
 	s.expect(`fmt.Sprint(sums[0], " ", all(items.Agg(sums)))`, "Sum(Col(name)*(k+1)) [sum_qty sum_id] [(21,20)]")
+	s.expect(`var counts [8]int; var all sync.WaitGroup
+		for i := range counts { all.Go(func() { counts[i] = items.Filter(id > i).Map(Point{X: id*1.5}.Norm()).Count() }) }
+		all.Wait(); counts`, "[4 3 2 1 0 0 0 0]")
 	for _, want := range []string{"In [2]:4:50: this expression has not been used", "In [5]:5:19: this expression has been used for"} {
 		if _, err := s.Program(s.cells, strings.Clone); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("saving gave %v, want %s", err, want)
@@ -149,6 +152,10 @@ var mistakes = map[string][2]string{
 	`items.Map("shop", "qty")`:                                           {"uses no column", "without quotes"},
 	`items.Rename(qty, "2007").Select(2007)`:                             {"a column of that name", `Col("2007")`},
 	`items.Map(day - "1700-01-01").Count()`:                              {"overflows a Duration"},
+	`Sum([]int{1, 2})`:                                                   {"cannot use", "For values"},
+	`items.Map(time(id) + len(time.Local.String()))`:                     {`no column "time"`},
+	`items.Rename(day, "time").Map(time(id) + len(time.Local.String()))`: {"a column, and no function"},
+	`items.Select(strings.Fields("id qty"))`:                             {"cannot use", "as string value"},
 	`items.Filter(items.qty > 1)`:                                        {"no field of an RDD", "just qty"},
 	`items.Filter(qty > 1 & id < 2)`:                                     {"chain", "&& and ||"},
 	`items.GroupBy(shop, price)`:                                         {"undefined: price", "Agg(a, price"},
