@@ -325,6 +325,18 @@ func (v Vector) HasMissing() bool {
 	return false
 }
 
+// Marks returns IsMissing for each row, perhaps in v's own memory. It is nil unless v.MayMiss.
+func (v Vector) Marks() []bool {
+	if !v.Unmarked().MayMiss() {
+		return v.Missing
+	}
+	marks := make([]bool, v.len)
+	for i := range marks {
+		marks[i] = v.IsMissing(i)
+	}
+	return marks
+}
+
 // Unmarked returns v without its marks, so that its missing values are zeros.
 func (v Vector) Unmarked() Vector {
 	v.Missing = nil
@@ -336,13 +348,7 @@ func (v Vector) Unmarked() Vector {
 func Present(buffer []int32, cols []Vector, n int) (rows []int32, all bool) {
 	rows, all = buffer[:0], true
 	for _, col := range cols {
-		missing := col.Missing
-		if col.Type.kind == reflect.Pointer || col.Type.kind == reflect.Interface {
-			missing = make([]bool, n)
-			for row := range missing {
-				missing[row] = col.IsMissing(row)
-			}
-		}
+		missing := col.Marks()
 		if !slices.Contains(missing, true) {
 			continue
 		}

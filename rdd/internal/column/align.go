@@ -49,27 +49,28 @@ func Align(names, columns []string) (order []int, clash *Clash) {
 }
 
 // Unite adds to names those of a row that are new. It returns the column of the row that has each name, or -1.
-// A column without its exact name there takes a free one that differs just in case, spaces and underscores.
-func Unite(names, row []string) (united []string, columns []int) {
-	columns, exact, free := slices.Repeat([]int{-1}, len(names)), map[string]int{}, map[string]int{}
-	for c, name := range row {
-		exact[name] = c
-	}
-	for i, name := range slices.Backward(names) {
-		if c, found := exact[name]; found {
-			columns[i] = c
-			delete(exact, name)
-		} else {
-			free[Fold(name)] = i
+// A name that the row does not have exactly takes a free column that fold makes the same.
+func Unite(names, row []string, fold func(string) string) (united []string, columns []int) {
+	columns, taken := slices.Repeat([]int{-1}, len(names)), make([]bool, len(row))
+	exact := func(name string) string { return name }
+	for _, key := range []func(string) string{exact, fold} {
+		free := map[string]int{}
+		for c, name := range slices.Backward(row) {
+			if !taken[c] {
+				free[key(name)] = c
+			}
+		}
+		for i, name := range names {
+			if c, found := free[key(name)]; found && columns[i] < 0 && !taken[c] {
+				columns[i], taken[c] = c, true
+			}
 		}
 	}
+	united = slices.Clip(names)
 	for c, name := range row {
-		_, isLeft := exact[name]
-		if i, found := free[Fold(name)]; isLeft && found && columns[i] < 0 {
-			columns[i] = c
-		} else if isLeft {
-			names, columns = append(names, name), append(columns, c)
+		if !taken[c] {
+			united, columns = append(united, name), append(columns, c)
 		}
 	}
-	return names, columns
+	return united, columns
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A set of columns goes where names go, so it is a string too: a byte that no text has, and then the call that made it.
@@ -118,14 +119,14 @@ func matches(names []string, glob string) ([]string, error) {
 }
 
 // globPart is an escaped character, a class, or any other character.
-var globPart = regexp.MustCompile(`(?s)\\.|\[[!^]?.[^]]*]|.`)
+var globPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\.|\[[!^]?.[^]]*]|.`) })
 
 func compileGlob(glob string, loosely bool) (*regexp.Regexp, error) {
 	flags := "(?s)"
 	if loosely {
 		flags = "(?si)"
 	}
-	return regexp.Compile(flags + "^" + globPart.ReplaceAllStringFunc(glob, func(part string) string {
+	return regexp.Compile(flags + "^" + globPart().ReplaceAllStringFunc(glob, func(part string) string {
 		switch first := []rune(part)[0]; {
 		case first == '*':
 			return ".*"

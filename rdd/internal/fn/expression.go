@@ -2,7 +2,6 @@ package fn
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
@@ -73,21 +72,15 @@ func (f *Formula) bind(row batch.Schema, params []*batch.Type) (*Binding, error)
 	return bind, nil
 }
 
+// flagsOf says which of n values are missing. None is reused for a column that cannot have any.
 func flagsOf(col batch.Vector, n int, none *[]bool) []bool {
-	switch {
-	case !col.MayMiss():
-		if len(*none) < n {
-			*none = make([]bool, n)
-		}
-		return (*none)[:n]
-	case !col.Unmarked().MayMiss():
-		return col.Missing[:n]
+	if col.MayMiss() {
+		return col.Marks()[:n]
 	}
-	flags := make([]bool, n)
-	for i := range flags {
-		flags[i] = *(*unsafe.Pointer)(col.At(i)) == nil
+	if len(*none) < n {
+		*none = make([]bool, n)
 	}
-	return flags
+	return (*none)[:n]
 }
 
 // returned describes what a call of f gives, which has the flag that Results leaves out.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
+	"github.com/gospark-shell/gospark/rdd/internal/column"
 )
 
 // Kind is the type of a column of a file.
@@ -159,26 +160,13 @@ func (o Options) Unite(table, file []string) (at, gained []int) {
 	if at = MatchNames(table, file); at != nil || !o.ByName {
 		return at, nil
 	}
-	at, taken := slices.Repeat([]int{Absent}, len(table)), make([]bool, len(file))
-	for _, key := range []func(string) string{strings.Clone, nameKey} {
-		free := map[string]int{}
-		for place, name := range slices.Backward(file) {
-			if !taken[place] {
-				free[key(name)] = place
-			}
-		}
-		for c, name := range table {
-			if place, ok := free[key(name)]; ok && at[c] == Absent && !taken[place] {
-				at[c], taken[place] = place, true
-			}
+	_, at = column.Unite(table, file, nameKey)
+	for c, place := range at {
+		if place < 0 {
+			at[c] = Absent
 		}
 	}
-	for place := range file {
-		if !taken[place] {
-			gained = append(gained, place)
-		}
-	}
-	return append(at, gained...), gained
+	return at, at[len(table):]
 }
 
 // OtherColumns refuses a file whose columns are not those of the first.

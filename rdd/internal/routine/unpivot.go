@@ -57,12 +57,9 @@ func counting(n int) []int32 {
 
 // missingOf returns 1 for each value that is missing, and 0 for the others.
 func missingOf(v batch.Vector) []uint8 {
-	marks := v.Missing
-	if v.Unmarked().MayMiss() || marks == nil {
+	marks := v.Marks()
+	if marks == nil {
 		marks = make([]bool, v.Len())
-	}
-	for i, mayBeNil := 0, v.Unmarked().MayMiss(); mayBeNil && i < len(marks); i++ {
-		marks[i] = v.IsMissing(i)
 	}
 	return batch.Values[uint8](batch.Of(marks))
 }
