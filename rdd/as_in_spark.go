@@ -1,9 +1,13 @@
 package rdd
 
 import (
+	"cmp"
 	"errors"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/internal/secret"
@@ -20,9 +24,31 @@ import (
 // AsInSpark has all later operators act as a sample's do. It is for a compiled program, which has no shell to ask.
 func (sc *innerContext) AsInSpark() { sc.translated.Store(true) }
 
-// keyOrder returns Spark's for a sample, whose reader may compare what it prints with what Spark did.
+var capitalised = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[A-Z][a-z]\w*`) })
+
+// Reword spells the operators and storage levels in some words of the engine's as Spark does. Sc may be nil.
+func (*innerContext) Reword(text string) string {
+	levels := map[string]string{"MemoryOnly": "MEMORY_ONLY", "MemoryAndDisk": "MEMORY_AND_DISK", "DiskOnly": "DISK_ONLY"}
+	return capitalised().ReplaceAllStringFunc(text, func(word string) string {
+		if slices.Contains(operatorNames(), word) {
+			return strings.ToLower(word[:1]) + word[1:]
+		}
+		return cmp.Or(levels[word], word)
+	})
+}
+
+var operatorNames = sync.OnceValue(func() (names []string) {
+	for _, t := range []reflect.Type{reflect.TypeFor[*RDD](), reflect.TypeFor[*Context]()} {
+		for method := range t.Methods() {
+			names = append(names, method.Name)
+		}
+	}
+	return names
+})
+
+// keyOrder returns Spark's for a sample, whose reader may compare what it prints with what Spark did. PySpark's is the first seen.
 func (op operation) keyOrder(sparks routine.KeyOrder) routine.KeyOrder {
-	if op.Translated {
+	if op.Translated && op.sc.spoken == nil {
 		return sparks
 	}
 	return routine.FirstSeen

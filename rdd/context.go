@@ -26,6 +26,8 @@ type Context struct {
 	settings
 	*engine
 	view *view // nil unless View made it
+	// spoken, if not nil, labels all its operators. They are steps of one of PySpark's.
+	spoken *plan.Label
 }
 
 // engine is what the views of one context share.

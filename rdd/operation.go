@@ -57,6 +57,9 @@ func (sc *Context) begin(operator string) operation {
 		plan.Label{Operator: operator}.Failf("there is no context: make one with rdd.NewContext")
 	}
 	op := operation{Label: sc.shell.label(operator), sc: sc, serial: sc.calls.Add(1)}
+	if sc.spoken != nil {
+		op.Label, op.Method = *sc.spoken, operator
+	}
 	op.Translated = op.Dialect != nil || sc.translated.Load()
 	if sc.stopped.Load() {
 		op.Failf("the context has been stopped")
@@ -91,11 +94,11 @@ var ownFunctions = reflect.TypeFor[RDD]().PkgPath() + "."
 
 // callSite returns the place where a compiled program called the operator.
 func callSite() (site string, call int) {
-	var callers [16]uintptr
+	var callers [32]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
 	for more := true; more; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, ownFunctions) {
+		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, ownFunctions) && !strings.Contains(frame.Function, "/stdlib/py") {
 			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line), int(frame.PC)
 		}
 	}

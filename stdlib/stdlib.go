@@ -21,7 +21,7 @@ import (
 )
 
 //go:generate go run ./internal/tuples scala/tuple.go
-//go:generate go run ./internal/generate stdlib github.com/gospark-shell/gospark/rdd github.com/gospark-shell/gospark/display github.com/gospark-shell/gospark/stdlib/scala github.com/gospark-shell/gospark/stdlib/expr github.com/gospark-shell/gospark/stdlib/internal/value
+//go:generate go run ./internal/generate stdlib github.com/gospark-shell/gospark/rdd github.com/gospark-shell/gospark/display github.com/gospark-shell/gospark/stdlib/scala github.com/gospark-shell/gospark/stdlib/expr github.com/gospark-shell/gospark/stdlib/py github.com/gospark-shell/gospark/stdlib/py/lib github.com/gospark-shell/gospark/stdlib/py/pyspark github.com/gospark-shell/gospark/stdlib/internal/value
 
 // sources holds the generated declarations of rdd and display, in api/, and in
 // generic/ the generic part of the standard library, which has no compiled form

@@ -78,7 +78,7 @@ func Is(name string) bool {
 		return Sources(name) == nil
 	}
 	switch strings.ToLower(filepath.Ext(strings.TrimLeft(filepath.Base(name), "."))) {
-	case ".gos", ".go", ".scala", ".sc", ".java", ".md", ".markdown", ".ipynb":
+	case ".gos", ".go", ".scala", ".sc", ".java", ".py", ".md", ".markdown", ".ipynb":
 		return false
 	case "":
 		return err != nil && strings.ContainsAny(name, "*?") // a glob

@@ -89,6 +89,8 @@ type Hooks struct {
 	// "In [7]:1" or "job.gos:12".
 	// The number is the same only for the same call in the source.
 	CallSite func() (site string, call int)
+	// MarkCall has CallSite give the place of the call that the cell is making, which is of no operator of the engine's.
+	MarkCall func()
 	// Spoken says what the call with that number stands for, if it is in a translation.
 	Spoken func(call int, operator string) Spoken
 	// Describe returns what the shell knows about a function value, or nil for

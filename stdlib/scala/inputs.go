@@ -1,8 +1,7 @@
 package scala
 
 import (
-	"path/filepath"
-	"strings"
+	"github.com/gospark-shell/gospark/internal/jvm"
 
 	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/stdlib/internal/value"
@@ -12,12 +11,7 @@ import (
 const AsDataset rdd.Flag = "AsDataset"
 
 // FileURL returns an absolute path as Hadoop names it.
-func FileURL(path string) string {
-	if strings.Contains(path, "://") {
-		return path
-	}
-	return "file:/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-}
+func FileURL(path string) string { return jvm.FileURL(path) }
 
 // WholeFile returns a row of WholeTextFiles as Scala has it.
 func WholeFile(path, text string) (string, string) { return FileURL(path), text }

@@ -16,7 +16,9 @@ func (c *Copier) Copy(v Vector) Vector {
 // Clone returns a deep copy of v. Values that point to one large value may still do so.
 func (v Vector) Clone() Vector { return v.clone(new(Encoder)) }
 
-func (v Vector) isMutable() bool { return v.Type != nil && v.Type.mutable }
+func (v Vector) isMutable() bool {
+	return v.Type != nil && v.Type.mutable && (v.Type.ops == nil || v.Type.ops.Changeable(v.data, v.len))
+}
 
 func (v Vector) clone(e *Encoder) Vector {
 	if !v.isMutable() {

@@ -19,6 +19,10 @@ type Decoder struct {
 
 // each decodes what Encoder.each wrote.
 func (d *Decoder) each(into Vector) {
+	if into.Type.ops != nil {
+		d.values(into.Type, into.data, into.len)
+		return
+	}
 	d.seen = d.seen[:0]
 	for i := range into.len {
 		d.value(into.Type, into.At(i))
@@ -55,6 +59,8 @@ func (d *Decoder) value(t *Type, p unsafe.Pointer) {
 	switch {
 	case t.flat():
 		t.copyAll(p, d.bytes(int(t.size)), 1)
+	case t.ops != nil:
+		d.values(t, p, 1)
 	case t.kind == reflect.String:
 		*(*string)(p) = d.text()
 	case t.kind == reflect.Struct && !t.shared:
@@ -87,6 +93,9 @@ func (d *Decoder) value(t *Type, p unsafe.Pointer) {
 func (d *Decoder) values(t *Type, p unsafe.Pointer, n int) {
 	if t.flat() {
 		t.copyAll(p, d.bytes(n*int(t.size)), n)
+		return
+	} else if t.ops != nil {
+		d.at += t.ops.Decode(d.block.Data[d.at:], p, n, d.block.Refs)
 		return
 	}
 	for i := range n {

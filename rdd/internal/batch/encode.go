@@ -69,6 +69,10 @@ func (b Block) Clone() Block {
 
 // each encodes the values of a column that has no faster form.
 func (e *Encoder) each(v Vector) {
+	if v.Type.ops != nil {
+		e.values(v.Type, v.data, v.len)
+		return
+	}
 	clear(e.numbers)
 	e.count = 0
 	for i := range v.len {
@@ -83,12 +87,14 @@ func (e *Encoder) bytes(p unsafe.Pointer, n uintptr) {
 }
 
 // ref writes one more than v's index in Refs.
-func (e *Encoder) ref(v any) {
+func (e *Encoder) ref(v any) { e.number(e.keep(v) + 1) }
+
+// keep returns v's index in Refs.
+func (e *Encoder) keep(v any) int {
 	canShare := reflect.TypeOf(v).Kind() == reflect.Pointer
 	if canShare {
 		if index, ok := e.refIndex[v]; ok {
-			e.number(index)
-			return
+			return index
 		}
 	}
 	e.refs = append(e.refs, v)
@@ -96,9 +102,9 @@ func (e *Encoder) ref(v any) {
 		if e.refIndex == nil {
 			e.refIndex = map[any]int{}
 		}
-		e.refIndex[v] = len(e.refs)
+		e.refIndex[v] = len(e.refs) - 1
 	}
-	e.number(len(e.refs))
+	return len(e.refs) - 1
 }
 
 // The first number of a value that may be absent or kept by reference.
@@ -114,6 +120,8 @@ func (e *Encoder) value(t *Type, p unsafe.Pointer) {
 	switch {
 	case t.flat():
 		e.bytes(p, t.size)
+	case t.ops != nil:
+		e.values(t, p, 1)
 	case t.kind == reflect.String:
 		e.number(len(*(*string)(p)))
 		e.data = append(e.data, *(*string)(p)...)
@@ -143,6 +151,9 @@ func (e *Encoder) value(t *Type, p unsafe.Pointer) {
 func (e *Encoder) values(t *Type, p unsafe.Pointer, n int) {
 	if t.flat() {
 		e.bytes(p, uintptr(n)*t.size)
+		return
+	} else if t.ops != nil {
+		e.data = t.ops.Encode(e.data, p, n, e.keep)
 		return
 	}
 	if t.kind == reflect.String && n > Size { // append would grow the data by a quarter, again and again

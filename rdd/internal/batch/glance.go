@@ -31,6 +31,8 @@ func (t *Type) weigh(p, neighbour unsafe.Pointer, depth int) (total int) {
 	switch {
 	case t.flat() || t.shared || depth > deepest:
 		return 0
+	case t.ops != nil:
+		return int(t.ops.Weigh(p, 1))
 	case t.kind == reflect.Struct:
 		for _, field := range t.fields {
 			total += field.typ.weigh(unsafe.Add(p, field.offset), addUnlessNil(neighbour, field.offset), depth)

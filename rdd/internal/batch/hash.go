@@ -77,7 +77,9 @@ func hashData(t *Type, p unsafe.Pointer) uint64 {
 	if t == nil {
 		return 1
 	}
-	if t.own.equates {
+	if t.ops != nil {
+		return t.ops.Hash(p)
+	} else if t.own.equates {
 		return HashWord(uint64(t.ownHash(p)))
 	}
 	var h uint64

@@ -131,7 +131,9 @@ func Rank(v Vector, out []uint64) (exact bool) {
 }
 
 func (t *Type) rank(p unsafe.Pointer) uint64 {
-	if t.own.orders {
+	if t.ops != nil {
+		return t.ops.Rank(p)
+	} else if t.own.orders {
 		return 0
 	}
 	switch t.class() {

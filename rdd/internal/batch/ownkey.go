@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/internal/jvm"
 )
 
@@ -46,6 +47,16 @@ func keyMethods(t reflect.Type) ownKey {
 	}
 }
 
+func operationsOf(t reflect.Type) (ops host.Operations) {
+	if t.Kind() == reflect.Struct && t.Implements(reflect.TypeFor[host.Opaque]()) {
+		ops, _ = reflect.Zero(t).Interface().(host.Opaque).Operations().(host.Operations)
+	}
+	return ops
+}
+
+// Operations returns those of an opaque type, or nil.
+func (t *Type) Operations() host.Operations { return t.ops }
+
 func classNameOf(t reflect.Type) string {
 	if !t.Implements(reflect.TypeFor[caseClass]()) {
 		return ""
@@ -64,10 +75,16 @@ func (t *Type) receiver(p unsafe.Pointer) any {
 func (t *Type) ownHash(p unsafe.Pointer) int32 { return t.receiver(p).(hashedKey).KeyHash() }
 
 func (t *Type) ownEqual(a, b unsafe.Pointer) bool {
+	if t.ops != nil {
+		return t.ops.Equal(a, b)
+	}
 	return t.receiver(a).(equatedKey).KeyEquals(t.receiver(b))
 }
 
 func (t *Type) ownCompare(a unsafe.Pointer, other *Type, b unsafe.Pointer) int {
+	if t.ops != nil && t == other {
+		return t.ops.Compare(a, b)
+	}
 	return t.receiver(a).(orderedKey).KeyCompare(other.receiver(b))
 }
 

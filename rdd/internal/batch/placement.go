@@ -94,6 +94,8 @@ func jvmHash(t *Type, p unsafe.Pointer, inTuple bool) int32 {
 	}
 	if t.own.hashes {
 		return t.ownHash(p)
+	} else if t.ops != nil {
+		return jvm.String(t.printed(p))
 	}
 	switch t.class() {
 	case signedClass:

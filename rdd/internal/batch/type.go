@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
+	"github.com/gospark-shell/gospark/internal/host"
 	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
@@ -34,9 +35,10 @@ type Type struct {
 	shared    bool      // its identity matters, so it is never copied in depth
 	isTime    bool
 	big       *bigNumber
-	own       ownKey // the methods by which it hashes and orders itself
-	className string // if it is a case class
-	keyFault  string // why it cannot be a key, if so
+	ops       host.Operations // if it is opaque
+	own       ownKey          // the methods by which it hashes and orders itself
+	className string          // if it is a case class
+	keyFault  string          // why it cannot be a key, if so
 	keyOnce   sync.Once
 }
 
@@ -98,6 +100,9 @@ func (b typeBuilder) build(goType reflect.Type) *Type {
 	}
 	t := &Type{Go: goType, kind: goType.Kind(), size: goType.Size(), shared: hasIdentity(goType), big: bigNumberOf(goType), own: ownKeyOf(goType),
 		className: classNameOf(goType), isTime: goType.Kind() == reflect.Struct && goType.ConvertibleTo(reflect.TypeFor[time.Time]())}
+	if t.ops = operationsOf(goType); t.ops != nil {
+		t.own = ownKey{equates: true, orders: true}
+	}
 	b.made[goType], b.open[t] = t, true
 	defer delete(b.open, t)
 	switch {
@@ -142,6 +147,7 @@ func (t *Type) lay(part reflect.Type, offset uintptr) {
 		t.pointers = append(t.pointers, offset)
 		t.mutable = t.mutable || !hasIdentity(part)
 	case reflect.Struct:
+		t.mutable = t.mutable || operationsOf(part) != nil
 		for field := range part.Fields() {
 			t.lay(field.Type, offset+field.Offset)
 		}

@@ -263,6 +263,8 @@ func (v Vector) Bytes() int64 {
 func (v Vector) Own(from int) {
 	if v.Type == nil {
 		return
+	} else if v.Type.ops != nil && from < v.len {
+		v.Type.ops.Own(v.At(from), v.len-from)
 	}
 	for _, offset := range v.Type.strings {
 		text := func(i int) *string { return (*string)(unsafe.Add(v.At(i), offset)) }

@@ -16,6 +16,8 @@ func (b *Batch) HeapBytes() (total int64) {
 func (v Vector) HeapBytes() (total int64) {
 	switch {
 	case v.Type == nil || v.Type.flat() || v.Type.isTime || v.len == 0:
+	case v.Type.ops != nil:
+		total = v.Type.ops.Weigh(v.data, v.len)
 	case v.isSampled():
 		total = v.sampledBytes()
 	case v.Type.kind == reflect.String:

@@ -21,6 +21,9 @@ type loop = func(*host.Call) error
 type list = []byte
 
 func letter(t *batch.Type) byte {
+	if t.Operations() != nil && goruntime.Pointers(t.Go) == "pi" {
+		return 's'
+	}
 	switch t.Kind() {
 	case reflect.Int:
 		return 'i'

@@ -17,7 +17,7 @@ import (
 
 // Func is a user's function and what is known about it.
 type Func struct {
-	Value any
+	Value any // a func, or a host.Maker of one
 	// Name is what traces call the function.
 	Name string
 	// Params and Results leave out an emit parameter and an error result. For a
@@ -67,6 +67,11 @@ func New(h *host.Host, f any, role string) (*Func, error) {
 			inner.Using = append([]string{}, using.Columns...)
 		}
 		return inner, err
+	}
+	if maker, ok := f.(host.Maker); ok {
+		out := &Func{Value: f, Name: cmp.Or(maker.Name(), role)}
+		out.classify(reflect.TypeOf(maker.Make()))
+		return out, nil
 	}
 	value := reflect.ValueOf(f)
 	switch {
@@ -127,10 +132,21 @@ func compiledName(f reflect.Value) string {
 
 // Describe returns what the shell knows about f now, or nil for compiled code.
 func (f *Func) Describe(h *host.Host) *host.Func {
-	if h.Describe != nil {
+	if _, isMaker := f.Value.(host.Maker); h.Describe != nil && !isMaker {
 		return h.Describe(reflect.ValueOf(f.Value))
 	}
 	return nil
+}
+
+// Made returns f with a function from its maker, and what is known of that. A task has its own copy of all that
+// the function can change, so nothing is said to be written. Nothing is copied for it either, as nothing is in PySpark.
+func (f *Func) Made(h *host.Host) (made *Func, info *host.Func) {
+	made, info = new(*f), &host.Func{KeepsEmitted: true}
+	made.Value = f.Value.(host.Maker).Make()
+	if interpreted := made.Describe(h); interpreted != nil {
+		info.Loops = interpreted.Loops
+	}
+	return made, info
 }
 
 // GivesReferences reports whether f's results can share memory with something

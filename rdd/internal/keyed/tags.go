@@ -24,6 +24,8 @@ func (t *tagger) tag(keys []batch.Vector, n int) (tags []tag, exact bool) {
 	tags = t.tags
 	if len(keys) == 1 && keys[0].Unmarked().IsText() {
 		exact = textTags(batch.Values[string](keys[0]), tags)
+	} else if len(keys) == 1 && keys[0].Type.Operations() != nil {
+		exact = keys[0].Type.Operations().Tags(keys[0].Data(), unsafe.Slice((*[2]uint64)(unsafe.Pointer(unsafe.SliceData(tags))), n))
 	} else {
 		exact = t.columnTags(keys, tags)
 	}

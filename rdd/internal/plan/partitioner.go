@@ -26,6 +26,9 @@ type Partitioner struct {
 	// 0 for as many as the sampled node has.
 	N    int
 	Func *fn.Func
+	// Name, if not empty, is that of the function. Two with the same N and the same Identity, if that is not 0, place keys alike.
+	Name     string
+	Identity int
 	// Key describes the keys of a range.
 	Key        batch.Schema
 	Descending bool
@@ -89,7 +92,7 @@ func (p *Partitioner) Equal(other *Partitioner, with Preparer) bool {
 		return false
 	case p == other:
 		return true
-	case p.Placement == ByHash:
+	case p.Placement == ByHash, p.Identity != 0 && p.Identity == other.Identity:
 		return p.N == other.N
 	case p.Placement != ByRange || p.Directions != nil || other.Directions != nil:
 		return false
@@ -110,7 +113,9 @@ func (p *Partitioner) Equal(other *Partitioner, with Preparer) bool {
 func (p *Partitioner) String() string {
 	name := [...]string{"HashPartitioner", "RangePartitioner", "PartitionerFunc", "round robin"}[p.Placement]
 	count, exact := p.Count()
-	if !exact {
+	if p.Name != "" {
+		return fmt.Sprintf("Partitioner(%d, %s)", count, p.Name)
+	} else if !exact {
 		return fmt.Sprintf("%s(up to %d)", name, count)
 	}
 	return fmt.Sprintf("%s(%d)", name, count)

@@ -33,7 +33,11 @@ func slice(total uint64, step plan.Step) (from, to uint64) {
 }
 
 // Rows is a source of rows held in memory.
-type Rows struct{ Rows *batch.Batch }
+type Rows struct {
+	Rows *batch.Batch
+	// Ends, if not nil, has where each partition ends.
+	Ends []int
+}
 
 // Bytes estimates how much memory the rows take.
 func (k Rows) Bytes() int64 { return k.Rows.Weight() }
@@ -41,6 +45,11 @@ func (k Rows) Bytes() int64 { return k.Rows.Weight() }
 // Run implements plan.Routine.
 func (k Rows) Run(step plan.Step, out batch.Sink) {
 	from, to := slice(uint64(k.Rows.N), step)
+	if i := step.Partition(); k.Ends != nil {
+		if from, to = 0, uint64(k.Ends[i]); i > 0 {
+			from = uint64(k.Ends[i-1])
+		}
+	}
 	k.Rows.Slice(int(from), int(to)).EmitCopies(out)
 }
 

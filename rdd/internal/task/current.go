@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
+	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 )
@@ -49,6 +50,35 @@ func Copy(pointer any) any {
 		t.copies[pointer], t.copies[own] = own, own
 	}
 	return t.copies[pointer]
+}
+
+// Local returns what the calling task keeps under a key, which create makes when it is first asked for. Outside a task it returns nil.
+func Local(key any, create func() any) any {
+	t := current()
+	if t == nil {
+		return nil
+	}
+	t.mu.Lock()
+	kept := t.copies[key]
+	t.mu.Unlock()
+	if kept == nil {
+		kept = create() // which may ask for another
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.copies == nil {
+			t.copies = map[any]any{}
+		}
+		t.copies[key] = kept
+	}
+	return kept
+}
+
+// Host returns that of the calling task, or nil outside one.
+func Host() *host.Host {
+	if t := current(); t != nil {
+		return t.Host()
+	}
+	return nil
 }
 
 // Partition returns the index of the partition that the calling task is computing, or 0 outside one.

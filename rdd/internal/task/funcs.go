@@ -22,7 +22,11 @@ type interpreted struct {
 	info  *host.Func
 	index int // for the tier
 	logic func() host.Logic
+	made  *fn.Func // for a maker whose one copy will do for all tasks
 }
+
+// noTier is the index of a function that stays as it is.
+const noTier = -1
 
 // NewFuncs describes a job's functions, and starts the native tier for the
 // interpreted ones unless mode is off. The caller must Close the result.
@@ -34,8 +38,17 @@ func NewFuncs(ctx context.Context, mode host.NativeMode, funcs []*fn.Func) *Func
 		if _, seen := f.interpreted[each]; seen {
 			continue
 		}
-		if info := each.Describe(h); info != nil {
-			f.interpreted[each] = interpreted{info, len(values), sync.OnceValue(info.Logic)}
+		if maker, ok := each.Value.(host.Maker); ok {
+			known := interpreted{info: new(host.Func), index: noTier}
+			if maker.Shared() {
+				known.made, known.info = each.Made(h)
+			}
+			if known.info.Loops != nil {
+				known.index, values = len(values), append(values, reflect.ValueOf(known.made.Value))
+			}
+			f.interpreted[each] = known
+		} else if info := each.Describe(h); info != nil {
+			f.interpreted[each] = interpreted{info: info, index: len(values), logic: sync.OnceValue(info.Logic)}
 			f.writes = f.writes || len(info.Writes) > 0
 			values = append(values, reflect.ValueOf(each.Value))
 		}
@@ -49,7 +62,13 @@ func NewFuncs(ctx context.Context, mode host.NativeMode, funcs []*fn.Func) *Func
 // Caller returns a caller of one of the functions, for one task.
 func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 	known, isInterpreted := f.interpreted[of]
-	caller := fn.NewCaller(ctx, of, isInterpreted)
+	_, isMade := of.Value.(host.Maker)
+	if known.made != nil {
+		of = known.made
+	} else if isMade {
+		of, known.info = of.Made(host.From(ctx))
+	}
+	caller := fn.NewCaller(ctx, of, isInterpreted && (!isMade || known.info.Loops != nil))
 	caller.Pure, caller.KeepsArgs = isInterpreted && known.info.Pure, isInterpreted && !slices.Contains(known.info.WritesArgs, true)
 	caller.KeepsEmitted = isInterpreted && known.info.KeepsEmitted
 	if isInterpreted && known.info.Loops != nil {
@@ -58,7 +77,7 @@ func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 	if caller.Pure && !known.info.Varies && (len(known.info.Reads) == 0 || !f.writes) {
 		caller.Recalls(known.logic)
 	}
-	if isInterpreted && f.tier != nil {
+	if isInterpreted && f.tier != nil && known.index != noTier {
 		caller.Native = f.tier.Loops(known.index)
 	}
 	return caller
@@ -76,7 +95,7 @@ func (f *Funcs) Info(of *fn.Func) host.Func {
 func (f *Funcs) Status(n *plan.Node) (slowest host.Status) {
 	for _, of := range n.Funcs() {
 		known, ok := f.interpreted[of]
-		if ok && f.tier == nil {
+		if ok && (f.tier == nil || known.index == noTier) {
 			slowest = host.Status{Level: host.Interpreted}
 		} else if ok {
 			slowest = slowest.Slower(f.tier.Status(known.index))

@@ -96,7 +96,9 @@ func (t *Task) failure(recovered any) error {
 		return err
 	}
 	failure, ok := recovered.(*core.Error)
-	if !ok {
+	if raised, isUsers := recovered.(host.Raised); isUsers {
+		failure = &core.Error{Err: raised, Partition: -1}
+	} else if !ok {
 		failure = &core.Error{Err: fmt.Errorf("internal error: %v\n%s", recovered, debug.Stack())}
 	}
 	if errors.Is(failure, context.Canceled) {

@@ -22,15 +22,16 @@ func Join(names, texts []string) string {
 }
 
 // parse reads a cell. If it has several files, it also returns where the first ends.
-func (t *Translator) parse(source string, where lines) (all []syntax.Stmt, firstEnds syntax.Pos, err *syntax.Error) {
+func (f *staticFront) parse(where *Source) (all []syntax.Stmt, firstEnds syntax.Pos, err *syntax.Error) {
+	source := where.Text
 	if len(where.origin.Files) == 0 || len(source) > syntax.MaxSize {
-		all, err = t.Parse(source)
+		all, err = f.Parse(source)
 		return all, 0, err
 	}
 	end := len(source)
 	for _, file := range slices.Backward(where.origin.Files) {
 		start := where.starts[file.After-where.first]
-		stmts, err := t.Parse(strings.Repeat(" ", start) + source[start:end])
+		stmts, err := f.Parse(strings.Repeat(" ", start) + source[start:end])
 		if err != nil {
 			return nil, 0, err
 		}

@@ -2,13 +2,14 @@ package foreign
 
 import (
 	"cmp"
+	"go/token"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/gospark-shell/gospark/rdd"
-	"github.com/gospark-shell/gospark/repl/internal/foreign/resolve"
+	"github.com/gospark-shell/gospark/repl/internal/foreign/syntax"
+	"github.com/gospark-shell/gospark/repl/internal/golang/lex"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
 )
 
@@ -17,6 +18,7 @@ type Set struct {
 	All     []*Translator
 	session *session.Session
 	last    *Translator // of the last cell that ran
+	begun   bool        // some cell has
 
 	variables   map[any]variable // by the identity that each has in Go
 	definitions []Summary
@@ -26,18 +28,22 @@ type Set struct {
 func NewSet(s *session.Session, languages ...Language) *Set {
 	set := &Set{session: s, variables: map[any]variable{}}
 	for _, language := range languages {
-		set.All = append(set.All, &Translator{Language: language, set: set})
+		set.All = append(set.All, &Translator{Language: language, Front: language.NewFront(Names{s}), session: s})
 	}
 	return set
 }
 
-func (s *Set) goName(name string) resolve.GoName {
-	b, identity := s.session.Declared(name)
-	declared := resolve.GoName{Kind: b.Kind, Type: b.Type, Identity: identity}
-	if rows, _ := b.Value.(*rdd.RDD); rows != nil {
-		declared.Columns = func() []string { return s.session.Engine().ColumnTypes(rows) }
+// words returns the tokens of source outside its comments, with "" for a literal.
+// Go's scanner will do, since all that is asked of them is a hint.
+func words(source string) (all []string) {
+	for t := range lex.Tokens(source[:min(len(source), syntax.MaxSize)]) {
+		if t.Kind.IsLiteral() && t.Kind != token.IDENT {
+			all = append(all, "")
+		} else if t.Kind != token.COMMENT {
+			all = append(all, t.Text)
+		}
 	}
-	return declared
+	return all
 }
 
 func (s *Set) find(is func(*Translator) bool) *Translator {
@@ -63,22 +69,19 @@ func (s *Set) Likely(source string) *Translator { return s.likely(source, s.last
 // Begun is Likely for the start of a cell. Its first variable of another language counts for more than the cell before.
 func (s *Set) Begun(source string) *Translator {
 	for _, word := range words(source) {
-		if from := s.variables[s.goName(word).Identity].from; from != nil {
-			return s.likely(source, from)
+		if v, _ := s.variable(word); v.from != nil {
+			return s.likely(source, v.from)
 		}
 	}
 	return s.Likely(source)
 }
 
 func (s *Set) likely(source string, before *Translator) *Translator {
-	if isPython(source) {
-		return nil
-	}
 	var best *Translator
 	most := Possible
 	for _, t := range s.All {
-		if look := t.Recognise(source); look > most || look == most && t == before {
-			best, most = t, look
+		if look := t.Recognise(source); look > most || max(look, Possible) == most && look != Unlike && t == before {
+			best, most = t, max(look, Possible)
 		}
 	}
 	return best
@@ -87,27 +90,24 @@ func (s *Set) likely(source string, before *Translator) *Translator {
 // Decide returns the translation of a cell whose language is not given, or nil if it is Go. A cell is in the
 // language that it is valid in. If it is valid in several, it follows the names that it uses, and then the cell
 // before. If it is valid in none, its error is that of the one that it looks like.
-func (s *Set) Decide(cell session.Cell, echo bool) *Translation {
+func (s *Set) Decide(cell session.Cell, echo Echo) *Translation {
 	likely := s.Likely(cell.Source)
 	isGo := sync.OnceValue(func() bool { return s.session.Check(cell) == nil })
 	var chosen *Translation
 	for _, t := range s.candidates(cell.Source, likely) {
-		if _, err := t.Parse(cell.Source); err != nil && t != likely || !t.ran && isGo() {
+		if parses, _ := t.Read(cell.Source); !parses && t != likely || !t.ran && (isGo() || s.begun && t.Recognise(cell.Source) == Faint) {
 			continue
 		}
 		made := t.Translate(cell, echo)
 		printing := t.ran && prints(cell.Source) // Go's own println is only for debugging
 		switch {
-		case made.Err == nil && made.usesOwn():
+		case made.Err == nil && made.UsesOwn:
 			return made
-		case chosen != nil && (chosen.Err == nil || chosen.usesOwn()):
-		case made.Err == nil && (!isGo() || printing || t == likely && !made.checked.UsesGo),
+		case chosen != nil && (chosen.Err == nil || chosen.UsesOwn):
+		case made.Err == nil && (!isGo() || printing || t == likely && !made.UsesGo),
 			made.Err != nil && chosen == nil && (t == likely && !isGo() || printing && t.Recognise(cell.Source) != Unlike):
 			chosen = made
 		}
-	}
-	if err := s.Stranger(cell); err != nil && (chosen == nil || chosen.Err != nil) && !isGo() {
-		return &Translation{Err: err}
 	}
 	return chosen
 }
@@ -128,8 +128,8 @@ func prints(source string) bool {
 
 // Ran lets later cells see what one has declared. Its translation is nil if it is Go.
 func (s *Set) Ran(made *Translation, bound []session.Binding) {
-	if s.last = nil; made != nil {
-		made.checked.Commit()
+	if s.last, s.begun = nil, true; made != nil {
+		made.Commit()
 		s.remember(made, bound)
 		s.last, made.From.ran = made.From, true
 	}
@@ -141,8 +141,8 @@ func (s *Set) Incomplete(source string) bool {
 	if t == nil {
 		return session.Incomplete(source)
 	}
-	_, err := t.Parse(source)
-	return err != nil && err.Unfinished
+	_, waits := t.Read(source)
+	return waits
 }
 
 // Split cuts text into cells as Go is cut, but keeps each statement of another language whole, and all of a transcript.
@@ -168,6 +168,4 @@ func (s *Set) Split(name, text string, alone func(source string) bool) (cells []
 }
 
 // IsForeign reports whether source has something that only a language other than Go has.
-func (s *Set) IsForeign(source string) bool {
-	return isPython(source) || s.likely(source, nil) != nil
-}
+func (s *Set) IsForeign(source string) bool { return s.likely(source, nil) != nil }

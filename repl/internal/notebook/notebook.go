@@ -33,10 +33,11 @@ const (
 	Go        Language = "go"
 	Scala     Language = "scala"
 	Java      Language = "java"
+	Python Language = "python"
 )
 
 // since returns the first version in which the fence of a language is a cell, or 0 if it is always prose.
-func (l Language) since() int { return map[Language]int{Go: 1, Scala: 2, Java: 3, "python": 3}[l] }
+func (l Language) since() int { return map[Language]int{Go: 1, Scala: 2, Java: 3, Python: 3}[l] }
 
 var (
 	headerLine = regexp.MustCompile(`^<!-- gospark-shell notebook (\d+) -->$`)

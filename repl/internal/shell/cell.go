@@ -36,6 +36,8 @@ type entry struct {
 	number int             // 0 for a statement of a file that was loaded
 	from   notebook.Origin // zero unless it is a statement of a script
 	voice  voice
+	// prompted says that it was typed, pasted or piped, and is not a cell of a notebook.
+	prompted bool
 	// language is Undecided until a cell that was typed has been looked at.
 	language    notebook.Language
 	translation *foreign.Translation // nil until it is made, and for Go
@@ -123,12 +125,16 @@ func (s *Shell) runUnnumbered(source string) (results []event.Event, err error) 
 }
 
 // Pipe runs a cell of piped input, of which only the value goes to standard output.
-func (s *Shell) Pipe(source string) error { return s.exec(s.typed(source, piped)) }
+func (s *Shell) Pipe(source string) error {
+	e := s.typed(source, piped)
+	e.prompted = true
+	return s.exec(e)
+}
 
 func (s *Shell) submit(source string, v voice) error {
 	for _, piece := range commandsApart(source) {
 		e := s.typed(piece, v)
-		e.Typed = v != piped
+		e.Typed, e.prompted = v != piped, true
 		if err := s.exec(e); err != nil {
 			return err
 		}
@@ -300,7 +306,7 @@ func (s *Shell) showResult(e *entry, table event.Table, start time.Time) (timed 
 
 func (s *Shell) showBound(e *entry, bound []session.Binding) {
 	if e.translation != nil {
-		for _, d := range e.translation.Definitions() {
+		for _, d := range e.translation.Definitions {
 			s.showDeclared(e.voice, event.Declared{Summary: d.Text})
 		}
 	}

@@ -3,8 +3,6 @@ package shell
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,16 +15,16 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/completion"
 	"github.com/gospark-shell/gospark/repl/internal/foreign"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/java"
+	"github.com/gospark-shell/gospark/repl/internal/foreign/python"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/scala"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/write"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
-	"github.com/gospark-shell/gospark/repl/internal/manual"
 	"github.com/gospark-shell/gospark/repl/internal/notebook"
 )
 
 // newLanguages lists those that the shell runs beside Go.
 func newLanguages(s *session.Session) *foreign.Set {
-	return foreign.NewSet(s, scala.Language{}, java.Language{})
+	return foreign.NewSet(s, foreign.Resolved(scala.Language{}), foreign.Resolved(java.Language{}), python.Language{})
 }
 
 // decide settles the language of an entry whose code is cell, and translates it unless that is Go.
@@ -34,7 +32,12 @@ func (s *Shell) decide(e *entry, cell session.Cell) {
 	if e.translation != nil || e.language == notebook.Go {
 		return
 	}
-	echo := e.voice != quiet || isCommand(e.Source)
+	echo := foreign.EchoCell
+	if e.voice == quiet && !isCommand(e.Source) {
+		echo = foreign.EchoNone
+	} else if e.prompted {
+		echo = foreign.EchoAll
+	}
 	if given := s.languages.OfFence(string(e.language)); given != nil {
 		e.translation = given.Translate(cell, echo)
 	} else {
@@ -58,9 +61,11 @@ func (s *Shell) evaluate(ctx context.Context, e *entry, cell session.Cell) (sess
 	s.decide(e, cell)
 	t := e.translation
 	if t != nil && t.Err != nil {
-		return session.Result{}, withGoForm(cmp.Or(s.languages.Stranger(cell), t.Err))
+		return session.Result{}, t.Err
 	} else if t != nil {
-		s.showGo(e, cell.Source)
+		if s.showGo(e, cell.Source); t.Note != "" {
+			s.Tell(event.Warning, "note: "+t.Note)
+		}
 		cell = t.Cell
 		s.speaking.Store(t.From)
 		defer s.speaking.Store(nil)
@@ -69,11 +74,18 @@ func (s *Shell) evaluate(ctx context.Context, e *entry, cell session.Cell) (sess
 	if err == nil {
 		s.languages.Ran(t, result.Bound)
 	}
-	if t != nil {
-		if result.Main = t.Program; !t.EndsInValue {
-			result.Values = nil
-		}
+	if t == nil || err != nil {
+		return result, err
 	}
+	values := result.Values
+	if result.Main, result.Values = t.Program, nil; t.ValueType == "" || len(values) != 1 {
+		return result, nil
+	}
+	err = s.session.Do(ctx, func() {
+		if value := t.From.Result(values[0]); value != nil || values[0] == nil {
+			result.Values = []any{value}
+		}
+	})
 	return result, err
 }
 
@@ -82,22 +94,6 @@ func (s *Shell) showGo(e *entry, source string) {
 	if e.voice >= piped && s.loading == 0 && !s.goHidden && code != "" && code != strings.TrimSpace(source) {
 		s.Tell(event.Quiet, e.translator().Name()+", run as:\n  "+strings.ReplaceAll(code, "\n", "\n  "))
 	}
-}
-
-// withGoForm adds to the error about a language that does not run how its first operator is written here.
-func withGoForm(err error) error {
-	stranger, ok := errors.AsType[*foreign.StrangerError](err)
-	if !ok {
-		return err
-	}
-	operators := manual.Operators()
-	for _, name := range stranger.Calls {
-		if i := slices.IndexFunc(operators, func(o manual.Operator) bool { return topic(o.Name) == topic(name) }); i >= 0 {
-			signature, _, _ := strings.Cut(operators[i].Signature, "\n")
-			return fmt.Errorf("%w\nIts %s is, in Go:\n    %s\n:help %s shows an example.", err, name, signature, operators[i].Name) //nolint:staticcheck // sentences for the user
-		}
-	}
-	return err
 }
 
 // shown returns a value of the entry as its language shows it.
@@ -203,7 +199,7 @@ func Translate(sc *rdd.Context, path string, more ...string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	t := cmp.Or(s.languages.OfPath(path), s.languages.All[0]).Translate(session.Cell{Name: path, Line: 1, Source: notebook.Decode(data)}, false)
+	t := cmp.Or(s.languages.OfPath(path), s.languages.All[0]).Translate(session.Cell{Name: path, Line: 1, Source: notebook.Decode(data)}, foreign.EchoNone)
 	if t.Err != nil {
 		return "", t.Err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/draw/astext"
 	"github.com/gospark-shell/gospark/internal/secret"
 	"github.com/gospark-shell/gospark/rdd"
+	"github.com/gospark-shell/gospark/repl/internal/foreign"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
 )
 
@@ -42,7 +43,7 @@ func (s *Shell) WithRows(r Request, show func(*rdd.RDD)) error {
 	return s.WithValue(r, func(v any) error {
 		rows, ok := v.(*rdd.RDD)
 		if t := r.entry.translation; t != nil && !ok {
-			return fmt.Errorf("%s needs an RDD, not %s", r.command(), t.ValueType())
+			return fmt.Errorf("%s needs an RDD, not %s", r.command(), t.ValueType)
 		} else if kind := reflect.ValueOf(v).Kind(); kind == reflect.Slice || kind == reflect.Map {
 			return fmt.Errorf("%s needs an RDD, not a %s; leave off the action, or wrap it in sc.Parallelize", r.command(), kind)
 		} else if !ok || rows == nil {
@@ -172,8 +173,8 @@ func (s *Shell) typeOf(r Request) error {
 			return nil
 		}
 	}
-	if t := s.languages.Decide(r.code(), true); t != nil && t.Err == nil && t.EndsInValue {
-		s.answer(t.ValueType())
+	if t := s.languages.Decide(r.code(), foreign.EchoCell); t != nil && t.Err == nil && t.ValueType != "" {
+		s.answer(t.ValueType)
 		return nil
 	}
 	name, err := s.session.TypeOf(r.Argument)

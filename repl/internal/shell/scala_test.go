@@ -111,7 +111,7 @@ func TestScalaCompletion(t *testing.T) {
 // wantGoOrRefusal fails if source that passed its own check gave Go that does not.
 func wantGoOrRefusal(t *testing.T, s *Shell, language, source string) {
 	t.Helper()
-	if err := s.languages.OfFence(language).Translate(session.Cell{Name: "cell", Line: 1, Source: source}, true).Err; err != nil && strings.Contains(err.Error(), foreign.Fault) {
+	if err := s.languages.OfFence(language).Translate(session.Cell{Name: "cell", Line: 1, Source: source}, foreign.EchoCell).Err; err != nil && strings.Contains(err.Error(), foreign.Fault) {
 		t.Errorf("%s\n%v", source, err)
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2"
+
+	"github.com/gospark-shell/gospark/internal/regex"
 )
 
 // Functions in jobs pass the same few patterns for every row, so they are compiled once.
@@ -62,23 +64,9 @@ func newRegex(pattern string) (re *Regex, err error) {
 	if err != nil {
 		return nil, err
 	}
-	re.mayBeEmpty = mayBeEmpty(tree)
+	re.mayBeEmpty = regex.MayBeEmpty(tree)
 	re.Regexp, err = regexp.Compile(s.plain)
 	return re, err
-}
-
-func mayBeEmpty(re *syntax.Regexp) bool {
-	switch re.Op {
-	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return false
-	case syntax.OpConcat:
-		return !slices.ContainsFunc(re.Sub, func(part *syntax.Regexp) bool { return !mayBeEmpty(part) })
-	case syntax.OpAlternate, syntax.OpCapture, syntax.OpPlus:
-		return slices.ContainsFunc(re.Sub, mayBeEmpty)
-	case syntax.OpRepeat:
-		return re.Min == 0 || mayBeEmpty(re.Sub[0])
-	}
-	return true
 }
 
 // findsFirst reports whether Go's engine finds the first match in s that Java does.

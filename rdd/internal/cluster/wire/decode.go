@@ -75,6 +75,8 @@ func (d *decoder) value(v reflect.Value) {
 		v.SetString(d.text())
 	case t == vectorType:
 		v.Set(reflect.ValueOf(d.vector()))
+	case t.Kind() == reflect.Struct && batch.TypeOf(t).Operations() != nil:
+		d.opaque(t, v.Addr().UnsafePointer(), 1)
 	case t.Kind() == reflect.Struct:
 		for i := range v.NumField() {
 			if travels(t, i) {
@@ -93,10 +95,20 @@ func (d *decoder) elements(slice reflect.Value) {
 		into := memory(t, slice.UnsafePointer(), slice.Len())
 		copy(into, d.bytes(len(into)))
 		return
+	} else if batch.TypeOf(t).Operations() != nil {
+		d.opaque(t, slice.UnsafePointer(), slice.Len())
+		return
 	}
 	for i := range slice.Len() {
 		d.value(slice.Index(i))
 	}
+}
+
+func (d *decoder) opaque(t reflect.Type, first unsafe.Pointer, n int) {
+	var refs []any
+	data := d.bytes(d.number())
+	d.value(reflect.ValueOf(&refs).Elem())
+	batch.TypeOf(t).Operations().Decode(data, first, n, refs)
 }
 
 func (d *decoder) vector() (v batch.Vector) {

@@ -70,6 +70,8 @@ func (e *encoder) value(v reflect.Value) {
 		e.text(v.String())
 	case t == vectorType:
 		e.vector(v.Interface().(batch.Vector))
+	case t.Kind() == reflect.Struct && batch.TypeOf(t).Operations() != nil:
+		e.opaque(t, v.Addr().UnsafePointer(), 1)
 	case t.Kind() == reflect.Struct && t.PkgPath() == "unique":
 		e.refuse("a netip.Addr or a unique.Handle")
 	case t.Kind() == reflect.Struct:
@@ -102,10 +104,26 @@ func (e *encoder) elements(slice reflect.Value) {
 	if t := slice.Type().Elem(); isNumber(t) {
 		e.data = append(e.data, memory(t, slice.UnsafePointer(), slice.Len())...)
 		return
+	} else if batch.TypeOf(t).Operations() != nil {
+		e.opaque(t, slice.UnsafePointer(), slice.Len())
+		return
 	}
 	for i := range slice.Len() {
 		e.value(slice.Index(i))
 	}
+}
+
+// opaque encodes values as their type does, and then what that has kept aside.
+func (e *encoder) opaque(t reflect.Type, first unsafe.Pointer, n int) {
+	var refs []any
+	data := batch.TypeOf(t).Operations().Encode(nil, first, n, func(ref any) int {
+		if len(refs) == 0 || reflect.TypeOf(ref).Kind() != reflect.Pointer || refs[len(refs)-1] != ref {
+			refs = append(refs, ref)
+		}
+		return len(refs) - 1
+	})
+	e.text(string(data))
+	e.value(reflect.ValueOf(&refs).Elem())
 }
 
 func (e *encoder) vector(v batch.Vector) {
@@ -120,9 +138,13 @@ func (e *encoder) vector(v batch.Vector) {
 func (e *encoder) reference(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Interface:
+		held := v.Elem()
+		if traveller, ok := held.Interface().(host.Traveller); ok {
+			held = reflect.ValueOf(traveller.Travelling())
+		}
 		e.number(isNew)
-		e.typ(v.Elem().Type())
-		e.copied(v.Elem())
+		e.typ(held.Type())
+		e.copied(held)
 	case reflect.Slice:
 		e.mayBeLarge(func() {
 			e.number(v.Len())

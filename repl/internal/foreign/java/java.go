@@ -58,8 +58,5 @@ func (l Language) Checks() resolve.Language {
 // Shown returns a value as the shell is to show it.
 func (l Language) Shown(value any) any { return l.jvm.Shown(value) }
 
-// Operator returns the name of a method with a small first letter.
-func (l Language) Operator(method string) string { return l.jvm.Operator(method) }
-
 // Thrown returns the class and the message of an exception.
 func (l Language) Thrown(recovered any) string { return l.jvm.Thrown(recovered) }

@@ -27,9 +27,6 @@ func brackets(slice reflect.Type, t *typed.Type) (open, end string) {
 	return "Array(", ")"
 }
 
-// Operator returns the name of a method with a small first letter.
-func (Language) Operator(method string) string { return strings.ToLower(method[:1]) + method[1:] }
-
 // Thrown returns the class and the message of an exception.
 func (Language) Thrown(recovered any) string {
 	defer func() { _ = recover() }() // Caught knows no exception for it

@@ -64,7 +64,7 @@ func chained(n *typed.Node, text string) string {
 	isTask := func(arg *typed.Node) bool { return arg != nil && arg.Task }
 	if previous.Op == typed.Call && previous.Type.HasTrait(kind.Chained) && strings.HasPrefix(rest, ".") &&
 		(previous.Line < n.Line || slices.ContainsFunc(n.Args, isTask) || slices.ContainsFunc(previous.Args, isTask)) {
-		return receiver + ".\n" + marker(n.Line) + rest[1:]
+		return receiver + ".\n" + Marker(n.Line) + rest[1:]
 	}
 	return receiver + rest
 }

@@ -108,7 +108,7 @@ func (w *writer) list(args []*typed.Node, each func(*typed.Node) string) string 
 	var out strings.Builder
 	for i, arg := range args {
 		if i > 0 && arg.Line > args[i-1].Line && args[i-1].Line > 0 {
-			out.WriteString(",\n" + marker(arg.Line))
+			out.WriteString(",\n" + Marker(arg.Line))
 		} else if i > 0 {
 			out.WriteString(", ")
 		}

@@ -125,7 +125,7 @@ func (w *writer) function(of *typed.Class, s *typed.Symbol) {
 			receiver = strings.Replace(receiver, " ", " *", 1)
 		}
 		header := " " + receiver + s.GoName + "(" + w.params(f.Params, f.Args[0]) + ")" + w.resultType(result)
-		w.line(marker(f.Line), w.literal(header, func() { w.within(f.Args[0], w.returns(result)) }))
+		w.line(Marker(f.Line), w.literal(header, func() { w.within(f.Args[0], w.returns(result)) }))
 	})
 }
 

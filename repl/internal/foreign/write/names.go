@@ -31,7 +31,7 @@ func (n *names) begin(stmts []*typed.Node, declared func(string) bool) {
 			return
 		}
 		seen[s] = true
-		n.defined[identifier(s.Name)]++
+		n.defined[Identifier(s.Name)]++
 		if s.GoName != "" {
 			n.given[s.GoName] = true
 		} else if s.Global {
@@ -68,7 +68,7 @@ func (n *names) global(s *typed.Symbol) {
 	switch {
 	case s.Top:
 	case s.Owner != "":
-		name = n.fresh(lowerFirst(identifier(s.Owner)) + upperFirst(strings.TrimSuffix(identifier(s.Name), "_")))
+		name = n.fresh(lowerFirst(Identifier(s.Owner)) + upperFirst(strings.TrimSuffix(Identifier(s.Name), "_")))
 	case n.defined[name] > 1 || n.given[name] || s.MadeUp || n.declared(name) && s.Type != nil:
 		name = n.fresh(name)
 	}
@@ -83,7 +83,7 @@ func members(class *typed.Class, symbols []*typed.Symbol) {
 	}
 	for _, s := range symbols {
 		if s.Slot != nil {
-			s.GoName = upperFirst(strings.TrimSuffix(identifier(s.Slot.Name), "_"))
+			s.GoName = upperFirst(strings.TrimSuffix(Identifier(s.Slot.Name), "_"))
 			if s.GoName == "String" || s.GoName == "Error" { // which would change how it prints
 				s.GoName += "_"
 			}
@@ -92,7 +92,7 @@ func members(class *typed.Class, symbols []*typed.Symbol) {
 	}
 	for _, s := range symbols {
 		if s.Slot == nil {
-			name := strings.TrimSuffix(identifier(s.Name), "_")
+			name := strings.TrimSuffix(Identifier(s.Name), "_")
 			for class.Taken[name] || token.IsKeyword(name) || name == "" {
 				name += "_"
 			}
@@ -157,11 +157,11 @@ func plainName(s *typed.Symbol) string {
 	if s.Name == "sc" && (!s.Type.Is(kind.SparkContext) || s.Mutable) {
 		return "sc_"
 	}
-	return identifier(s.Name)
+	return Identifier(s.Name)
 }
 
-// identifier returns a name as Go can have it: one that Go needs for itself gets a _ after it.
-func identifier(name string) string {
+// Identifier returns a name as Go can have it: one that Go needs for itself gets a _ after it.
+func Identifier(name string) string {
 	var out strings.Builder
 	for i, r := range name {
 		switch {

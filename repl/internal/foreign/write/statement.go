@@ -67,7 +67,7 @@ func (w *writer) unpack(lets []*typed.Node, rest *typed.Node) {
 	for _, let := range lets {
 		names = append(names, w.declare(let.Symbol, "value", rest))
 	}
-	w.line(marker(lets[0].Line), strings.Join(names, ", "), " := ", strings.Join(values, ", "))
+	w.line(Marker(lets[0].Line), strings.Join(names, ", "), " := ", strings.Join(values, ", "))
 }
 
 // statement writes n. Rest is the code from n to the end of its block.
@@ -82,7 +82,7 @@ func (w *writer) statement(n, rest *typed.Node, to destination) {
 		text = strings.TrimSuffix(text, "\n") + " " + comment(n.After)[0] + "\n"
 	}
 	if text != "" {
-		w.out.WriteString(marker(firstLine(n)) + text)
+		w.out.WriteString(Marker(firstLine(n)) + text)
 	}
 }
 
@@ -156,7 +156,7 @@ func (w *writer) conditional(n *typed.Node, to destination, returned bool) {
 	returned = returned && endsInReturn(then)
 	switch otherwise := n.Args[2]; {
 	case otherwise.Op == typed.If && len(otherwise.Before) == 0:
-		w.out.WriteString(" else " + marker(otherwise.Line))
+		w.out.WriteString(" else " + Marker(otherwise.Line))
 		w.conditional(otherwise, to, returned)
 	case returned && (!declaresAny(otherwise) || n.Args[1].Jumps(typed.Return) == nil):
 		w.line()

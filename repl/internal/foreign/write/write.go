@@ -60,7 +60,7 @@ func Cell(stmts []*typed.Node, o Options) (Go, error) {
 		bare.Before, bare.After = nil, ""
 		items = append(items, w.capture(func() { w.comments(stmt.Before) }))
 		for _, part := range w.topLevel(&bare) {
-			items = append(items, marker(stmt.Line)+part)
+			items = append(items, Marker(stmt.Line)+part)
 		}
 		if stmt.After != "" && !strings.Contains(stmt.After, "\n") {
 			items[len(items)-1] = strings.TrimSuffix(items[len(items)-1], "\n") + " " + comment(stmt.After)[0] + "\n"
@@ -69,7 +69,7 @@ func Cell(stmts []*typed.Node, o Options) (Go, error) {
 	for _, name := range slices.Sorted(maps.Keys(w.imports)) {
 		items = slices.Insert(items, 0, fmt.Sprintf("import %s %q\n", w.names.alias(name), w.importPath(name)))
 	}
-	cell, err := assemble(items)
+	cell, err := Assemble(items)
 	cell.Operators = w.locate(items, cell.Text)
 	return cell, err
 }
@@ -138,8 +138,8 @@ func comment(text string) (lines []string) {
 	return lines
 }
 
-// marker stands in unformatted Go, before what comes from a line of the source.
-func marker(line int) string {
+// Marker stands in unformatted Go, before what comes from a line of the source.
+func Marker(line int) string {
 	if line == 0 {
 		return ""
 	}
@@ -174,8 +174,8 @@ func words(text string) (offsets []int) {
 	return offsets
 }
 
-// assemble formats the pieces of a cell, and finds the source of each line by its first name.
-func assemble(items []string) (cell Go, err error) {
+// Assemble formats the pieces of a cell, and finds the source of each line by its first name.
+func Assemble(items []string) (cell Go, err error) {
 	var out strings.Builder
 	current, blank := 1, false
 	for _, item := range items {

@@ -120,6 +120,13 @@ func Mark(f *Frame) {
 	}
 }
 
+// MarkRunning is Mark for the call that the cell is making, which must be the caller's.
+func (m *Machine) MarkRunning() {
+	if t := m.cellThread.Load(); t != nil && t.pos.IsValid() {
+		m.SetSite(t.pos)
+	}
+}
+
 // Observe reports an operator call that has been made.
 func Observe(args, results []Reg) Op {
 	return func(f *Frame) {

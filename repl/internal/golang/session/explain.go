@@ -46,6 +46,11 @@ func ownError(value any) error {
 			return &ExitError{exit.Code}
 		}
 	}
+	if exit, ok := value.(interface{ ExitStatus() (int, bool) }); ok { // as sys.exit raises
+		if code, exits := exit.ExitStatus(); exits {
+			return &ExitError{code}
+		}
+	}
 	if err, ok := value.(*rdd.Error); ok {
 		if mistake, ok := errors.AsType[*syntax.Error](err.Err); ok { // in an expression, which it shows
 			return mistake

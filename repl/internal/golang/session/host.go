@@ -58,6 +58,7 @@ func (s *Session) embedEngine() {
 			pos := s.machine.Site()
 			return s.files.Site(pos), int(pos)
 		},
+		MarkCall: s.machine.MarkRunning,
 		Spoken:   s.spoken,
 		Describe: s.describe,
 		Explain:  func(recovered any) error { return s.explainInJob(s.machine.Caught(recovered)) },

@@ -1,0 +1,237 @@
+package python
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gospark-shell/gospark/repl/internal/foreign"
+	"github.com/gospark-shell/gospark/repl/internal/foreign/python/parse"
+	"github.com/gospark-shell/gospark/repl/internal/foreign/syntax"
+	"github.com/gospark-shell/gospark/repl/internal/foreign/write"
+	"github.com/gospark-shell/gospark/stdlib/py"
+)
+
+// cell is the translation of one.
+type cell struct {
+	front *front
+	kept  // as it will leave that
+	analysis
+	source *foreign.Source
+	file   *parse.File
+	top    *scope
+	infers bool
+
+	modules map[string]*module // the program's own
+	probed  *py.Class
+	note    string
+
+	usesOwn, usesGo bool
+
+	// Each round of the inference writes all the Go anew.
+	round     int
+	changed   bool
+	refusal   *syntax.Error
+	starts    bool // the Go needs the process
+	valueType string
+	out       *strings.Builder
+	place
+}
+
+// place is where in the program the Go that is being written stands.
+type place struct {
+	scope *scope
+	// bound has the variables that surely have values here.
+	bound       map[*variable]bool
+	temporaries map[string]bool
+	exits       []*exit // from the innermost function's outermost statement inwards
+	handled     string  // the variable of the exception that is being handled
+	result      results
+	// guarded says that a try is around it, and sure that it will be reached unless something fails.
+	guarded, sure bool
+}
+
+func newCell(f *front, source *foreign.Source, file *parse.File) *cell {
+	c := &cell{front: f, kept: f.kept, source: source, file: file, infers: f.infers, modules: map[string]*module{},
+		analysis: analysis{scopes: map[*parse.Node]*scope{}, names: map[string]bool{}, attributes: map[string]bool{}}}
+	c.globals, c.stars, c.lacking = maps.Clone(c.globals), slices.Clone(c.stars), map[string]string{}
+	maps.Copy(c.lacking, f.lacking)
+	return c
+}
+
+// refuse notes the first thing that cannot run. Only that of the last round counts, since an earlier one may have known too little.
+func (c *cell) refuse(n *parse.Node, hint, format string, args ...any) {
+	if c.refusal == nil {
+		c.refusal = &syntax.Error{Pos: n.Pos, Message: fmt.Sprintf(format, args...), Hint: hint}
+	}
+}
+
+func (c *cell) line(format string, args ...any) { fmt.Fprintf(c.out, format+"\n", args...) }
+
+// capture returns the statements that f writes.
+func (c *cell) capture(f func()) string {
+	outer := c.out
+	c.out = new(strings.Builder)
+	defer func() { c.out = outer }()
+	f()
+	return c.out.String()
+}
+
+// mark returns what gives the Go after it the line of a node.
+func (c *cell) mark(n *parse.Node) string { return write.Marker(c.source.Line(n.Pos)) }
+
+func (c *cell) temporary(like string) string { return c.fresh(c.scope, like, c.temporaries) }
+
+// process returns the name of the variable that has it.
+func (c *cell) process() string {
+	c.starts = true
+	return "python"
+}
+
+func (c *cell) translate() foreign.Draft {
+	c.top = c.analyse(c.file)
+	c.declareGlobals()
+	c.name()
+	var items []string
+	for c.changed = true; c.changed; c.round++ {
+		c.changed, c.refusal = false, nil
+		items = c.items()
+	}
+	if c.refusal != nil {
+		panic(c.refusal)
+	}
+	code, err := write.Assemble(append(c.preamble(), items...))
+	if err != nil {
+		panic(err)
+	}
+	d := foreign.Draft{Go: code, Note: c.note, ValueType: c.valueType, Commit: c.commit}
+	d.Variables, d.Definitions = c.described()
+	return d
+}
+
+// items returns the Go of the modules that the cell imports, and of each of its statements.
+func (c *cell) items() (items []string) {
+	for _, path := range slices.Sorted(maps.Keys(c.modules)) {
+		items = append(items, c.capture(func() { c.loader(c.modules[path]) }), "\n")
+	}
+	c.place = place{scope: c.top, bound: map[*variable]bool{}, sure: true}
+	for _, v := range c.top.order {
+		c.bound[v] = v.bound
+	}
+	for i, n := range c.file.Body.Kids {
+		c.temporaries = map[string]bool{}
+		if i == len(c.file.Body.Kids)-1 && n.Kind == parse.Expression && c.source.Echo != foreign.EchoNone && !isCallOf(n.Kids[0], "print") && !isMagic(n) {
+			return append(items, c.mark(n)+c.last(n.Kids[0]))
+		}
+		code := c.capture(func() { c.statement(n) })
+		if declaresAtTop(code) {
+			code = "{\n" + code + "}\n" // so that they are not the shell's
+		}
+		items = append(items, c.mark(n)+code)
+	}
+	return items
+}
+
+// declaresAtTop reports whether some statements may declare a variable outside any block of their own.
+func declaresAtTop(code string) bool {
+	depth := 0
+	for line := range strings.Lines(code) {
+		if line = line[strings.LastIndexByte(line[:min(len(line), 12)], '\x02')+1:]; strings.HasPrefix(line, "}") {
+			depth--
+		}
+		first, rest, _ := strings.Cut(line, " ")
+		if depth == 0 && (first == "var" || strings.HasPrefix(rest, ":= ") || strings.HasSuffix(first, ",")) {
+			return true
+		} else if strings.HasSuffix(line, "{\n") {
+			depth++
+		}
+	}
+	return false
+}
+
+// last returns the expression whose value the shell is to show.
+func (c *cell) last(n *parse.Node) string {
+	var v value
+	before := c.capture(func() { v = c.expression(n) })
+	if c.valueType = "object"; v.class != nil {
+		c.valueType = v.class.Name()
+	}
+	if before == "" {
+		return v.boxed()
+	}
+	return "func() py.Value {\n" + before + "return " + v.boxed() + "\n}()"
+}
+
+// declareGlobals finds out which of the cell's variables are there already.
+func (c *cell) declareGlobals() {
+	for _, v := range c.top.order {
+		now, g, ok := c.front.value(v.name)
+		if ok {
+			v.goName, v.pointer, v.bound = g.goName, g.lent != nil, now.Given()
+			if c.usesOwn = c.usesOwn || v.isRead; now.Given() {
+				c.widen(v, typeOfValue(now))
+			}
+			continue
+		}
+		v.fresh = true
+		if initial, ok := c.initial(v); ok && v.isRead {
+			v.initial, v.bound = initial.boxed(), true
+			c.widen(v, initial.typ)
+		}
+	}
+}
+
+// initial returns what a name of the top level stands for until it is assigned to.
+func (c *cell) initial(v *variable) (_ value, ok bool) {
+	switch b, identity := c.front.names.Declared(v.name); {
+	case v.name == "sc":
+		return call(instance(classes()["SparkContext"]), "pyspark.Context", c.process()), true
+	case v.name == "spark" && b.Name == "":
+		return call(instance(classes()["SparkSession"]), "pyspark.Session", c.process()), true
+	case identity != nil && b.Kind != "type" && v.owner == c.top:
+		c.usesGo, c.usesOwn = c.usesGo || b.Type != "py.Value", c.usesOwn || b.Type == "py.Value"
+		t := typ{}
+		if known, isValue := b.Value.(py.Value); isValue {
+			t = typeOfValue(known)
+		} else if b.Type == "*rdd.RDD" {
+			t = instance(classes()["RDD"])
+		}
+		return call(t, "pyspark.From", c.process(), v.name), true
+	}
+	return c.builtin(v.name)
+}
+
+// preamble returns the declarations that the statements need.
+func (c *cell) preamble() (items []string) {
+	if _, identity := c.front.names.Declared("python"); c.starts && (identity == nil || identity != c.started) {
+		items = append(items, "python := pyspark.Start(sc, os.Args)")
+	}
+	var names []string
+	for _, v := range c.top.order {
+		if v.initial != "" {
+			items = append(items, v.goName+" := "+v.initial)
+		} else if v.fresh {
+			names = append(names, v.goName)
+		}
+	}
+	if names != nil {
+		items = append(items, "var "+strings.Join(names, ", ")+" py.Value")
+	}
+	return items
+}
+
+func (c *cell) commit() {
+	for _, v := range c.top.order {
+		if _, identity := c.front.names.Declared(v.goName); v.fresh {
+			c.globals[v.name] = global{goName: v.goName, identity: identity}
+		}
+	}
+	if c.starts {
+		_, c.started = c.front.names.Declared("python")
+	}
+	c.front.kept = c.kept
+}
+
+func quote(s string) string { return strconv.Quote(s) }

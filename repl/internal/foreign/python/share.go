@@ -1,0 +1,121 @@
+package python
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gospark-shell/gospark/repl/internal/foreign"
+	"github.com/gospark-shell/gospark/repl/internal/foreign/python/parse"
+	"github.com/gospark-shell/gospark/stdlib/py"
+	"github.com/gospark-shell/gospark/stdlib/py/pyspark"
+)
+
+// described returns what the shell says of the cell's variables, and of its functions and classes.
+func (c *cell) described() (variables map[string]func(any) foreign.Summary, definitions []foreign.Summary) {
+	variables = map[string]func(any) foreign.Summary{"python": nil}
+	if c.valueType != "" && c.source.Keep != "" {
+		variables[c.source.Keep] = describe(c.source.Keep)
+	}
+	for _, v := range c.top.order {
+		if v.imported || v.name == "sc" || v.name == "spark" || !v.typed {
+			variables[v.goName] = nil
+		} else {
+			variables[v.goName] = describe(v.name)
+		}
+	}
+	for _, n := range c.file.Body.Kids {
+		if n.Kind != parse.Assign || n.Last().Kind != parse.Function && n.Last().Kind != parse.Class || n.Last().Text == "<lambda>" {
+			continue
+		}
+		d := foreign.Summary{Name: n.Last().Text, Keyword: "class", Text: "class " + n.Last().Text}
+		if n.Last().Kind == parse.Function {
+			d.Keyword, d.Text = "def", "def "+strings.NewReplacer("=", "=…").Replace(c.head(n.Last()))
+		}
+		definitions, variables[c.top.variables[d.Name].goName] = append(definitions, d), nil
+	}
+	return variables, definitions
+}
+
+func describe(name string) func(any) foreign.Summary {
+	return func(value any) foreign.Summary {
+		v, _ := value.(py.Value)
+		if pointer, ok := value.(*py.Value); ok {
+			v = *pointer
+		}
+		summary, room := foreign.Summary{Name: name, Keyword: "var", Text: pyspark.Layout(v)}, 100
+		switch c := v.Class(); {
+		case !v.Given():
+			return foreign.Summary{}
+		case summary.Text != "":
+		case isSmall(v, &room):
+			summary.Text = v.TypeName() + " = " + foreign.Brief(py.Repr(v))
+		case c == py.ListClass || c == py.TupleClass || c == py.DictClass || c == py.SetClass:
+			summary.Text = fmt.Sprintf("%s, length %d", v.TypeName(), py.Len(v))
+		default:
+			summary.Text = v.TypeName()
+		}
+		return summary
+	}
+}
+
+// isSmall reports whether there is room for all the parts of a value, and takes it. They must print without the user's code.
+func isSmall(v py.Value, room *int) bool {
+	switch *room--; v.Class() {
+	case py.NoneClass, py.BoolClass, py.FloatClass, py.StrClass, py.BytesClass:
+		return *room >= 0
+	case py.IntClass:
+		return *room >= 0 && v.Big().BitLen() < 1000
+	case py.DictClass:
+		v = v.Method("items")
+		fallthrough
+	case py.ListClass, py.TupleClass, py.SetClass:
+		return py.Len(v) < *room && !slices.ContainsFunc(v.Items(), func(item py.Value) bool { return !isSmall(item, room) })
+	}
+	return false
+}
+
+// Plain implements foreign.Lender.
+func (f *front) Plain(value any) any {
+	if v, ok := value.(py.Value); ok {
+		return pyspark.ToGo(v)
+	}
+	return value
+}
+
+// Lend declares each name anew, as Go's copy. Python goes on with its own variable, through a pointer.
+func (f *front) Lend(names []string) (code string, done func()) {
+	var lent []string
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		v, g, ok := f.value(name)
+		if goType := goTypeOf(v); ok && goName(name) == name && goType != "" {
+			if g.lent == nil {
+				code += fmt.Sprintf("%s := &%s\n", pointerName(name), name)
+			}
+			code, lent = code+fmt.Sprintf("%s := pyspark.ToGo(*%s).(%s)\n", name, pointerName(name), goType), append(lent, name)
+		}
+	}
+	return code, func() {
+		for _, name := range lent {
+			_, copied := f.names.Declared(name)
+			_, identity := f.names.Declared(pointerName(name))
+			f.globals[name] = global{pointerName(name), identity, copied}
+		}
+	}
+}
+
+func pointerName(name string) string { return name + "InPython" }
+
+// goTypeOf returns the type of a value's copy in Go, or "" if it has none.
+func goTypeOf(v py.Value) (name string) {
+	if pyspark.Layout(v) != "" {
+		return "*rdd.RDD"
+	}
+	_ = py.Try(func() { // it may hold itself
+		if copied := v.Go(); copied != nil && copied != any(v) {
+			name = strings.ReplaceAll(reflect.TypeOf(copied).String(), "interface {}", "any")
+		}
+	})
+	return name
+}

@@ -1,0 +1,211 @@
+package lib
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"sync"
+	"unicode/utf16"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gospark-shell/gospark/stdlib/py"
+)
+
+var jsonError = new(py.Class)
+
+func init() {
+	Define("json", jsonModule)
+	jsonError.Define("json.decoder.JSONDecodeError", nil, py.ValueError).Complete()
+}
+
+func jsonModule() py.Members {
+	const options = "*, ensure_ascii=True, indent=None, separators=None, default=None, sort_keys=False)"
+	return py.Members{
+		"JSONDecodeError": jsonError,
+		"loads(s)":        loadJSON,
+		"load(fp)":        func(file py.Value) py.Value { return loadJSON(file.Method("read")) },
+		"dumps(obj, " + options + " str": func(v, ascii, indent, separators, fallback, sorted py.Value) py.Value {
+			return dumpJSON([]py.Value{v, ascii, indent, separators, fallback, sorted})
+		},
+		"dump(obj, fp, " + options: func(args []py.Value) py.Value {
+			args[1].Method("write", dumpJSON(append(args[:1:1], args[2:]...)))
+			return py.None
+		},
+	}
+}
+
+// decoders spares each row of a file a buffer of its own.
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+func loadJSON(text py.Value) py.Value {
+	if !text.IsStr() {
+		text = text.Method("decode")
+	}
+	d := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(d)
+	d.Reset(strings.NewReader(text.Text()), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	r := jsonReader{d, text.Text()}
+	v := r.value()
+	if rest := strings.TrimLeft(r.text[d.InputOffset():], " \t\r\n"); rest != "" {
+		r.fail("Extra data", rest)
+	}
+	return v
+}
+
+type jsonReader struct {
+	*jsontext.Decoder
+	text string
+}
+
+func (r jsonReader) fail(what, rest string) {
+	before := []rune(r.text[:len(r.text)-len(rest)])
+	line := string(before)[strings.LastIndexByte(string(before), '\n')+1:]
+	py.Raise(jsonError, "%s: line %d column %d (char %d)", what, strings.Count(string(before), "\n")+1, len([]rune(line))+1, len(before))
+}
+
+func (r jsonReader) token() jsontext.Token {
+	token, err := r.ReadToken()
+	if err == nil {
+		return token
+	}
+	rest := strings.TrimLeft(r.text[r.InputOffset():], " \t\r\n:,")
+	if strings.HasPrefix(rest, "NaN") || strings.HasPrefix(strings.TrimPrefix(rest, "-"), "Infinity") {
+		py.Refuse("NaN or Infinity in JSON")
+	} else if in, length := r.StackIndex(r.StackDepth()); in == '{' && length%2 == 0 && (length == 0 || err != io.ErrUnexpectedEOF) {
+		r.fail("Expecting property name enclosed in double quotes", rest)
+	}
+	r.fail("Expecting value", rest)
+	return token
+}
+
+func (r jsonReader) value() (v py.Value) {
+	switch token := r.token(); token.Kind() {
+	case '{':
+		for v = py.Dict(); r.PeekKind() != '}'; {
+			v.Set(r.value(), r.value())
+		}
+	case '[':
+		for v = py.List(); r.PeekKind() != ']'; {
+			v.Append(r.value())
+		}
+	case '"':
+		return py.Str(token.String())
+	case '0':
+		if number := token.String(); strings.ContainsAny(number, ".eE") {
+			return py.Float(py.ToFloat(py.Str(number)))
+		} else {
+			return py.ToInt(py.Str(number))
+		}
+	case 'n':
+		return py.None
+	default:
+		return py.Bool(token.Bool())
+	}
+	r.token()
+	return v
+}
+
+// jsonWriter has the options of json.dumps.
+type jsonWriter struct {
+	strings.Builder
+	ascii, sorted    bool
+	indent, fallback py.Value
+	comma, colon     string
+}
+
+func dumpJSON(args []py.Value) py.Value {
+	w := &jsonWriter{ascii: args[1].Truth(), indent: args[2], fallback: args[4], sorted: args[5].Truth(), comma: ", ", colon: ": "}
+	if w.indent.IsInt() {
+		w.indent = py.Mul(py.Str(" "), w.indent)
+	}
+	if separators := args[3]; separators != py.None {
+		w.comma, w.colon = separators.At(0).Text(), separators.At(1).Text()
+	} else if w.indent != py.None {
+		w.comma = ","
+	}
+	w.value(args[0], 0)
+	return py.Str(w.String())
+}
+
+func scalarJSON(v py.Value) (text string, ok bool) {
+	switch {
+	case v == py.None:
+		return "null", true
+	case v.IsFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
+		return strings.NewReplacer("nan", "NaN", "inf", "Infinity").Replace(v.String()), true
+	case v.IsFloat() || v.IsInt():
+		return strings.ToLower(v.String()), true
+	}
+	return "", false
+}
+
+func (w *jsonWriter) value(v py.Value, depth int) {
+	text, isScalar := scalarJSON(v)
+	switch c := v.Class(); {
+	case depth > 1000:
+		py.Raise(py.ValueError, "Circular reference detected")
+	case isScalar:
+		w.WriteString(text)
+	case v.IsStr():
+		w.text(v.Text())
+	case c.Extends(py.ListClass) || c.Extends(py.TupleClass):
+		w.items("[]", v.Items(), depth, func(item py.Value) { w.value(item, depth+1) })
+	case c.Extends(py.DictClass):
+		keys := v.Items()
+		if w.sorted {
+			keys = py.Sorted(keys, py.None, false)
+		}
+		w.items("{}", keys, depth, func(key py.Value) { w.key(key); w.value(v.Get(key), depth+1) })
+	case w.fallback != py.None:
+		w.value(w.fallback.Call(v), depth)
+	default:
+		py.Raise(py.TypeError, "Object of type %s is not JSON serializable", v.TypeName())
+	}
+}
+
+func (w *jsonWriter) key(key py.Value) {
+	text, ok := scalarJSON(key)
+	if key.IsStr() {
+		text = key.Text()
+	} else if !ok {
+		py.Raise(py.TypeError, "keys must be str, int, float, bool or None, not %s", key.TypeName())
+	}
+	w.text(text)
+	w.WriteString(w.colon)
+}
+
+func (w *jsonWriter) items(brackets string, items []py.Value, depth int, write func(py.Value)) {
+	newLine := func(depth int) {
+		if w.indent != py.None && len(items) > 0 {
+			w.WriteString("\n" + strings.Repeat(w.indent.Text(), depth))
+		}
+	}
+	w.WriteByte(brackets[0])
+	for i, item := range items {
+		if i > 0 {
+			w.WriteString(w.comma)
+		}
+		newLine(depth + 1)
+		write(item)
+	}
+	newLine(depth)
+	w.WriteByte(brackets[1])
+}
+
+func (w *jsonWriter) text(s string) {
+	w.WriteByte('"')
+	for _, r := range s {
+		if at := strings.IndexRune("\"\\\n\r\t\b\f", r); at >= 0 {
+			w.WriteString(`\` + `"\nrtbf`[at:at+1])
+		} else if r >= ' ' && (r <= '~' || !w.ascii) {
+			w.WriteRune(r)
+		} else {
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(w, `\u%04x`, unit)
+			}
+		}
+	}
+	w.WriteByte('"')
+}

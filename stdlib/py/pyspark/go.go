@@ -1,0 +1,122 @@
+package pyspark
+
+import (
+	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/internal/say"
+	"github.com/gospark-shell/gospark/rdd"
+	"github.com/gospark-shell/gospark/stdlib/py"
+	"github.com/gospark-shell/gospark/stdlib/py/lib"
+)
+
+// From returns a variable of Go's as Python has it. The columns of an RDD make a tuple.
+func From(p *lib.Process, value any) py.Value {
+	r, ok := value.(*rdd.RDD)
+	if !ok {
+		return py.From(value)
+	}
+	c := contextOf(Context(p)).calling("map")
+	return c.result(rows{RDD: c.aside(rows{RDD: r}).Map(fromGo.function())}, nil).plain()
+}
+
+func rowFromGo(row rdd.Row) py.Value {
+	if len(row) == 1 {
+		return py.From(row[0])
+	}
+	return py.From(row)
+}
+
+// ToGo returns a value as py.Value.Go does. A tuple of an RDD becomes a row of columns.
+func ToGo(v py.Value) any {
+	d, ok := py.Native[*dataset](v)
+	if !ok {
+		return v.Go()
+	}
+	return inner(d.aside(d.single(d.rows())).Map(toGo.function())).In(d.sc)
+}
+
+func rowToGo(row py.Value) rdd.Row {
+	cells, isTuple := row.Go().(rdd.Row)
+	if !isTuple {
+		return rdd.Row{row.Go()}
+	}
+	return cells
+}
+
+// Rows returns the engine's RDD for one of PySpark's, or nil. Unless it may build that, it is also nil if there is none yet.
+func Rows(v py.Value, build bool) *rdd.RDD {
+	if d, ok := py.Native[*dataset](v); ok && (build || d.built.RDD != nil) {
+		return d.Rows()
+	}
+	return nil
+}
+
+// Layout describes an RDD in a few words, or returns "". It builds nothing.
+func Layout(v py.Value) string {
+	d, ok := py.Native[*dataset](v)
+	if !ok {
+		return ""
+	}
+	text := "RDD"
+	_ = rdd.Try(func() { text += ", " + say.Count(d.partitions(), "partition") }) // its file may be missing
+	if d.partitioner != nil {
+		text += ", " + d.partitioner.engine.String()
+	}
+	return text
+}
+
+// Dialect is how the shell shows Python's values. It is a host.Dialect.
+type Dialect struct{}
+
+// Type implements host.Dialect.
+func (Dialect) Type() string { return "object" }
+
+// Column implements host.Dialect.
+func (d Dialect) Column(int) host.Dialect { return d }
+
+// Text returns str(v), but shows what a group holds.
+func (Dialect) Text(v any) (text string) {
+	if e := py.Try(func() { text = shown(v).String() }); e != nil {
+		return e.Error()
+	}
+	return text
+}
+
+func shown(v any) py.Value {
+	each := func(items []any) []py.Value {
+		all := make([]py.Value, len(items))
+		for i, item := range items {
+			all[i] = shown(item)
+		}
+		return all
+	}
+	switch v := v.(type) {
+	case host.Unmatched:
+		return py.None
+	case host.Group:
+		return py.ListOf(each(v))
+	case rdd.Row:
+		return py.TupleOf(each(v))
+	}
+	value := py.From(v)
+	if value.Class() == py.TupleClass {
+		parts := make([]any, py.Len(value))
+		for i, part := range value.Items() {
+			parts[i] = part
+		}
+		return py.TupleOf(each(parts))
+	} else if value.Class() == groupClass {
+		return value.Base()
+	}
+	return value
+}
+
+// Reword implements host.Dialect.
+func (Dialect) Reword(text string) string { return lib.Tasks().Reword(text) }
+
+// Thrown implements host.Dialect.
+func (Dialect) Thrown(recovered any) string {
+	if raised, ok := recovered.(host.Raised); ok {
+		return raised.Error()
+	}
+	return ""
+}

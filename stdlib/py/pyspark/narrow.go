@@ -1,0 +1,241 @@
+package pyspark
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/gospark-shell/gospark/stdlib/internal/rounded"
+	"github.com/gospark-shell/gospark/stdlib/py"
+	"github.com/gospark-shell/gospark/stdlib/py/lib"
+)
+
+// steps has the functions that operators run in tasks. Each is bound to a tuple of what it needs.
+var steps = new(py.Class)
+
+func init() {
+	steps.Define("pyspark.steps", func() py.Members {
+		return narrowSteps().And(keyedSteps()).And(batchSteps()).And(actionSteps()).And(numericSteps()).And(frameSteps())
+	})
+}
+
+func step(name string, state ...py.Value) py.Value { return lib.Bound(steps, name, state...) }
+
+func (d *dataset) mapped(name string, f py.Value, preserves bool) *dataset {
+	return d.then(name, f, preserves, func(c call, in rows, f function) rows {
+		if f.givesPairs() {
+			return rows{c.on(c.single(in)).Map(f.as(pairing)), true}
+		}
+		return rows{c.on(c.single(in)).Map(f.as(mapping)), false}
+	})
+}
+
+func (d *dataset) filtered(name string, f py.Value) *dataset {
+	return d.then(name, f, true, func(c call, in rows, f function) rows { return rows{c.on(c.single(in)).Filter(f.as(testing)), false} })
+}
+
+func (d *dataset) expanded(name string, f py.Value, preserves bool) *dataset {
+	return d.then(name, f, preserves, func(c call, in rows, f function) rows {
+		return rows{c.on(c.single(in)).FlatMap(f.as(expanding)), false}
+	})
+}
+
+func (d *dataset) keyed(name string, f py.Value) *dataset {
+	return d.then(name, f, false, func(c call, in rows, f function) rows { return rows{c.on(c.single(in)).Map(f.as(keying)), true} })
+}
+
+// streamed calls f with the index of each partition and an iterator over it.
+func (d *dataset) streamed(name string, f py.Value, preserves bool) *dataset {
+	return d.then(name, f, preserves, func(c call, in rows, f function) rows {
+		return rows{c.on(c.single(in)).MapPartitionsWithIndex(f.as(streaming)), false}
+	})
+}
+
+// half returns the keys or the values.
+func (d *dataset) half(name string, i int) *dataset {
+	return d.then(name, step("_item", py.Int(i)), false, func(c call, in rows, f function) rows {
+		switch {
+		case !in.paired:
+			return rows{c.on(in).Map(f.as(mapping)), false}
+		case i == 0:
+			return rows{c.on(in).Keys(), false}
+		}
+		return rows{c.on(in).Values(), false}
+	})
+}
+
+func narrowMembers() py.Members {
+	const preserving = "(self, f, preservesPartitioning=False) RDD"
+	indexed := func(self, f, preserves py.Value) py.Value {
+		return of(self).streamed("mapPartitionsWithIndex", f, preserves.Truth()).value()
+	}
+	return py.Members{
+		"map" + preserving: func(self, f, preserves py.Value) py.Value {
+			return of(self).mapped("map", f, preserves.Truth()).value()
+		},
+		"flatMap" + preserving: func(self, f, preserves py.Value) py.Value {
+			return of(self).expanded("flatMap", f, preserves.Truth()).value()
+		},
+		"mapPartitions" + preserving: func(self, f, preserves py.Value) py.Value {
+			return of(self).streamed("mapPartitions", step("_partition", f), preserves.Truth()).value()
+		},
+		"mapPartitionsWithIndex" + preserving: indexed,
+		"mapPartitionsWithSplit" + preserving: indexed,
+		"filter(self, f) RDD":                 func(self, f py.Value) py.Value { return of(self).filtered("filter", f).value() },
+		"keyBy(self, f) RDD":                  func(self, f py.Value) py.Value { return of(self).keyed("keyBy", f).value() },
+		"keys(self) RDD":                      func(self py.Value) py.Value { return of(self).half("keys", 0).value() },
+		"values(self) RDD":                    func(self py.Value) py.Value { return of(self).half("values", 1).value() },
+		"glom(self) RDD":                      func(self py.Value) py.Value { return of(self).streamed("glom", step("_glom"), false).value() },
+		"mapValues(self, f) RDD": func(self, f py.Value) py.Value {
+			return of(self).then("mapValues", f, true, func(c call, in rows, f function) rows {
+				return rows{c.on(c.pairs(in, indexing)).MapValues(f.as(mapping)), true}
+			}).value()
+		},
+		"flatMapValues(self, f) RDD": func(self, f py.Value) py.Value {
+			return of(self).then("flatMapValues", f, true, func(c call, in rows, f function) rows {
+				return rows{c.on(c.pairs(in, indexing)).FlatMapValues(f.as(expanding)), true}
+			}).value()
+		},
+		"pipe(self, command) RDD": func(self, command py.Value) py.Value {
+			return of(self).then("pipe", py.None, false, func(c call, in rows, _ function) rows {
+				lines := c.on(rows{RDD: c.aside(c.single(in)).Map(toText.function())}).Pipe(command.Text())
+				return rows{c.aside(rows{RDD: lines}).Map(fromText.function()), false}
+			}).value()
+		},
+		"sample(self, withReplacement, fraction, seed=None) RDD": func(self, again, fraction, seed py.Value) py.Value {
+			return of(self).sample("sample", again, fraction, seed).value()
+		},
+		"sampleByKey(self, withReplacement, fractions, seed=None) RDD": func(self, again, fractions, seed py.Value) py.Value {
+			return of(self).streamed("sampleByKey", step("_sample", again, fractions, someSeed(seed)), true).value()
+		},
+		"randomSplit(self, weights, seed=None) list": randomSplit,
+	}
+}
+
+func someSeed(seed py.Value) py.Value {
+	if seed == py.None {
+		return py.Int(rand.Int())
+	}
+	return seed
+}
+
+func (d *dataset) sample(name string, again, fraction, seed py.Value) *dataset {
+	if !py.Ge(fraction, py.Int(0)) {
+		py.Raise(py.ValueError, "Fraction must be nonnegative.")
+	}
+	return d.streamed(name, step("_sample", again, fraction, someSeed(seed)), true)
+}
+
+func randomSplit(self, weights, seed py.Value) py.Value {
+	total, parts, from := py.Sum(weights, py.Int(0)).Float(), py.List(), 0.0
+	if seed = someSeed(seed); !(total > 0) {
+		py.Raise(py.ValueError, "Sum of weights must be positive")
+	}
+	for _, weight := range weights.Items() {
+		if weight.Float() < 0 {
+			py.Raise(py.ValueError, "Weights must be nonnegative")
+		}
+		to := from + weight.Float()/total
+		parts.Append(of(self).streamed("randomSplit", step("_between", py.Float(from), py.Float(to), seed), true).value())
+		from = to
+	}
+	return parts
+}
+
+// generator returns that of a partition. PySpark throws its first numbers away.
+func generator(seed, partition py.Value) *lib.Twister {
+	t := lib.NewTwister(py.Xor(seed, partition))
+	for range 10 {
+		t.Below(2)
+	}
+	return t
+}
+
+// poisson multiplies uniform numbers for a small mean, and adds up waiting times for a large one.
+func poisson(t *lib.Twister, mean float64) (k int) {
+	if mean < 20 {
+		for p, limit := t.Random(), rounded.Exp(-mean); p > limit; p *= t.Random() {
+			k++
+		}
+		return k
+	}
+	for waited := t.Exponential(mean); waited < 1; waited += t.Exponential(mean) {
+		k++
+	}
+	return k
+}
+
+// repeating returns each item as many times as count says.
+func repeating(items py.Value, count func(item py.Value) int) py.Value {
+	return py.Generator(func(yield func(py.Value)) {
+		items.Each(func(item py.Value) {
+			for range count(item) {
+				yield(item)
+			}
+		})
+	})
+}
+
+func narrowSteps() py.Members {
+	return py.Members{
+		"_item(state, row)":              func(state, row py.Value) py.Value { return row.Item(state.At(0)) },
+		"_partition(state, index, rows)": func(state, _, items py.Value) py.Value { return state.At(0).Call(items) },
+		"_glom(state, index, rows)":      func(_, _, items py.Value) py.Value { return py.Tuple(py.ToList(items)) },
+		"_sample(state, index, rows)": func(state, index, items py.Value) py.Value {
+			again, fractions, t := state.At(0).Truth(), state.At(1), generator(state.At(2), index)
+			byKey := fractions.Class().Extends(py.DictClass)
+			return repeating(items, func(item py.Value) int {
+				fraction := fractions
+				if byKey {
+					fraction = fractions.Item(item.At(0))
+				}
+				if again {
+					return poisson(t, fraction.Float())
+				}
+				return py.Bool(t.Random() < fraction.Float()).Int()
+			})
+		},
+		"_between(state, index, rows)": func(state, index, items py.Value) py.Value {
+			from, to, t := state.At(0).Float(), state.At(1).Float(), generator(state.At(2), index)
+			return repeating(items, func(py.Value) int {
+				x := t.Random()
+				return py.Bool(from <= x && x < to).Int()
+			})
+		},
+	}
+}
+
+// enoughFor returns a fraction that all but surely gives a sample of n from a total.
+func enoughFor(n, total int, again bool) float64 {
+	fraction := float64(n) / float64(total)
+	if !again {
+		gamma := -rounded.Log(0.00005) / float64(total)
+		return min(1, fraction+gamma+math.Sqrt(float64(gamma*gamma)+float64(2*gamma*fraction)))
+	}
+	deviations := 5.0
+	if n < 12 {
+		deviations = 9
+	}
+	return fraction + float64(deviations*math.Sqrt(fraction/float64(total)))
+}
+
+func takeSample(self, again, size, seed py.Value) py.Value {
+	d, n := of(self), size.Int()
+	if most := math.MaxInt - 30370004999; n < 0 {
+		py.Raise(py.ValueError, "Sample size cannot be negative.")
+	} else if n > most {
+		py.Raise(py.ValueError, "Sample size cannot be greater than %d.", most)
+	}
+	total, t := d.count("takeSample"), lib.NewTwister(seed)
+	taken := py.List()
+	if !again.Truth() && n >= total {
+		taken = d.collect("takeSample")
+	}
+	for first := true; total > 0 && py.Len(taken) < n && (again.Truth() || n < total); first = false {
+		if !first {
+			seed = py.Int(t.Below(1 << 63))
+		}
+		taken = d.sample("takeSample", again, py.Float(enoughFor(n, total, again.Truth())), seed).collect("takeSample")
+	}
+	t.Shuffle(taken)
+	return taken.Slice(py.None, size, py.None)
+}
