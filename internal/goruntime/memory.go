@@ -72,7 +72,7 @@ func (t Type) Move(to, from unsafe.Pointer) {
 		*(*uintptr)(to) = *(*uintptr)(from)
 	case h.size == word && h.pointerBytes != 0:
 		*(*unsafe.Pointer)(to) = *(*unsafe.Pointer)(from)
-	case h.kind == uint8(reflect.String):
+	case h.size == 2*word && h.pointerBytes == word: // a string, or what has its words
 		*(*string)(to) = *(*string)(from)
 	case h.kind == uint8(reflect.Slice):
 		*(*[]struct{})(to) = *(*[]struct{})(from)

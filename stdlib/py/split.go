@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	fields "github.com/gospark-shell/gospark/internal/split"
 )
 
 func splitMembers() Members {
@@ -38,25 +40,20 @@ func split(self, sep, most Value) Value {
 	if sep == None {
 		return splitAtSpaces(self, left)
 	}
-	at := separator(sep)
-	parts := newList(strings.Count(s, at) + 1)
-	if len(at) == 1 && left < 0 { // fields are mostly too short for a call of Index to pay
-		start := 0
-		for i := range len(s) {
-			if s[i] == at[0] {
-				parts.items, start = append(parts.items, self.part(s[start:i])), i+1
-			}
-		}
-		s, left = s[start:], 0
+	var room fields.Room
+	var texts []string
+	if left < 0 {
+		texts = fields.Into(&room, s, separator(sep))
+	} else {
+		texts = strings.SplitN(s, separator(sep), left+1)
 	}
-	for ; left != 0; left-- {
-		before, after, found := strings.Cut(s, at)
-		if !found {
-			break
+	parts := newList(len(texts))
+	parts.items = parts.items[:len(texts)]
+	for i, text := range texts {
+		if parts.items[i] = ascii(text); self.n&asciiBit == 0 {
+			parts.items[i] = Str(text)
 		}
-		parts.items, s = append(parts.items, self.part(before)), after
 	}
-	parts.items = append(parts.items, self.part(s))
 	return pointing(listKind, parts)
 }
 

@@ -66,6 +66,14 @@ func (f function) givesPairs() bool {
 	return ok
 }
 
+// many returns the shape for a function that gives many rows. All but a list may be too long to hold.
+func (f function) many() any {
+	if strings.HasSuffix(f.value().Head(), " list") {
+		return f.as(listing)
+	}
+	return f.as(expanding)
+}
+
 // shape is a kind of Go function.
 type shape int
 
@@ -76,6 +84,7 @@ const (
 	keying
 	testing
 	expanding
+	listing
 	merging
 	streaming
 	placing
@@ -114,6 +123,9 @@ func (f function) Make() any {
 	case expanding:
 		items := v.Func1()
 		return func(x py.Value, emit func(py.Value)) { items(x).Each(emit) }
+	case listing:
+		items := v.Func1()
+		return func(x py.Value) []py.Value { return items(x).Items() }
 	case merging:
 		return v.Func2()
 	case streaming:

@@ -35,7 +35,7 @@ func (d *dataset) filtered(name string, f py.Value) *dataset {
 
 func (d *dataset) expanded(name string, f py.Value, preserves bool) *dataset {
 	return d.then(name, f, preserves, func(c call, in rows, f function) rows {
-		return rows{c.on(c.single(in)).FlatMap(f.as(expanding)), false}
+		return rows{c.on(c.single(in)).FlatMap(f.many()), false}
 	})
 }
 
@@ -92,7 +92,7 @@ func narrowMembers() py.Members {
 		},
 		"flatMapValues(self, f) RDD": func(self, f py.Value) py.Value {
 			return of(self).then("flatMapValues", f, true, func(c call, in rows, f function) rows {
-				return rows{c.on(c.pairs(in, indexing)).FlatMapValues(f.as(expanding)), true}
+				return rows{c.on(c.pairs(in, indexing)).FlatMapValues(f.many()), true}
 			}).value()
 		},
 		"pipe(self, command) RDD": func(self, command py.Value) py.Value {

@@ -80,7 +80,7 @@ func (c *cell) around(n *parse.Node, e *exit, code string) {
 func (c *cell) returnStatement(n *parse.Node) {
 	result := ""
 	switch c.result {
-	case givesValue:
+	case givesValue, givesList:
 		result = c.operands(n.Kids[0])[0].boxed()
 	case givesBool:
 		result = c.condition(n.Kids[0]).code

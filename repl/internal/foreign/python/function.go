@@ -17,11 +17,12 @@ const (
 	givesValue results = iota
 	givesBool
 	givesPair // so that the engine has its key and its value with no tuple made
+	givesList // all but surely, which the engine is told
 	givesNothing
 )
 
 func (r results) String() string {
-	return [...]string{"py.Value", "bool", "(py.Value, py.Value)", "py.Value"}[r]
+	return [...]string{"py.Value", "bool", "(py.Value, py.Value)", "py.Value", "py.Value"}[r]
 }
 
 // head returns a function's name and parameters as package py takes them.
@@ -53,6 +54,9 @@ func (c *cell) function(n *parse.Node) value {
 	}
 	if own.prints {
 		head += " " + py.Prints
+	}
+	if !own.yields && ends(n.Kids[1]) && commonResult(n.Kids[1]) == givesList {
+		head += " list"
 	}
 	made := call(instance(py.FuncClass), "py.Def", quote(head), code)
 	if len(own.captures) > 0 {
@@ -120,7 +124,7 @@ func (c *cell) functionBody(own *scope, locals []*variable, takesRow bool) strin
 	return c.capture(func() { c.declare(locals) }) + body
 }
 
-// commonResult returns givesBool or givesPair if every return of a function gives that.
+// commonResult returns what every return of a function gives, or else givesValue.
 func commonResult(block *parse.Node) results {
 	kinds := map[results]bool{}
 	var visit func(n *parse.Node)
@@ -148,6 +152,8 @@ func resultFor(n *parse.Node) results {
 	case n == nil:
 	case n.Kind == parse.Tuple && len(n.Kids) == 2 && !hasKeywords(n.Kids):
 		return givesPair
+	case n.Kind == parse.List, n.Is(parse.Comprehension, "list"), n.Kind == parse.Call && (n.Kids[0].Is(parse.Attribute, "split") || n.Kids[0].Is(parse.Attribute, "findall")):
+		return givesList
 	case n.Kind == parse.Compare, n.Is(parse.Unary, "not"), n.Kind == parse.Constant && (n.Value == true || n.Value == false),
 		n.Kind == parse.Logical && resultFor(n.Kids[0]) == givesBool && resultFor(n.Kids[1]) == givesBool:
 		return givesBool

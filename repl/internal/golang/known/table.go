@@ -25,6 +25,7 @@ func table() []row { return append(standardRows(), ownRows()...) }
 
 func ownRows() []row {
 	const scala, value = module + "stdlib/scala", module + "stdlib/internal/value"
+	const python = module + "stdlib/py"
 	return []row{
 		// What translated code and expressions call computes its result and does no more, with these exceptions.
 		{Pure | KeepsReceiver | ReadsAll, whole(scala + " " + Expr + " " + value), all},
@@ -40,6 +41,10 @@ func ownRows() []row {
 		{WritesFirst, value, "Convert SetNull"},
 		{WritesFirst, Expr, "Fill"},
 		{SplitsAtPattern, scala, "Split"},
+		// Python's functions say for themselves what they may do, so the engine is told nothing of them here.
+		{Transparent, whole(python), all},
+		{Literal, python, "Bool Builtin Bytes Digits Float Int Str"},
+		{Borrows, python + " " + python + ".Value", "Call Dict List Method Set Tuple"},
 		{Total, Expr, "Matches Trunc"},
 		{Cheap, Expr, "Add Compile Div Equal Fail Fill Fits Int Mul Shl Span Sub"},
 

@@ -41,7 +41,7 @@ func (f *function) call(instr ssa.Instruction) bool {
 func (f *function) callNow(v *ssa.Call) {
 	c := &v.Call
 	switch name := BuiltinName(c); {
-	case f.viewed(v) != nil:
+	case f.viewed(v) != nil, f.isLiteral(v):
 	case name == "ssa:wrapnilchk":
 		args := f.regs(c.Args)
 		f.op(machine.NotNil(args[0], args[1], args[2]))
@@ -64,6 +64,25 @@ func (f *function) callNow(v *ssa.Call) {
 	default:
 		f.op(f.callOp(c, f.operands(c), f.tuple(v)))
 	}
+}
+
+// isLiteral reports whether v is a call that can be made once, as it is lowered.
+func (f *function) isLiteral(v *ssa.Call) bool {
+	if !known.Of(calleeOf(&v.Call)).Has(known.Literal) || f.joins[v] != nil {
+		return false
+	}
+	_, isConstant := v.Call.Args[0].(*ssa.Const)
+	return isConstant
+}
+
+// literal makes such a call.
+func (f *function) literal(v *ssa.Call) reflect.Value {
+	t := f.Type(v.Call.Args[0].Type())
+	arg := ConstantValue(v.Call.Args[0].(*ssa.Const), t)
+	if !arg.IsValid() {
+		arg = reflect.Zero(t)
+	}
+	return f.Compiled(v.Call.StaticCallee()).Call([]reflect.Value{arg})[0]
 }
 
 // IsSplit reports whether f is strings.Split, for which split.Fields is called.
@@ -190,7 +209,9 @@ func (f *function) unguardedCall(c *ssa.CallCommon, operands, results []machine.
 		if IsSplit(callee) {
 			return machine.CallCompiled(reflect.ValueOf(split.Fields), operands, results)
 		}
-		if compiled := f.Compiled(callee); compiled.IsValid() {
+		if compiled := f.Compiled(callee); compiled.IsValid() && known.Of(callee.Object()).Has(known.Transparent) {
+			return machine.CallQuick(compiled, operands, results)
+		} else if compiled.IsValid() {
 			return machine.CallCompiled(compiled, operands, results)
 		}
 		return machine.Fail(fmt.Errorf("the shell cannot call %s", callee))

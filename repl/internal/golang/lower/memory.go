@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gospark-shell/gospark/repl/internal/golang/known"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 )
 
@@ -62,7 +63,7 @@ func (f *function) findVariable(p ssa.Value) *machine.Reg {
 		if value := f.frozen[p]; value != nil {
 			return new(f.reg(value))
 		}
-		if (!p.Heap || appendedSlice(p) != nil) && t.Size() <= maxLocal {
+		if (!p.Heap || appendedSlice(p) != nil || isBorrowed(p)) && t.Size() <= maxLocal {
 			return new(f.newReg(t))
 		}
 	case *ssa.FieldAddr:
@@ -216,6 +217,18 @@ func appendedSlice(array *ssa.Alloc) *ssa.Slice {
 		}
 	}
 	return nil
+}
+
+// isBorrowed reports whether an array only holds the last arguments of a call that does not keep them.
+func isBorrowed(array *ssa.Alloc) bool {
+	return array.Comment == "varargs" && slices.ContainsFunc(*array.Referrers(), func(use ssa.Instruction) bool {
+		s, _ := use.(*ssa.Slice)
+		if s == nil {
+			return false
+		}
+		call, ok := onlyUse(s).(*ssa.Call)
+		return ok && known.Of(calleeOf(&call.Call)).Has(known.Borrows)
+	})
 }
 
 // onlyElement returns the register of the one value that v passes to append, or nil.

@@ -74,6 +74,10 @@ func (f *function) assign(v ssa.Value) (regs []machine.Reg) {
 		return append(regs, f.constant(t, f.Global(v)))
 	case *ssa.Function:
 		return append(regs, f.constant(t, f.funcValue(v)))
+	case *ssa.Call:
+		if f.isLiteral(v) {
+			return append(regs, f.constant(t, f.literal(v)))
+		}
 	case *ssa.Extract:
 		return f.tuple(v.Tuple)[v.Index : v.Index+1]
 	case *ssa.Range:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"go/token"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/internal/host"
@@ -16,7 +17,7 @@ var ErrPaused = errors.New("paused")
 // Loops returns loops for one task, which call c on each row of a batch until ctx
 // ends. If pause is not nil they ask it between rows whether to return ErrPaused.
 func (c *Closure) Loops(ctx context.Context, pause func() bool) *host.Loops {
-	l := &rowLoops{closure: c, entry: c.Function.entry(), ctx: ctx, done: ctx.Done(), pause: pause}
+	l := &rowLoops{closure: c, entry: c.Function.entry(), ctx: ctx, pause: pause}
 	l.columns = l.results
 	if n := len(l.results); n > 0 && l.results[n-1].Type.Reflect() == reflect.TypeFor[error]() {
 		l.columns, l.fails = l.results[:n-1], true
@@ -25,6 +26,7 @@ func (c *Closure) Loops(ctx context.Context, pause func() bool) *host.Loops {
 		l.unasked = 63
 	}
 	each := func(call *host.Call) error { return l.run(call, nil) }
+	l.wide = len(l.params) > 0 && len(l.params) <= 2 && len(l.results) > 0 && len(l.results) <= 2 && !slices.ContainsFunc(slices.Concat(l.params, l.results), isNarrow)
 	return &host.Loops{Map: each, Emit: each, Fold: func(call *host.Call) error { return l.run(call, l.params[:len(l.columns)]) }}
 }
 
@@ -32,11 +34,11 @@ type rowLoops struct {
 	*entry
 	closure *Closure
 	ctx     context.Context
-	done    <-chan struct{}
 	pause   func() bool
 	columns []Reg // the results, but for an error
 	fails   bool
-	unasked int // the bits of a row's number that must be 0 for done and pause to be looked at
+	wide    bool // it takes and gives one or two values, each with the words of a string
+	unasked int  // the bits of a row's number that must be 0 for the context and pause to be looked at
 }
 
 func cell(array unsafe.Pointer, r Reg, i int) unsafe.Pointer {
@@ -67,6 +69,12 @@ func (l *rowLoops) run(call *host.Call, state []Reg) error {
 		if f == nil || f.number == 0 { // a cold function has a frame for each call
 			f = l.first(t, call)
 		}
+		if l.wide && f.plain {
+			if err := l.hurry(f, call, len(state) > 0); err != nil {
+				return err
+			}
+			break
+		}
 		for k, p := range state {
 			p.Type.Move(f.address(p.Offset), cell(call.Out[k], p, out))
 		}
@@ -90,6 +98,43 @@ func (l *rowLoops) run(call *host.Call, state []Reg) error {
 	return nil
 }
 
+func isNarrow(r Reg) bool { return letterOf(r.Type.Reflect()) != "s" }
+
+// hurry is run for the rest of the rows, once a wide function is hot. It copies without asking what.
+func (l *rowLoops) hurry(f *Frame, call *host.Call, folds bool) error {
+	column := func(all []unsafe.Pointer, k int) []string {
+		return unsafe.Slice((*string)(all[min(k, len(all)-1)]), call.N)
+	}
+	first, second := at[string](f, firstRegister), at[string](f, l.params[len(l.params)-1].Offset)
+	firsts, seconds := column(call.In, 0), column(call.In, 1)
+	two, halves := len(l.params) == 2, len(l.results) == 2
+	for i := call.Row; i < call.N; i++ {
+		if call.Row = i; i&(l.unasked|7) == 0 {
+			if err := l.ask(f.thread); err != nil {
+				return err
+			}
+		}
+		out := i
+		if folds {
+			if out = host.Slot(call, i); out < 0 {
+				continue
+			}
+			*first = *(*string)(unsafe.Add(call.Out[0], uintptr(out)*unsafe.Sizeof("")))
+		} else {
+			*first = firsts[i]
+		}
+		if two {
+			*second = seconds[i]
+		}
+		results := f.spin(f.entry)
+		*(*string)(unsafe.Add(call.Out[0], uintptr(out)*unsafe.Sizeof(""))) = *at[string](f, results)
+		if halves {
+			*(*string)(unsafe.Add(call.Out[1], uintptr(i)*unsafe.Sizeof(""))) = *at[string](f, results+unsafe.Sizeof(""))
+		}
+	}
+	return nil
+}
+
 // first returns a frame that has all but the row.
 func (l *rowLoops) first(t *thread, call *host.Call) *Frame {
 	f := l.closure.start(t)
@@ -102,10 +147,8 @@ func (l *rowLoops) first(t *thread, call *host.Call) *Frame {
 // ask returns why the loop should end, or nil.
 func (l *rowLoops) ask(t *thread) error {
 	t.poll()
-	select {
-	case <-l.done:
-		return l.ctx.Err()
-	default:
+	if err := l.ctx.Err(); err != nil {
+		return err
 	}
 	if l.pause != nil && l.pause() {
 		return ErrPaused
