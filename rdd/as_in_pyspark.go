@@ -77,6 +77,9 @@ func (sc *innerContext) Untraced(f func()) {
 // In returns the RDD as one of another view.
 func (r *innerRDD) In(view *Context) *RDD { return &RDD{sc: view, node: r.node} }
 
+// Bytes estimates the memory of the rows of all its sources.
+func (r *innerRDD) Bytes() int64 { return r.node.Bytes }
+
 // Placed says of an RDD that has just been made that p, which may be nil, has placed its rows.
 func (r *innerRDD) Placed(p Partitioner) {
 	if r.node.Partitioner = nil; p != nil {

@@ -33,6 +33,8 @@ type Func struct {
 	KeepsEmitted bool
 	// Translated reports that it was written in another language, whose parameters bind by position.
 	Translated bool
+	// Dialect is then that of its language, and may know more of it.
+	Dialect Dialect
 	Numbers    NumberTests
 	// Logic looks into a function that is Pure.
 	Logic func() Logic

@@ -14,10 +14,7 @@ import (
 func ToInt(v Value) Value {
 	switch v.kind() {
 	case strKind, bytesKind:
-		if n, err := strconv.Atoi(v.text()); err == nil {
-			return Int(n)
-		}
-		return parseInt(v.text(), 10)
+		return ParseInt(v.text())
 	case intKind, bigKind:
 		return v
 	case boolKind:

@@ -23,7 +23,8 @@ type slot struct {
 	place int32 // one more than that of the entry
 }
 
-const fewEntries = 8
+// FewEntries is how many a dict may have without an index.
+const FewEntries = 8
 
 // Dict returns a dict of keys and values in turn.
 func Dict(keysAndValues ...Value) Value {
@@ -34,16 +35,33 @@ func Dict(keysAndValues ...Value) Value {
 	return pointing(dictKind, d)
 }
 
-func newDict(room int) *dict {
-	if room == 0 || room > 4 {
-		return &dict{entries: make([]entry, 0, room)}
+// Record is Dict for a few keys that are known to be different strs.
+func Record(keysAndValues ...Value) Value {
+	d := newDict(len(keysAndValues) / 2)
+	for i := 0; i < len(keysAndValues); i += 2 {
+		d.entries = append(d.entries, entry{keysAndValues[i], keysAndValues[i+1]})
 	}
-	both := new(struct { // a record is often one row, so it is worth saving an allocation
-		dict
-		room [4]entry
-	})
-	both.entries = both.room[:0]
-	return &both.dict
+	return pointing(dictKind, d)
+}
+
+func newDict(room int) *dict {
+	switch room { // a record is often one row, so it is worth saving an allocation
+	case 1, 2, 3:
+		both := new(beside[dict, [3]entry])
+		both.head.entries = both.room[:0]
+		return &both.head
+	case 4, 5, 6:
+		both := new(beside[dict, [6]entry])
+		both.head.entries = both.room[:0]
+		return &both.head
+	}
+	return &dict{entries: make([]entry, 0, room)}
+}
+
+// beside is a collection and the room for its first items.
+type beside[Head, Room any] struct {
+	head Head
+	room Room
 }
 
 func (d *dict) len() int { return len(d.entries) - int(d.deleted) }
@@ -96,7 +114,7 @@ func (d *dict) put(key, value Value) {
 	if d.entries = append(d.entries, entry{key, value}); free != nil {
 		*free = slot{hash, int32(len(d.entries))}
 	}
-	if len(d.entries) > max(fewEntries, len(d.index)/2) {
+	if len(d.entries) > max(FewEntries, len(d.index)/2) {
 		d.reindex()
 	}
 }

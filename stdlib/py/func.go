@@ -40,20 +40,40 @@ func Def(head string, code any) Value { return pointing(funcKind, &Func{head: he
 // Closure returns a function that does. Maker takes a pointer to each, and returns the code.
 func Closure(head string, maker any, cells ...*Value) Value {
 	f := &Func{head: head, maker: maker, cells: slices.Clone(cells)}
-	f.make()
+	f.code = f.make(maker)
 	return pointing(funcKind, f)
 }
 
-func (f *Func) make() {
-	if one, ok := f.maker.(func(*Value) any); ok {
-		f.code = one(f.cells[0])
-		return
+// Remake returns what another maker makes of the cells of a closure.
+func (v Value) Remake(maker any) any { return v.function().make(maker) }
+
+// Captured returns the values of the variables that a function uses, in the order of its maker's parameters.
+func (v Value) Captured() (values []Value) {
+	for _, cell := range v.function().cells {
+		values = append(values, *cell)
+	}
+	return values
+}
+
+// Literal returns the Go function that a program has given to Def or Closure, or nil if v is not from there.
+func (v Value) Literal() any {
+	if v.kind() != funcKind || v.function().owner != nil {
+		return nil
+	} else if v.function().maker != nil {
+		return v.function().maker
+	}
+	return v.function().code
+}
+
+func (f *Func) make(maker any) any {
+	if one, ok := maker.(func(*Value) any); ok {
+		return one(f.cells[0])
 	}
 	in := make([]reflect.Value, len(f.cells))
 	for i, cell := range f.cells {
 		in[i] = reflect.ValueOf(cell)
 	}
-	f.code = reflect.ValueOf(f.maker).Call(in)[0].Interface()
+	return reflect.ValueOf(maker).Call(in)[0].Interface()
 }
 
 // Defaults gives a new function the values of its optional parameters.

@@ -23,6 +23,8 @@ func From(value any) Value {
 		return Int(value)
 	case float64:
 		return Float(value)
+	case []string:
+		return Texts(value)
 	case []byte:
 		return Bytes(string(value))
 	case *big.Int:

@@ -19,6 +19,9 @@ func (v Value) At(i int) Value {
 	return v.item(Int(i))
 }
 
+// Pick is [items...][i], with no list made.
+func Pick(i int, items ...Value) Value { return items[place(i, len(items), "list")] }
+
 // Item is v[key].
 func (v Value) Item(key Value) Value {
 	if key.isInt() {

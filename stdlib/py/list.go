@@ -18,23 +18,17 @@ func List(items ...Value) Value {
 
 // newList returns an empty list. A short one is often made for each row, so it takes one allocation.
 func newList(room int) *list {
-	switch {
-	case room == 0 || room > 8:
-		return &list{items: make([]Value, 0, room)}
-	case room <= 4:
-		both := new(struct {
-			list
-			room [4]Value
-		})
-		both.items = both.room[:0]
-		return &both.list
+	switch room {
+	case 1, 2, 3, 4:
+		both := new(beside[list, [4]Value])
+		both.head.items = both.room[:0]
+		return &both.head
+	case 5, 6, 7, 8:
+		both := new(beside[list, [8]Value])
+		both.head.items = both.room[:0]
+		return &both.head
 	}
-	both := new(struct {
-		list
-		room [8]Value
-	})
-	both.items = both.room[:0]
-	return &both.list
+	return &list{items: make([]Value, 0, room)}
 }
 
 // ListOf returns a list that owns items.

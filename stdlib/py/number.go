@@ -87,6 +87,8 @@ func Mod(a, b Value) Value {
 		}
 		rest := a.int() % b.int()
 		return Int(rest + rest>>63&b.int())
+	} else if a.kind() == strKind {
+		return Str(percent(a.text(), b))
 	}
 	return binary(mod, a, b)
 }

@@ -63,8 +63,6 @@ func builtInBinary(op operator, a, b Value) Value {
 		return repeat(a, max(b.Int(), 0))
 	case op == mul && a.IsInt():
 		return repeat(b, max(a.Int(), 0))
-	case op == mod && k == strKind:
-		return Str(percent(a.text(), b))
 	case k == setKind && b.kind() == setKind:
 		return a.set().combine(op, b)
 	case op == or && k == dictKind && b.kind() == dictKind:

@@ -15,8 +15,8 @@ import (
 type Pickle struct {
 	Data []byte
 	Refs []any // what bytes cannot hold
-	// Changeable says that two tasks could tell if they shared one copy. Prints says that it leads to print.
-	Changeable, Prints bool
+	// Changeable says that two tasks could tell if they shared one copy. The others say that some function in it has that trait.
+	Changeable, Assigns, Prints bool
 
 	once   sync.Once `wire:"-"`
 	shared Value     `wire:"-"`
@@ -33,7 +33,7 @@ func NewPickle(v Value) *Pickle {
 	p := &Pickle{}
 	e := encoder{whole: true, keep: p.keep}
 	e.value(v, 0)
-	p.Data, p.Changeable, p.Prints = e.data, e.changeable, e.prints
+	p.Data, p.Changeable, p.Assigns, p.Prints = e.data, e.changeable || e.assigns, e.assigns, e.prints
 	return p
 }
 
@@ -79,9 +79,9 @@ type encoder struct {
 	keep  func(ref any) int
 	whole bool // functions and classes are copied too
 	// What can change is written once, and then by its number. Most rows have few such parts.
-	seen               []unsafe.Pointer
-	numbers            map[unsafe.Pointer]int
-	changeable, prints bool
+	seen                        []unsafe.Pointer
+	numbers                     map[unsafe.Pointer]int
+	changeable, assigns, prints bool
 }
 
 func (e *encoder) number(n int) { e.data = byteorder.AppendUvarint(e.data, uint64(n)) }
@@ -230,7 +230,7 @@ func (e *encoder) object(o *object, depth int) {
 }
 
 func (e *encoder) function(f *Func, depth int) {
-	e.changeable, e.prints = e.changeable || f.has(Assigns), e.prints || f.has(Prints)
+	e.assigns, e.prints = e.assigns || f.has(Assigns), e.prints || f.has(Prints)
 	e.text(f.head)
 	if e.number(len(f.cells)); f.cells == nil {
 		e.number(e.keep(f.code))
@@ -417,8 +417,7 @@ func (d *decoder) function(f *Func) {
 		f.cells = append(f.cells, (*Value)(d.value().p))
 	}
 	if f.code, f.defaults = code, d.values(); cells > 0 {
-		f.maker = code
-		f.make()
+		f.maker, f.code = code, f.make(code)
 	}
 }
 

@@ -2,6 +2,7 @@ package py
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -106,4 +107,37 @@ func splitLines(self, keepEnds Value) Value {
 		s = s[end+size:]
 	}
 	return lines
+}
+
+// The rest is for Go that holds a str as a string, and a list of them as a slice.
+
+// Texts returns a list of strs.
+func Texts(texts []string) Value {
+	all := newList(len(texts))
+	for _, text := range texts {
+		all.items = append(all.items, Str(text))
+	}
+	return pointing(listKind, all)
+}
+
+// TextAt is texts[i].
+func TextAt(texts []string, i int) string { return texts[place(i, len(texts), "list")] }
+
+// Words is s.split().
+func Words(s string) []string {
+	if isASCII(s) && !strings.ContainsAny(s, "\x1c\x1d\x1e\x1f") {
+		return strings.Fields(s)
+	}
+	return strings.FieldsFunc(s, IsSpace)
+}
+
+// Length is len(s).
+func Length(s string) int { return utf8.RuneCountInString(s) }
+
+// ParseInt is int(s).
+func ParseInt(s string) Value {
+	if n, err := strconv.Atoi(s); err == nil {
+		return Int(n)
+	}
+	return parseInt(s, 10)
 }

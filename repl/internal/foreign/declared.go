@@ -3,6 +3,9 @@ package foreign
 import (
 	"slices"
 
+	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/repl/internal/foreign/write"
+
 	"github.com/gospark-shell/gospark/internal/screen"
 	"github.com/gospark-shell/gospark/internal/secret"
 	"github.com/gospark-shell/gospark/rdd"
@@ -20,6 +23,16 @@ func (n Names) Declared(name string) (_ session.Binding, identity any) {
 
 // Layout describes the partitions of an RDD. It runs no job.
 func (n Names) Layout(rows *rdd.RDD) string { return n.session.Engine().Layout(rows) }
+
+// Write is that of package session, for Go that is made from some of a source.
+func (n Names) Write(from *Source, code write.Go, dialect host.Dialect, packages map[string]string) (any, error) {
+	origin := *from.origin
+	origin.Lines, origin.Dialect, origin.Calls = code.Lines, dialect, nil
+	return n.session.Write(session.Cell{Name: from.Name, Line: from.first, Source: code.Text, Origin: &origin}, packages)
+}
+
+// Host returns the shell as the engine sees it.
+func (n Names) Host() *host.Host { return n.session.Host() }
 
 // ForResolve is Declared as package resolve takes it.
 func (n Names) ForResolve(name string) resolve.GoName {

@@ -32,6 +32,9 @@ func Bound(table *py.Class, name string, state ...py.Value) py.Value {
 	return table.Value().Attr(name).Bind(py.Tuple(state...))
 }
 
+// Addition returns operator.add.
+func Addition() py.Value { return operatorClass.Value().Attr("add") }
+
 func operatorModule() py.Members {
 	each := func(get func(v, key py.Value) py.Value) any {
 		return func(keys, v py.Value) py.Value {

@@ -74,7 +74,7 @@ func itertoolsModule() py.Members {
 		},
 		"accumulate(iterable, func=None) iterator": func(v, f py.Value) py.Value {
 			if f == py.None {
-				f = operatorClass.Value().Attr("add")
+				f = Addition()
 			}
 			return py.Generator(func(yield yielder) {
 				if last := Fold(v, py.Value{}, func(total, item py.Value) py.Value { yield(total); return f.Call(total, item) }); last.Given() {

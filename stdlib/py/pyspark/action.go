@@ -26,7 +26,7 @@ func (d *dataset) collect(name string) py.Value {
 }
 
 func (d *dataset) count(name string) int {
-	in, _ := d.now()
+	in, _ := d.typedNow()
 	return d.calling(name).on(in).Count()
 }
 
@@ -42,8 +42,10 @@ func (d *dataset) summaries(name, summary string, state ...py.Value) py.Value {
 
 func (d *dataset) reduce(name string, f py.Value) (total py.Value) {
 	c := d.calling(name)
-	in, copies := d.now(f)
-	err := rdd.Try(func() { total = c.on(c.single(in)).Reduce(copies[0].as(merging)).(py.Value) })
+	in, copies := d.typedNow(f)
+	merge, out := c.merging(copies[0], in, in.layout)
+	in.source = out.source
+	err := rdd.Try(func() { total = out.layout.valueOf(c.on(c.converted(in, out.layout)).Reduce(merge)) })
 	if failure, ok := errors.AsType[*rdd.Error](err); ok && failure.Err.Error() == "the RDD is empty" {
 		py.Raise(py.ValueError, "Can not reduce() empty RDD")
 	} else if ok {
@@ -133,7 +135,7 @@ func actionMembers() py.Members {
 			d := of(self)
 			return py.Generator(func(yield func(py.Value)) {
 				for i := range d.partitions() {
-					d.calling("toLocalIterator").from(d, i).Each(yield)
+					d.calling("toLocalIterator").partition(d, i).Each(yield)
 				}
 			})
 		},
@@ -171,8 +173,8 @@ func actionMembers() py.Members {
 	}
 }
 
-func (c call) from(d *dataset, partition int) py.Value {
-	return listOf(inner(c.on(d.rows())).CollectFrom([]int{partition}))
+func (c call) partition(d *dataset, index int) py.Value {
+	return listOf(inner(c.on(d.rows())).CollectFrom([]int{index}))
 }
 
 func lookup(self, key py.Value) py.Value {
@@ -181,7 +183,7 @@ func lookup(self, key py.Value) py.Value {
 	if d.partitioner == nil {
 		return values.collect("lookup")
 	}
-	return values.from(values, d.partitioner.place(key))
+	return values.partition(values, d.partitioner.place(key))
 }
 
 func actionSteps() py.Members {

@@ -138,7 +138,7 @@ func contextMembers() py.Members {
 			if partitions == py.None {
 				return results.collect("runJob")
 			}
-			return lib.Fold(partitions, py.List(), func(all, i py.Value) py.Value { return py.AddTo(all, results.from(results, i.Int())) })
+			return lib.Fold(partitions, py.List(), func(all, i py.Value) py.Value { return py.AddTo(all, results.partition(results, i.Int())) })
 		},
 	})
 }

@@ -15,7 +15,11 @@ type function struct {
 	index  int
 	shape  shape
 	name   string
-	count  int // of partitions, for placing
+	// code, if not nil, stands in for the function: itself or, with remakes, what it makes of the function's cells.
+	code    any
+	remakes bool
+	count   int // of partitions, for placing
+	key     Form
 }
 
 func functions(all ...py.Value) []function {
@@ -66,9 +70,11 @@ func (f function) givesPairs() bool {
 	return ok
 }
 
+func (f function) givesLists() bool { return strings.HasSuffix(f.value().Head(), " list") }
+
 // many returns the shape for a function that gives many rows. All but a list may be too long to hold.
 func (f function) many() any {
-	if strings.HasSuffix(f.value().Head(), " list") {
+	if f.givesLists() {
 		return f.as(listing)
 	}
 	return f.as(expanding)
@@ -79,7 +85,8 @@ type shape int
 
 const (
 	// These call a function of Python's.
-	mapping shape = iota
+	specialised shape = iota
+	mapping
 	pairing
 	keying
 	testing
@@ -89,6 +96,9 @@ const (
 	streaming
 	placing
 	// These only convert.
+	addInts
+	addFloats
+	listed
 	packing
 	unpacking
 	indexing
@@ -107,6 +117,11 @@ const (
 // Make implements host.Maker. Where the function's own code has the shape, the engine is given just that.
 func (f function) Make() any {
 	switch v := f.value(); f.shape {
+	case specialised:
+		if f.remakes {
+			return v.Remake(f.code)
+		}
+		return f.code
 	case mapping:
 		return v.Func1()
 	case pairing:
@@ -134,7 +149,11 @@ func (f function) Make() any {
 		}
 	case placing:
 		place, n := v.Func1(), py.Int(f.count)
-		return func(key py.Value) int { return py.Mod(place(key), n).Int() }
+		return map[Form]any{
+			Boxed: func(key py.Value) int { return py.Mod(place(key), n).Int() },
+			Int:   func(key int) int { return py.Mod(place(py.Int(key)), n).Int() },
+			Text:  func(key string) int { return py.Mod(place(py.Str(key)), n).Int() },
+		}[f.key]
 	}
 	return f.converter()
 }
@@ -154,6 +173,12 @@ func stream(next func() []py.Value) py.Value {
 
 func (f function) converter() any {
 	switch f.shape {
+	case addInts:
+		return func(a, b int) int { return a + b }
+	case addFloats:
+		return func(a, b float64) float64 { return a + b }
+	case listed:
+		return py.Value.Items
 	case packing:
 		return py.Pair
 	case unpacking:
@@ -163,11 +188,11 @@ func (f function) converter() any {
 	case keyedByItself:
 		return func(row py.Value) (_, _ py.Value) { return row, py.None }
 	case fromText:
-		return func(line string) py.Value { return py.Str(validText(line)) }
+		return py.Str
 	case fromNumber:
 		return py.Int
 	case fromFile:
-		return func(path, text string) (_, _ py.Value) { return py.Str(jvm.FileURL(path)), py.Str(validText(text)) }
+		return func(path, text string) (_, _ py.Value) { return py.Str(jvm.FileURL(path)), py.Str(text) }
 	case fromGo:
 		return rowFromGo
 	case fromGroup:
@@ -193,5 +218,3 @@ func orNone(v *py.Value) py.Value {
 	}
 	return *v
 }
-
-func validText(text string) string { return py.Decode(text, "utf-8", "replace") }

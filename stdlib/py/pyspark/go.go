@@ -50,8 +50,8 @@ func Rows(v py.Value, build bool) *rdd.RDD {
 	return nil
 }
 
-// Layout describes an RDD in a few words, or returns "". It builds nothing.
-func Layout(v py.Value) string {
+// Summary describes an RDD in a few words, or returns "". It builds nothing.
+func Summary(v py.Value) string {
 	d, ok := py.Native[*dataset](v)
 	if !ok {
 		return ""

@@ -1,6 +1,7 @@
 package pyspark
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gospark-shell/gospark/rdd"
@@ -27,13 +28,23 @@ func (d *dataset) shuffling(name string, count, place py.Value, fs ...py.Value) 
 func (s shuffling) gives(pairs *rdd.RDD) *dataset { return s.result(rows{pairs, true}, s.p) }
 
 func (d *dataset) groupByKey(name string, count, place py.Value) *dataset {
-	s := d.shuffling(name, count, place)
-	return s.gives(s.aside(rows{RDD: s.on(s.in).GroupByKey(s.p.engine)}).MapValues(fromGroup.function()))
+	c := d.calling(name)
+	in, _ := d.typedNow()
+	in, p := c.byKey(in, unpacking, true), c.newPartitioner(count, place, d.partitions)
+	in.RDD = c.on(in).GroupByKey(c.placing(p, in.layout.Parts[0].Form))
+	in.RDD = c.aside(in).MapValues(fromGroup.function())
+	return &dataset{call: c, built: in, partitioner: p}
 }
 
 func (d *dataset) reduceByKey(name string, f, count, place py.Value) *dataset {
-	s := d.shuffling(name, count, place, f)
-	return s.gives(s.on(s.in).ReduceByKey(s.functions[0].as(merging), s.p.engine))
+	c := d.calling(name)
+	in, copies := d.typedNow(f)
+	in, p := c.byKey(in, unpacking, false), c.newPartitioner(count, place, d.partitions)
+	key := in.layout.Parts[0]
+	merge, out := c.merging(copies[0], in, in.layout.Parts[1])
+	in.source, out.layout = out.source, pairOf(key, out.layout)
+	out.RDD = c.on(c.converted(in, out.layout)).ReduceByKey(merge, c.placing(p, key.Form))
+	return &dataset{call: c, built: out, partitioner: p}
 }
 
 func (d *dataset) aggregateByKey(name string, zero, add, merge, count, place py.Value) py.Value {
@@ -48,9 +59,7 @@ func keyedMembers() py.Members {
 			return of(self).groupByKey("groupByKey", count, place).value()
 		},
 		"groupBy(self, f, " + placed: func(self, f, count, place py.Value) py.Value {
-			return of(self).then("groupBy", f, false, func(c call, in rows, f function) rows {
-				return rows{c.aside(c.single(in)).Map(f.as(keying)), true}
-			}).groupByKey("groupBy", count, place).value()
+			return of(self).keyed("groupBy", f, call.aside).groupByKey("groupBy", count, place).value()
 		},
 		"reduceByKey(self, func, " + placed: func(self, f, count, place py.Value) py.Value {
 			return of(self).reduceByKey("reduceByKey", f, count, place).value()
@@ -78,7 +87,7 @@ func keyedMembers() py.Members {
 // meeting is the call of an operator that PySpark makes of a union and a groupByKey.
 type meeting struct {
 	call
-	inputs []rows
+	inputs []typed
 	p      *partitioner
 	// within, if not nil, has placed all the inputs, so that their union lays partition beside partition. The keys meet
 	// there, and move afterwards, which keeps that order.
@@ -89,11 +98,13 @@ func meet(name string, count py.Value, byKey bool, all ...py.Value) meeting {
 	m, united := meeting{call: of(all[0]).calling(name), within: of(all[0]).partitioner}, 0
 	for _, each := range all {
 		d := of(each)
-		in, _ := d.now()
-		if byKey {
-			m.inputs = append(m.inputs, m.pairs(in, indexing))
-		} else {
-			m.inputs = append(m.inputs, m.single(in))
+		switch in, _ := d.typedNow(); {
+		case name == "join":
+			m.inputs = append(m.inputs, m.byKey(in, indexing, false))
+		case byKey:
+			m.inputs = append(m.inputs, m.pairs(m.boxed(in), indexing).typed())
+		default:
+			m.inputs = append(m.inputs, m.single(m.boxed(in)).typed())
 		}
 		if byKey && m.within.same(d.partitioner) {
 			united = m.within.n
@@ -105,14 +116,33 @@ func meet(name string, count py.Value, byKey bool, all ...py.Value) meeting {
 	return m
 }
 
-// by runs the engine's operator, and makes one value of what it gives each key.
-func (m meeting) by(operator func(first *rdd.RDD, p rdd.Partitioner) *rdd.RDD, values any) py.Value {
-	var out *rdd.RDD
+// run runs the engine's operator.
+func (m meeting) run(operator func(first *rdd.RDD, p rdd.Partitioner) *rdd.RDD) *rdd.RDD {
+	key := m.inputs[0].layout.Parts[0].Form
 	if m.within == nil || m.within.same(m.p) {
-		out = operator(m.on(m.inputs[0]), m.p.engine)
-	} else {
-		out = m.on(rows{RDD: operator(m.aside(m.inputs[0]), m.within.engine)}).PartitionBy(m.p.engine)
+		return operator(m.on(m.inputs[0]), m.placing(m.p, key))
 	}
+	return m.on(rows{RDD: operator(m.aside(m.inputs[0]), m.placing(m.within, key))}).PartitionBy(m.placing(m.p, key))
+}
+
+// join leaves the values of both sides in their columns.
+func join(self, other, count py.Value) py.Value {
+	m := meet("join", count, true, self, other)
+	left, right := m.inputs[0].layout.Parts, m.inputs[1].layout.Parts
+	out := typed{layout: pairOf(left[0], pairOf(left[1], right[1])), source: cmp.Or(m.inputs[0].source, m.inputs[1].source)}
+	if left[0].Form != right[0].Form {
+		out.layout.Parts[0] = Layout{}
+		m.inputs = []typed{m.converted(m.inputs[0], pairOf(Layout{}, left[1])), m.converted(m.inputs[1], pairOf(Layout{}, right[1]))}
+	}
+	if out.RDD = m.run(func(first *rdd.RDD, p rdd.Partitioner) *rdd.RDD { return first.Join(m.inputs[1].RDD, p) }); out.source == nil {
+		out = rows{m.aside(out).MapValues(packing.function()), true}.typed()
+	}
+	return (&dataset{call: m.call, built: out, partitioner: m.p}).value()
+}
+
+// by is run, and makes one value of what each key is given.
+func (m meeting) by(operator func(first *rdd.RDD, p rdd.Partitioner) *rdd.RDD, values any) py.Value {
+	out := m.run(operator)
 	if values != nil {
 		out = m.aside(rows{RDD: out}).MapValues(values)
 	}
@@ -147,7 +177,7 @@ func joinMembers() py.Members {
 	}
 	const two = "(self, other, numPartitions=None) RDD"
 	return py.Members{
-		"join" + two:           joining("join", (*rdd.RDD).Join, packing.function()),
+		"join" + two:           join,
 		"leftOuterJoin" + two:  joining("leftOuterJoin", (*rdd.RDD).LeftOuterJoin, fromJoin.function()),
 		"rightOuterJoin" + two: joining("rightOuterJoin", (*rdd.RDD).RightOuterJoin, fromJoin.function()),
 		"fullOuterJoin" + two:  joining("fullOuterJoin", (*rdd.RDD).FullOuterJoin, fromJoin.function()),

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/gospark-shell/gospark/rdd"
+
 	"github.com/gospark-shell/gospark/stdlib/internal/rounded"
 	"github.com/gospark-shell/gospark/stdlib/py"
 	"github.com/gospark-shell/gospark/stdlib/py/lib"
@@ -20,46 +22,82 @@ func init() {
 
 func step(name string, state ...py.Value) py.Value { return lib.Bound(steps, name, state...) }
 
+// boxedStage returns an RDD with one more stage, that takes each row as one value.
+func (d *dataset) boxedStage(name string, f py.Value, preserves bool, apply func(c call, in rows, f function) rows) *dataset {
+	return d.then(name, f, preserves, func(c call, in typed, f function) typed { return apply(c, c.single(c.boxed(in)), f).typed() })
+}
+
 func (d *dataset) mapped(name string, f py.Value, preserves bool) *dataset {
-	return d.then(name, f, preserves, func(c call, in rows, f function) rows {
-		if f.givesPairs() {
-			return rows{c.on(c.single(in)).Map(f.as(pairing)), true}
+	return d.then(name, f, preserves, func(c call, in typed, f function) typed {
+		if special, out, ok := c.specialised(f, in, nil, in.layout); ok {
+			out.RDD = c.on(in).Map(special.as(specialised))
+			return out
+		} else if f.givesPairs() {
+			return rows{c.on(c.single(c.boxed(in))).Map(f.as(pairing)), true}.typed()
 		}
-		return rows{c.on(c.single(in)).Map(f.as(mapping)), false}
+		return typed{RDD: c.on(c.single(c.boxed(in))).Map(f.as(mapping))}
 	})
+}
+
+func mapValues(c call, in typed, f function) typed {
+	pairs := c.byKey(in, indexing, false)
+	special, out, ok := c.specialised(f, pairs, nil, pairs.layout.Parts[1])
+	if ok {
+		out.RDD = c.on(pairs).MapValues(special.as(specialised))
+	} else {
+		out = typed{RDD: c.on(c.byKey(pairs, indexing, true)).MapValues(f.as(mapping)), source: pairs.source}
+	}
+	out.layout = pairOf(pairs.layout.Parts[0], out.layout)
+	return out
 }
 
 func (d *dataset) filtered(name string, f py.Value) *dataset {
-	return d.then(name, f, true, func(c call, in rows, f function) rows { return rows{c.on(c.single(in)).Filter(f.as(testing)), false} })
-}
-
-func (d *dataset) expanded(name string, f py.Value, preserves bool) *dataset {
-	return d.then(name, f, preserves, func(c call, in rows, f function) rows {
-		return rows{c.on(c.single(in)).FlatMap(f.many()), false}
+	return d.then(name, f, true, func(c call, in typed, f function) typed {
+		if special, _, ok := c.specialised(f, in, &Layout{Form: Bool}, in.layout); ok {
+			in.RDD = c.on(in).Filter(special.as(specialised))
+			return in
+		}
+		return typed{RDD: c.on(c.single(c.boxed(in))).Filter(f.as(testing))}
 	})
 }
 
-func (d *dataset) keyed(name string, f py.Value) *dataset {
-	return d.then(name, f, false, func(c call, in rows, f function) rows { return rows{c.on(c.single(in)).Map(f.as(keying)), true} })
+func (d *dataset) expanded(name string, f py.Value, preserves bool) *dataset {
+	return d.then(name, f, preserves, func(c call, in typed, f function) typed {
+		switch special, out, ok := c.specialised(f, in, nil, in.layout); {
+		case ok && out.layout.Form == Texts:
+			return typed{c.on(in).FlatMap(special.as(specialised)), Layout{Form: Text}, out.source}
+		case ok && out.layout.Form == Boxed && f.givesLists():
+			return typed{RDD: c.on(typed{RDD: c.aside(in).Map(special.as(specialised))}).FlatMap(listed.function())}
+		}
+		return typed{RDD: c.on(c.single(c.boxed(in))).FlatMap(f.many())}
+	})
+}
+
+// keyed puts what f gives before each row. On says whether that is a step of its own in pictures.
+func (d *dataset) keyed(name string, f py.Value, on func(call, engineRows) *rdd.RDD) *dataset {
+	return d.boxedStage(name, f, false, func(c call, in rows, f function) rows { return rows{on(c, in).Map(f.as(keying)), true} })
 }
 
 // streamed calls f with the index of each partition and an iterator over it.
 func (d *dataset) streamed(name string, f py.Value, preserves bool) *dataset {
-	return d.then(name, f, preserves, func(c call, in rows, f function) rows {
-		return rows{c.on(c.single(in)).MapPartitionsWithIndex(f.as(streaming)), false}
+	return d.boxedStage(name, f, preserves, func(c call, in rows, f function) rows {
+		return rows{RDD: c.on(in).MapPartitionsWithIndex(f.as(streaming))}
 	})
 }
 
 // half returns the keys or the values.
 func (d *dataset) half(name string, i int) *dataset {
-	return d.then(name, step("_item", py.Int(i)), false, func(c call, in rows, f function) rows {
-		switch {
-		case !in.paired:
-			return rows{c.on(in).Map(f.as(mapping)), false}
-		case i == 0:
-			return rows{c.on(in).Keys(), false}
+	return d.then(name, step("_item", py.Int(i)), false, func(c call, in typed, f function) typed {
+		if !in.isPair() {
+			return typed{RDD: c.on(c.boxed(in)).Map(f.as(mapping))}
 		}
-		return rows{c.on(in).Values(), false}
+		in = c.byKey(in, indexing, false)
+		if in.layout = in.layout.Parts[i]; i == 0 {
+			in.RDD = c.on(in).Keys()
+		} else {
+			in.RDD = c.on(in).Values()
+		}
+		return in
 	})
 }
 
@@ -81,24 +119,21 @@ func narrowMembers() py.Members {
 		"mapPartitionsWithIndex" + preserving: indexed,
 		"mapPartitionsWithSplit" + preserving: indexed,
 		"filter(self, f) RDD":                 func(self, f py.Value) py.Value { return of(self).filtered("filter", f).value() },
-		"keyBy(self, f) RDD":                  func(self, f py.Value) py.Value { return of(self).keyed("keyBy", f).value() },
+		"keyBy(self, f) RDD":                  func(self, f py.Value) py.Value { return of(self).keyed("keyBy", f, call.on).value() },
 		"keys(self) RDD":                      func(self py.Value) py.Value { return of(self).half("keys", 0).value() },
 		"values(self) RDD":                    func(self py.Value) py.Value { return of(self).half("values", 1).value() },
 		"glom(self) RDD":                      func(self py.Value) py.Value { return of(self).streamed("glom", step("_glom"), false).value() },
-		"mapValues(self, f) RDD": func(self, f py.Value) py.Value {
-			return of(self).then("mapValues", f, true, func(c call, in rows, f function) rows {
-				return rows{c.on(c.pairs(in, indexing)).MapValues(f.as(mapping)), true}
-			}).value()
-		},
+		"mapValues(self, f) RDD":              func(self, f py.Value) py.Value { return of(self).then("mapValues", f, true, mapValues).value() },
 		"flatMapValues(self, f) RDD": func(self, f py.Value) py.Value {
-			return of(self).then("flatMapValues", f, true, func(c call, in rows, f function) rows {
-				return rows{c.on(c.pairs(in, indexing)).FlatMapValues(f.many()), true}
+			return of(self).then("flatMapValues", f, true, func(c call, in typed, f function) typed {
+				in = c.byKey(in, indexing, true)
+				in.RDD = c.on(in).FlatMapValues(f.many())
+				return in
 			}).value()
 		},
 		"pipe(self, command) RDD": func(self, command py.Value) py.Value {
-			return of(self).then("pipe", py.None, false, func(c call, in rows, _ function) rows {
-				lines := c.on(rows{RDD: c.aside(c.single(in)).Map(toText.function())}).Pipe(command.Text())
-				return rows{c.aside(rows{RDD: lines}).Map(fromText.function()), false}
+			return of(self).then("pipe", py.None, false, func(c call, in typed, _ function) typed {
+				return typed{RDD: c.on(rows{RDD: c.aside(c.single(c.boxed(in))).Map(toText.function())}).Pipe(command.Text()), layout: Layout{Form: Text}}
 			}).value()
 		},
 		"sample(self, withReplacement, fraction, seed=None) RDD": func(self, again, fraction, seed py.Value) py.Value {

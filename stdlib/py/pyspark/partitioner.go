@@ -26,10 +26,15 @@ func (c call) newPartitioner(count, f py.Value, usual func() int) *partitioner {
 	} else if p.n, _ = strconv.Atoi(set); !ok {
 		p.n = max(usual(), 1)
 	}
-	place := functions(p.f)[0]
-	place.count = p.n
-	p.engine = lib.EngineOf(c.view(false)).Placing(p.n, place.as(placing), place.name, py.ID(p.f))
+	p.engine = c.placing(p, Boxed)
 	return p
+}
+
+// placing returns the engine's partitioner for keys of a form.
+func (c call) placing(p *partitioner, key Form) rdd.Partitioner {
+	place := functions(p.f)[0]
+	place.count, place.key = p.n, key
+	return lib.EngineOf(c.view(false)).Placing(p.n, place.as(placing), place.name, py.ID(p.f))
 }
 
 func (p *partitioner) placing() rdd.Partitioner {

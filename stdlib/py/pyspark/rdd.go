@@ -23,7 +23,8 @@ type dataset struct {
 	source *dataset
 	stages []stage
 
-	built                   rows
+	built                   typed
+	boxes                   rows // the same, once they have been needed so
 	shown                   *rdd.RDD
 	level                   py.Value // if it is persisted
 	checkpointed, truncated bool
@@ -40,7 +41,7 @@ type call struct {
 type stage struct {
 	call
 	f           py.Value
-	apply       func(in rows, f function) rows
+	apply       func(in typed, f function) typed
 	partitioner *partitioner
 }
 
@@ -56,6 +57,7 @@ type engineRDD interface {
 	Placed(rdd.Partitioner)
 	SortWithin(rdd.Order) *rdd.RDD
 	CollectFrom(partitions []int) []any
+	Bytes() int64
 	Outline() host.Outline
 	DebugString() string
 	LocalCheckpoint()
@@ -73,8 +75,14 @@ func (c call) view(added bool) *rdd.Context {
 }
 
 // on returns r for the step that stands for the operator in pictures. Aside returns it for any other step.
-func (c call) on(r rows) *rdd.RDD    { return inner(r.RDD).In(c.view(false)) }
-func (c call) aside(r rows) *rdd.RDD { return inner(r.RDD).In(c.view(true)) }
+func (c call) on(r engineRows) *rdd.RDD    { return inner(r.engine()).In(c.view(false)) }
+func (c call) aside(r engineRows) *rdd.RDD { return inner(r.engine()).In(c.view(true)) }
+
+// engineRows is rows, or typed.
+type engineRows interface{ engine() *rdd.RDD }
+
+func (r rows) engine() *rdd.RDD  { return r.RDD }
+func (t typed) engine() *rdd.RDD { return t.RDD }
 
 // single returns rows as one column.
 func (c call) single(r rows) rows {
@@ -100,11 +108,11 @@ func (c call) reshaped(r rows, how shape, paired bool) rows {
 
 // result returns an RDD whose rows are built.
 func (c call) result(r rows, p *partitioner) *dataset {
-	return &dataset{call: c, built: r, partitioner: p}
+	return &dataset{call: c, built: r.typed(), partitioner: p}
 }
 
 // then returns an RDD with one more stage.
-func (d *dataset) then(name string, f py.Value, preserves bool, apply func(c call, in rows, f function) rows) *dataset {
+func (d *dataset) then(name string, f py.Value, preserves bool, apply func(c call, in typed, f function) typed) *dataset {
 	next := &dataset{call: d.calling(name), source: d}
 	if preserves {
 		next.partitioner = d.partitioner
@@ -112,32 +120,44 @@ func (d *dataset) then(name string, f py.Value, preserves bool, apply func(c cal
 	if d.source != nil && !d.level.Given() && !d.checkpointed {
 		next.source, next.stages = d.source, slices.Clip(d.stages)
 	}
-	next.stages = append(next.stages, stage{next.call, f, func(in rows, f function) rows { return apply(next.call, in, f) }, next.partitioner})
+	next.stages = append(next.stages, stage{next.call, f, func(in typed, f function) typed { return apply(next.call, in, f) }, next.partitioner})
 	return next
 }
 
-// rows returns the engine's RDD, which is built once.
-func (d *dataset) rows() rows {
+// typed returns the engine's RDD, which is built once.
+func (d *dataset) typed() typed {
 	if d.built.RDD == nil {
 		d.built, _ = d.build()
 	}
 	return d.built
 }
 
-// now returns the rows for an action that adds to the pipeline, and so copies its functions anew. It also copies those of the action.
-func (d *dataset) now(more ...py.Value) (rows, []function) {
+func (d *dataset) rows() rows {
+	if d.boxes.RDD == nil {
+		d.boxes = d.boxed(d.typed())
+	}
+	return d.boxes
+}
+
+// typedNow returns the rows for an action that adds to the pipeline, and so copies its functions anew. It also copies those of the action.
+func (d *dataset) typedNow(more ...py.Value) (typed, []function) {
 	if d.source == nil || d.level.Given() || d.checkpointed {
-		return d.rows(), functions(more...)
+		return d.typed(), functions(more...)
 	}
 	return d.build(more...)
 }
 
-func (d *dataset) build(more ...py.Value) (rows, []function) {
+func (d *dataset) now(more ...py.Value) (rows, []function) {
+	t, copies := d.typedNow(more...)
+	return d.boxed(t), copies
+}
+
+func (d *dataset) build(more ...py.Value) (typed, []function) {
 	var all []py.Value
 	for _, s := range d.stages {
 		all = append(all, s.f)
 	}
-	r, copies := d.source.rows(), functions(append(all, more...)...)
+	r, copies := d.source.typed(), functions(append(all, more...)...)
 	for i, s := range d.stages {
 		r = s.apply(r, copies[i])
 		inner(r.RDD).Placed(s.partitioner.placing())

@@ -12,8 +12,7 @@ func sortMembers() py.Members {
 			return of(self).sortByKey("sortByKey", ascending, count, key).value()
 		},
 		"sortBy(self, keyfunc, ascending=True, numPartitions=None) RDD": func(self, key, ascending, count py.Value) py.Value {
-			keyed := of(self).then("sortBy", key, false, func(c call, in rows, f function) rows { return rows{c.aside(c.single(in)).Map(f.as(keying)), true} })
-			sorted := keyed.sortByKey("sortBy", ascending, count, py.None)
+			sorted := of(self).keyed("sortBy", key, call.aside).sortByKey("sortBy", ascending, count, py.None)
 			return sorted.result(rows{sorted.aside(sorted.rows()).Values(), false}, nil).value()
 		},
 		"repartitionAndSortWithinPartitions(self, numPartitions=None, partitionFunc=, ascending=True, keyfunc=None) RDD": func(self, count, place, ascending, key py.Value) py.Value {

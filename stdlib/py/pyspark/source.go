@@ -38,6 +38,14 @@ func sourceMembers() py.Members {
 	}
 }
 
+// from returns an RDD of a source's rows, which stay plain if they are many.
+func (c call) from(source typed) *dataset {
+	if !worthTyping(source.RDD) {
+		return c.result(c.boxed(source), nil)
+	}
+	return &dataset{call: c, built: source}
+}
+
 func atLeast(count py.Value) (options []any) {
 	if count.Truth() {
 		options = append(options, count.Int())
@@ -47,8 +55,7 @@ func atLeast(count py.Value) (options []any) {
 
 func (c *context) text(name string, path py.Value, options ...any) *dataset {
 	call := c.calling(name)
-	lines := rows{RDD: call.view(false).TextFile(path.Text(), options...)}
-	return call.result(rows{RDD: call.aside(lines).Map(fromText.function())}, nil)
+	return call.from(typed{RDD: call.view(false).TextFile(path.Text(), options...), layout: Layout{Form: Text}})
 }
 
 func (c *context) parallelize(name string, items, count py.Value) py.Value {
@@ -57,8 +64,9 @@ func (c *context) parallelize(name string, items, count py.Value) py.Value {
 		n = checkCount(py.ToInt(count))
 	}
 	if items.Class() == py.RangeClass && items.Truth() {
-		numbers := rows{RDD: call.view(false).Range(items.Attr("start").Int(), items.Attr("stop").Int(), items.Attr("step").Int(), n)}
-		return call.result(rows{RDD: call.aside(numbers).Map(fromNumber.function())}, nil).value()
+		first, last := items.At(0).Float(), items.At(-1).Float()
+		numbers := call.view(false).Range(items.Attr("start").Int(), items.Attr("stop").Int(), items.Attr("step").Int(), n)
+		return call.from(typed{RDD: numbers, layout: Layout{Form: Int, Least: min(first, last), Most: max(first, last)}}).value()
 	}
 	// The list is cut into batches, and it is those that are shared out.
 	all := items.Items()

@@ -60,12 +60,15 @@ func levelMembers() py.Members {
 	return members
 }
 
+// stored returns the engine's RDD that is cached, named and checkpointed for this one.
+func (d *dataset) stored() *rdd.RDD { return d.on(d.typed()) }
+
 func persist(self, given py.Value) py.Value {
 	d, wanted := of(self), given.Or(levelClass.Value().Attr("MEMORY_ONLY"))
 	if d.level.Given() && !py.Eq(d.level, wanted) {
 		py.Raise(py.JobError, "the RDD is already stored as %s: unpersist it first", d.level)
 	}
-	switch l, r := levelOf(wanted), d.calling("persist").on(d.rows()); {
+	switch l, r := levelOf(wanted), d.calling("persist").on(d.typed()); {
 	case l.memory && l.disk:
 		r.Persist(rdd.MemoryAndDisk)
 	case l.memory:
@@ -78,20 +81,20 @@ func persist(self, given py.Value) py.Value {
 }
 
 func storageMembers() py.Members {
-	engine := func(self py.Value) engineRDD { return inner(of(self).Rows()) }
+	engine := func(self py.Value) engineRDD { return inner(of(self).stored()) }
 	return py.Members{
 		"persist(self, storageLevel=) RDD": persist,
 		"cache(self) RDD":                  func(self py.Value) py.Value { return persist(self, py.Value{}) },
 		"unpersist(self, blocking=False) RDD": func(self, _ py.Value) py.Value {
 			of(self).level = py.Value{}
-			of(self).Rows().Unpersist()
+			of(self).stored().Unpersist()
 			return self
 		},
 		"is_cached bool":                     func(self py.Value) py.Value { return py.Bool(of(self).level.Given()) },
 		"getStorageLevel(self) StorageLevel": func(self py.Value) py.Value { return of(self).level.Or(levelClass.New(level{copies: 1})) },
 		"checkpoint(self)": func(self py.Value) py.Value {
 			d := of(self)
-			d.calling("checkpoint").on(d.rows()).Checkpoint()
+			d.calling("checkpoint").on(d.typed()).Checkpoint()
 			d.checkpointed = true
 			return py.None
 		},
@@ -109,7 +112,7 @@ func storageMembers() py.Members {
 			}
 			return py.None
 		},
-		"setName(self, name) RDD":   func(self, name py.Value) py.Value { of(self).Rows().SetName(name.Text()); return self },
+		"setName(self, name) RDD":   func(self, name py.Value) py.Value { of(self).stored().SetName(name.Text()); return self },
 		"name(self)":                func(self py.Value) py.Value { return py.From(engine(self).Outline().Name) },
 		"id(self) int":              func(self py.Value) py.Value { return py.Int(engine(self).Outline().ID) },
 		"__repr__(self)":            func(self py.Value) py.Value { return py.Str(engine(self).Outline().Text) },

@@ -78,7 +78,9 @@ func (c *cell) call(n *parse.Node) value {
 		return c.methodCall(f, args)
 	}
 	all := c.operands(n.Kids...)
-	if len(args) == 0 || len(args) > 2 || hasKeywords(args) || c.scope.host().kind == moduleScope || all[0].is != nil {
+	if v, ok := c.specialCall(n, all[1:]); ok {
+		return v
+	} else if len(args) == 0 || len(args) > 2 || hasKeywords(args) || c.scope.host().kind == moduleScope || all[0].is != nil {
 		return all[0].dot(all[0].returns(), "Call", spread(args, all[1:])...)
 	}
 	return call(all[0].returns(), all[0].dot(typ{}, fmt.Sprint("Func", len(args))).code, boxedAll(all[1:])...)
@@ -89,6 +91,9 @@ func (c *cell) methodCall(f *parse.Node, args []*parse.Node) value {
 		f.Text = renamed
 	}
 	all := c.operands(append([]*parse.Node{f.Kids[0]}, args...)...)
+	if v, ok := c.split(f.Text, all); ok {
+		return v
+	}
 	result, method := c.attributeType(f, all[0].typ).returns(), "Method"
 	if start := firstOf(f); c.source.Line(start.Pos) != c.source.Line(f.Pos) { // a chain keeps its lines, which pictures and errors name
 		method = "\n" + c.mark(f) + method
@@ -135,13 +140,31 @@ func directCalls() map[string]func(args []value) value {
 		}
 	}
 	return map[string]func([]value) value{
-		"len1": to(between(0, longest), "py.Len"), "abs1": to(typ{}, "py.Abs"), "repr1": to(plain(text), "py.Repr"),
+		"len1": length, "abs1": to(typ{}, "py.Abs"), "repr1": to(plain(text), "py.Repr"),
 		"min2": to(typ{}, "py.Min"), "max2": to(typ{}, "py.Max"), "sum1": to(typ{}, "py.Sum", "py.Int(0)"),
 		"list1": to(instance(py.ListClass), "py.ToList"), "set1": to(instance(py.SetClass), "py.ToSet"),
 		"isinstance2": to(plain(boolean), "py.IsInstance"), "bool1": func(args []value) value { return args[0].truth() },
-		"int1": converting(integer, to(instance(py.IntClass), "py.ToInt")), "float1": converting(float, to(plain(float), "py.ToFloat")),
+		"int1": converting(integer, toInt), "float1": converting(float, to(plain(float), "py.ToFloat")),
 		"str1": converting(text, to(instance(py.StrClass), "py.ToStr")),
 	}
+}
+
+func length(args []value) value {
+	t := between(0, longest)
+	switch v := args[0]; v.form {
+	case text:
+		return call(t, "py.Length", v.code)
+	case texts:
+		return call(t, "len", v.code)
+	}
+	return call(t, "py.Len", args[0].boxed())
+}
+
+func toInt(args []value) value {
+	if args[0].form == text {
+		return call(instance(py.IntClass), "py.ParseInt", args[0].code)
+	}
+	return call(instance(py.IntClass), "py.ToInt", args[0].boxed())
 }
 
 // super spells out the arguments that Python finds by itself.

@@ -2,10 +2,16 @@ package python
 
 import (
 	"fmt"
+	"go/token"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/repl/internal/golang/lex"
 
 	"github.com/gospark-shell/gospark/repl/internal/foreign"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/python/parse"
@@ -24,9 +30,11 @@ type cell struct {
 	top    *scope
 	infers bool
 
-	modules map[string]*module // the program's own
-	probed  *py.Class
-	note    string
+	modules   map[string]*module // the program's own
+	functions []*parse.Node      // by the numbers that mark them in the Go
+	special   *special           // nil unless one function is being specialised
+	probed    *py.Class
+	note      string
 
 	usesOwn, usesGo bool
 
@@ -95,18 +103,11 @@ func (c *cell) translate() foreign.Draft {
 	c.declareGlobals()
 	c.name()
 	var items []string
-	for c.changed = true; c.changed; c.round++ {
-		c.changed, c.refusal = false, nil
-		items = c.items()
-	}
-	if c.refusal != nil {
+	if c.settle(func() { items = c.items() }); c.refusal != nil {
 		panic(c.refusal)
 	}
-	code, err := write.Assemble(append(c.preamble(), items...))
-	if err != nil {
-		panic(err)
-	}
-	d := foreign.Draft{Go: code, Note: c.note, ValueType: c.valueType, Commit: c.commit}
+	code, functions := c.assemble(append(c.preamble(), items...))
+	d := foreign.Draft{Go: code, Calls: functions, Note: c.note, ValueType: c.valueType, Commit: c.commit}
 	d.Variables, d.Definitions = c.described()
 	return d
 }
@@ -126,7 +127,7 @@ func (c *cell) items() (items []string) {
 			return append(items, c.mark(n)+c.last(n.Kids[0]))
 		}
 		code := c.capture(func() { c.statement(n) })
-		if declaresAtTop(code) {
+		if strings.Count(code, "\n") > 1 && declaresAtTop(code) {
 			code = "{\n" + code + "}\n" // so that they are not the shell's
 		}
 		items = append(items, c.mark(n)+code)
@@ -134,21 +135,61 @@ func (c *cell) items() (items []string) {
 	return items
 }
 
-// declaresAtTop reports whether some statements may declare a variable outside any block of their own.
+// declaresAtTop reports whether some statements declare a variable outside any block of their own.
 func declaresAtTop(code string) bool {
-	depth := 0
-	for line := range strings.Lines(code) {
-		if line = line[strings.LastIndexByte(line[:min(len(line), 12)], '\x02')+1:]; strings.HasPrefix(line, "}") {
+	depth, inHead := 0, false
+	for t := range lex.Tokens(marks().ReplaceAllString(code, "")) {
+		switch t.Kind {
+		case token.LBRACE:
+			depth, inHead = depth+1, inHead && depth > 0
+		case token.RBRACE:
 			depth--
-		}
-		first, rest, _ := strings.Cut(line, " ")
-		if depth == 0 && (first == "var" || strings.HasPrefix(rest, ":= ") || strings.HasSuffix(first, ",")) {
-			return true
-		} else if strings.HasSuffix(line, "{\n") {
-			depth++
+		case token.FOR:
+			inHead = inHead || depth == 0
+		case token.VAR, token.DEFINE:
+			if depth == 0 && !inHead {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// marks are those of lines, and those of functions.
+var marks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x01\\d+\x02|\x03(\\d+)\x04") })
+
+// markFunction returns what stands before the call that makes one.
+func (c *cell) markFunction(n *parse.Node) string {
+	c.functions = append(c.functions, n)
+	return fmt.Sprint("\x03", len(c.functions)-1, "\x04")
+}
+
+// assemble formats the Go, and gives the literal of each function its source.
+func (c *cell) assemble(items []string) (write.Go, map[int]host.Spoken) {
+	var inOrder []*parse.Node
+	for i, item := range items {
+		items[i] = marks().ReplaceAllStringFunc(item, func(mark string) string {
+			if mark[0] != '\x03' {
+				return mark
+			}
+			number, _ := strconv.Atoi(mark[1 : len(mark)-1])
+			inOrder = append(inOrder, c.functions[number])
+			return ""
+		})
+	}
+	code, err := write.Assemble(items)
+	if err != nil {
+		panic(err)
+	}
+	sources, before, made := map[int]host.Spoken{}, "", false
+	for t := range lex.Tokens(code.Text) {
+		if made && t.Kind == token.FUNC {
+			sources[t.Start], inOrder, made = host.Spoken{Dialect: source{cell: c, node: inOrder[0]}}, inOrder[1:], false
+		}
+		made = made || before == "py." && (t.Text == "Def" || t.Text == "Closure")
+		before = map[bool]string{true: before}[t.Kind == token.PERIOD] + t.Text
+	}
+	return code, sources
 }
 
 // last returns the expression whose value the shell is to show.

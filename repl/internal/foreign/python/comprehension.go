@@ -93,8 +93,10 @@ func (c *cell) clauses(n *parse.Node, first iteration, item func()) {
 // declare writes the declarations of some variables.
 func (c *cell) declare(variables []*variable) {
 	for _, v := range variables {
-		if c.line("var %s %s", v.goName, v.typ.form); !v.isRead {
-			c.line("_ = %s", v.goName)
+		for _, column := range named(v.goName, v.typ).columns() {
+			if c.line("var %s %s", column.code, goType(column.form)); !v.isRead || v.typ.form == tuple {
+				c.line("_ = %s", column.code)
+			}
 		}
 	}
 }
@@ -144,6 +146,10 @@ func (c *cell) loop(target *parse.Node, over iteration, body func()) {
 		t.least, t.most = min(t.least, t.least+float64(over.step)*longest), max(t.most, t.most+float64(over.step)*longest)
 		c.line("for %s, %s := %s, %s; %[1]s %[5]s %[2]s; %[1]s += %[6]d {", i, end, over.start.code, over.items.code, map[bool]string{true: "<", false: ">"}[over.step > 0], over.step)
 		c.assign(target, value{code: i, typ: t, still: true})
+	} else if over.items.form == texts {
+		item := c.temporary("item")
+		c.line("for _, %s := range %s {", item, over.items.code)
+		c.assign(target, value{code: item, typ: plain(text), still: true})
 	} else {
 		items := c.temporary("items")
 		c.line("for %s := %s; %[1]s.Next(); {", items, over.items.dot(typ{}, "Iter").code)

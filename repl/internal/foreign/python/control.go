@@ -86,6 +86,8 @@ func (c *cell) returnStatement(n *parse.Node) {
 		result = c.condition(n.Kids[0]).code
 	case givesPair:
 		result = strings.Join(boxedAll(c.operands(n.Kids[0].Kids...)), ", ")
+	case givesColumns:
+		result = c.columnsOf(n.Kids[0])
 	case givesNothing:
 		if n.Kids[0] != nil {
 			c.line("_ = %s", c.expression(n.Kids[0]).code)

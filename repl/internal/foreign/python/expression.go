@@ -57,7 +57,7 @@ func (c *cell) unboxed(n *parse.Node) value {
 	case parse.Conditional:
 		return c.conditional(n)
 	case parse.Walrus:
-		v := c.held(c.expression(n.Kids[1]))
+		v := c.held(c.expression(n.Kids[1]).single())
 		c.assign(n.Kids[0], v)
 		return v
 	case parse.Function:
@@ -97,10 +97,18 @@ func constant(literal any) value {
 func (c *cell) held(v value) value {
 	if v.still {
 		return v
+	} else if v.form == tuple {
+		items := make([]value, len(v.items))
+		for i, item := range v.items {
+			items[i] = c.held(item)
+		}
+		return value{typ: v.typ, items: items, still: true}
 	}
 	name := c.temporary("v")
-	c.line("%s := %s", name, v.code)
-	return value{code: name, typ: v.typ, still: true}
+	if c.line("%s := %s", name, v.code); c.special != nil {
+		c.line("_ = %s", name) // it may be a part of a tuple that is not needed
+	}
+	return value{code: name, typ: v.typ, still: true, from: v.from}
 }
 
 // operands returns the Go of some expressions, in which nil stands for None. They are evaluated in order, even if one needs
@@ -177,8 +185,12 @@ func (c *cell) read(n *parse.Node) value {
 			c.refuse(n, "", "NameError: name '%s' is not defined", n.Text)
 		}
 		return builtin
+	} else if v.known.Given() {
+		return c.captured(v)
 	} else if c.bound[v] && !v.deleted {
-		return value{code: c.reference(v), typ: v.typ}
+		read := named(c.reference(v), v.typ)
+		read.from = v
+		return read
 	}
 	if c.checkUnbound(n, v); !v.boxed {
 		v.boxed, v.typ, c.changed = true, v.typ.box(), true
@@ -220,7 +232,11 @@ func (c *cell) formatted(n *parse.Node) value {
 }
 
 func (c *cell) display(n *parse.Node) value {
-	items := spread(n.Kids, c.operands(n.Kids...))
+	values := c.operands(n.Kids...)
+	if c.special != nil && n.Kind == parse.Tuple && len(values) > 1 && !hasKeywords(n.Kids) {
+		return c.tuple(values)
+	}
+	items := spread(n.Kids, values)
 	switch isVaried := func(item *parse.Node) bool { return !isConstant(item) }; {
 	case n.Kind == parse.List:
 		return call(instance(py.ListClass), "py.List", items...)
@@ -249,7 +265,9 @@ func (c *cell) dict(n *parse.Node) value {
 		kids = append(kids, entry.Kids...)
 	}
 	values := boxedAll(c.operands(kids...))
-	if len(values) == 2*len(n.Kids) {
+	if len(values) == 2*len(n.Kids) && isRecord(n) {
+		return call(instance(py.DictClass), "py.Record", values...)
+	} else if len(values) == 2*len(n.Kids) {
 		return call(instance(py.DictClass), "py.Dict", values...)
 	}
 	var parts []string
@@ -263,17 +281,36 @@ func (c *cell) dict(n *parse.Node) value {
 	return call(instance(py.DictClass), "py.MergedDicts", parts...)
 }
 
+// isRecord reports whether the keys of a dict are a few strs, and all different.
+func isRecord(dict *parse.Node) bool {
+	keys := map[string]bool{}
+	for _, entry := range dict.Kids {
+		if key, ok := entry.Kids[0].Value.(string); ok {
+			keys[key] = true
+		}
+	}
+	return len(keys) == len(dict.Kids) && len(keys) > 0 && len(keys) <= py.FewEntries
+}
+
 func (c *cell) index(n *parse.Node) value {
 	if key := n.Kids[1]; key.Kind == parse.Slice {
 		all := c.operands(n.Kids[0], key.Kids[0], key.Kids[1], key.Kids[2])
 		return all[0].dot(typ{}, "Slice", boxedAll(all[1:])...)
+	}
+	if of := n.Kids[0]; of.Kind == parse.List && !hasKeywords(of.Kids) && n.Kids[1].Kind == parse.Binary {
+		all := c.operands(append(slices.Clone(of.Kids), n.Kids[1])...)
+		return call(typ{}, "py.Pick", append([]string{all[len(all)-1].whole()}, boxedAll(all[:len(all)-1])...)...)
 	}
 	both := c.operands(n.Kids...)
 	return item(both[0], both[1])
 }
 
 func item(of, key value) value {
-	if key.form == integer {
+	if i := int(key.least); of.form == tuple && key.form == integer && key.literal && -len(of.items) <= i && i < len(of.items) {
+		return of.items[(i+len(of.items))%len(of.items)]
+	} else if of.form == texts && key.form == integer {
+		return call(plain(text), "py.TextAt", of.code, key.code)
+	} else if key.form == integer {
 		return of.dot(typ{}, "At", key.code)
 	}
 	return of.dot(typ{}, "Item", key.boxed())
@@ -291,11 +328,11 @@ func (c *cell) maybe(f func()) (code string, bound map[*variable]bool) {
 func (c *cell) conditional(n *parse.Node) value {
 	test := c.condition(n.Kids[0])
 	var yes, no value
-	beforeYes, _ := c.maybe(func() { yes = c.expression(n.Kids[1]) })
-	beforeNo, _ := c.maybe(func() { no = c.expression(n.Kids[2]) })
+	beforeYes, _ := c.maybe(func() { yes = c.expression(n.Kids[1]).single() })
+	beforeNo, _ := c.maybe(func() { no = c.expression(n.Kids[2]).single() })
 	result := value{code: c.temporary("v"), typ: yes.join(no.typ), still: true}
 	c.line("var %s %s\nif %s {\n%s%[1]s = %[5]s\n} else {\n%[6]s%[1]s = %[7]s\n}",
-		result.code, result.form, test.code, beforeYes, yes.as(result.form), beforeNo, no.as(result.form))
+		result.code, goType(result.form), test.code, beforeYes, yes.as(result.typ), beforeNo, no.as(result.typ))
 	return result
 }
 
@@ -316,6 +353,7 @@ func (c *cell) logical(n *parse.Node, operand func(*parse.Node) value) value {
 
 // either returns left and right, or left or right. Before is the statements that right needs.
 func (c *cell) either(op string, left value, before string, right value) value {
+	left, right = left.single(), right.single()
 	result := value{typ: left.join(right.typ), loose: true}
 	if result.form == boolean && before == "" {
 		result.code = tighter(left, "|") + map[string]string{"and": " && ", "or": " || "}[op] + tighter(right, "|")
@@ -326,7 +364,7 @@ func (c *cell) either(op string, left value, before string, right value) value {
 	if op == "or" {
 		goesOn = result.not()
 	}
-	c.line("%s := %s\nif %s {\n%s%[1]s = %[5]s\n}", result.code, left.as(result.form), goesOn.code, before, right.as(result.form))
+	c.line("%s := %s\nif %s {\n%s%[1]s = %[5]s\n}", result.code, left.as(result.typ), goesOn.code, before, right.as(result.typ))
 	return result
 }
 

@@ -19,6 +19,7 @@ const (
 	givesPair // so that the engine has its key and its value with no tuple made
 	givesList // all but surely, which the engine is told
 	givesNothing
+	givesColumns // in a function that is being specialised
 )
 
 func (r results) String() string {
@@ -58,14 +59,14 @@ func (c *cell) function(n *parse.Node) value {
 	if !own.yields && ends(n.Kids[1]) && commonResult(n.Kids[1]) == givesList {
 		head += " list"
 	}
-	made := call(instance(py.FuncClass), "py.Def", quote(head), code)
+	made := call(instance(py.FuncClass), c.markFunction(n)+"py.Def", quote(head), code)
 	if len(own.captures) > 0 {
 		var names, cells []string
 		for _, v := range own.captures {
 			names, cells = append(names, v.goName), append(cells, strings.TrimPrefix("&"+c.reference(v), "&*"))
 		}
 		maker := fmt.Sprintf("func(%s *py.Value) any {\nreturn %s\n}", strings.Join(names, ", "), code)
-		made = call(made.typ, "py.Closure", slices.Concat([]string{quote(head), maker}, cells)...)
+		made = call(made.typ, c.markFunction(n)+"py.Closure", slices.Concat([]string{quote(head), maker}, cells)...)
 	}
 	if len(values) > 0 {
 		return made.dot(made.typ, "Defaults", values...)

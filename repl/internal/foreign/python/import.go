@@ -177,7 +177,6 @@ func (c *cell) bindImport(n, name *parse.Node, what value, found bool, path stri
 	v.imported = !v.typed || v.imported
 	if delete(c.lacking, v.name); found {
 		c.assign(name, what)
-		v.imported = v.imported || v.typ == what.typ && what.typ != (typ{})
 	} else if c.lacking[v.name] = lacks(path); v.isRead {
 		c.refuse(n, "", "%s", lacks(path))
 	}

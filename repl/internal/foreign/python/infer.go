@@ -8,29 +8,27 @@ import (
 	"sync"
 
 	"github.com/gospark-shell/gospark/stdlib/py"
+	"github.com/gospark-shell/gospark/stdlib/py/pyspark"
 )
 
 // The inference is the translation itself. Each expression gives its type with its Go, and each assignment widens the type
 // of its variable. If a variable's type has grown, the cell is translated again.
 
-// form is how the Go holds a value.
-type form int
+// form is how the Go holds a value. Only a function that is specialised has the last two.
+type form = pyspark.Form
 
-const (
-	boxed form = iota // as a py.Value
-	boolean
-	integer
-	float
-	text
-)
+const boxed, boolean, integer, float, text, texts, tuple = pyspark.Boxed, pyspark.Bool, pyspark.Int, pyspark.Float, pyspark.Text, pyspark.Texts, pyspark.Tuple
 
-func (f form) String() string { return [...]string{"py.Value", "bool", "int", "float64", "string"}[f] }
+func goType(f form) string {
+	return [...]string{"py.Value", "bool", "int", "float64", "string", "[]string"}[f]
+}
 
 // typ is what is known of a value. The zero typ is the top: a py.Value that may be anything.
 type typ struct {
 	form form
 	// An integer lies between these, so that a sum which cannot overflow needs no check.
 	least, most float64
+	parts       []typ     // of a tuple
 	class       *py.Class // that it is an instance of
 	is          *py.Class // if it is one of the library's classes
 	head        string    // if it is one of the library's functions
@@ -40,7 +38,7 @@ type typ struct {
 const roomy, longest = 1 << 62, 1 << 48
 
 func plain(f form) typ {
-	return typ{form: f, class: [...]*py.Class{boolean: py.BoolClass, integer: py.IntClass, float: py.FloatClass, text: py.StrClass}[f]}
+	return typ{form: f, class: [...]*py.Class{boolean: py.BoolClass, integer: py.IntClass, float: py.FloatClass, text: py.StrClass, texts: py.ListClass, tuple: py.TupleClass}[f]}
 }
 
 func between(bounds ...float64) typ {
@@ -54,8 +52,13 @@ func between(bounds ...float64) typ {
 func instance(class *py.Class) typ { return typ{class: class} }
 
 func (t typ) box() typ {
-	t.form, t.least, t.most = boxed, 0, 0
+	t.form, t.least, t.most, t.parts = boxed, 0, 0, nil
 	return t
+}
+
+func (t typ) equal(other typ) bool {
+	return t.form == other.form && t.least == other.least && t.most == other.most && t.class == other.class && t.is == other.is && t.head == other.head &&
+		slices.EqualFunc(t.parts, other.parts, typ.equal)
 }
 
 func (t typ) isNumber() bool { return t.form == integer || t.form == float }
@@ -63,8 +66,14 @@ func (t typ) isNumber() bool { return t.form == integer || t.form == float }
 // join returns the least type that has the values of both.
 func (t typ) join(other typ) typ {
 	switch {
-	case t == other:
+	case t.equal(other):
 		return t
+	case t.form == tuple && other.form == tuple && len(t.parts) == len(other.parts):
+		both := plain(tuple)
+		for i, part := range t.parts {
+			both.parts = append(both.parts, part.join(other.parts[i]))
+		}
+		return both
 	case t.form == integer && other.form == integer:
 		return between(t.least, t.most, other.least, other.most)
 	case t.class == other.class:
@@ -111,7 +120,9 @@ type value struct {
 	typ
 	// still says that it is the same whenever it is evaluated, and literal that it is a constant of Go's.
 	still, literal bool
-	loose          bool // it has an operator outside any brackets
+	loose          bool      // it has an operator outside any brackets
+	items          []value   // the parts of a tuple, which has no code of its own
+	from           *variable // if it is the reading of one
 }
 
 func call(t typ, function string, args ...string) value {
@@ -131,20 +142,70 @@ func (v value) boxed() string {
 	switch {
 	case v.form == boxed:
 		return v.code
+	case v.form == tuple:
+		return call(typ{}, "py.Tuple", boxedAll(v.items)...).code
+	case v.from != nil && (v.form == text || v.form == texts):
+		v.from.needsBox = true
 	case v.form == boolean && v.literal:
 		return map[string]string{"true": "py.True", "false": "py.False"}[v.code]
 	}
-	return [...]string{boolean: "py.Bool", integer: "py.Int", float: "py.Float", text: "py.Str"}[v.form] + "(" + v.code + ")"
+	return [...]string{boolean: "py.Bool", integer: "py.Int", float: "py.Float", text: "py.Str", texts: "py.Texts"}[v.form] + "(" + v.code + ")"
 }
 
 func (v value) box() value { return value{code: v.boxed(), typ: v.typ.box(), still: v.still} }
 
-// as returns the code of the value in a form that its type allows.
-func (v value) as(f form) string {
-	if f == boxed {
+// as returns the code of each of the value's columns in a type that can hold it.
+func (v value) as(t typ) string {
+	switch {
+	case t.form == boxed:
 		return v.boxed()
+	case t.form == tuple:
+		var columns []string
+		for i, item := range v.items {
+			columns = append(columns, item.as(t.parts[i]))
+		}
+		return strings.Join(columns, ", ")
 	}
-	return v.code
+	return v.unbox().code
+}
+
+// unbox returns a str or a float as Go has it.
+func (v value) unbox() value {
+	switch {
+	case v.form == boxed && v.class == py.StrClass:
+		return v.dot(plain(text), "Text")
+	case v.form == boxed && v.class == py.FloatClass:
+		return v.dot(plain(float), "Float")
+	}
+	return v
+}
+
+// single returns the value in a form that has one column, and that can be copied.
+func (v value) single() value {
+	if v.form >= texts {
+		return v.box()
+	}
+	return v
+}
+
+// named returns a value whose columns are variables of Go's, with names that start alike.
+func named(name string, t typ) value {
+	v := value{code: name, typ: t}
+	for i, part := range t.parts {
+		v.items = append(v.items, named(fmt.Sprint(name, "_", i), part))
+	}
+	return v
+}
+
+// columns returns the value's parts that are not tuples.
+func (v value) columns() (all []value) {
+	if v.form != tuple {
+		return []value{v}
+	}
+	for _, item := range v.items {
+		all = append(all, item.columns()...)
+	}
+	return all
 }
 
 // dot returns the call of a method of py.Value. Go follows a pointer by itself.
@@ -238,17 +299,33 @@ func integerResult(op string, a, b typ) typ {
 	return typ{}
 }
 
-// widen has a variable take a value of a type, and returns the form that it is held in.
-func (c *cell) widen(v *variable, t typ) form {
-	if v.boxed || v.deleted || t.form == text || !c.infers { // a str knows whether it is ASCII, which a string would forget
+// widen has a variable take a value of a type, and returns its own type.
+func (c *cell) widen(v *variable, t typ) typ {
+	// A box knows whether its str is ASCII, and a list that is boxed may be changed.
+	if v.boxed || v.deleted || !c.infers || v.needsBox && (t.form == text || t.form == texts) {
 		t = t.box()
 	}
 	if v.typed {
-		if t = v.typ.join(t); t != v.typ && c.round > 2 { // as a counter would for ever
+		if t = v.typ.join(t); !t.equal(v.typ) && c.round > 3 { // as a counter would for ever
 			t = t.box()
 		}
-		c.changed = c.changed || t != v.typ
+		c.changed = c.changed || !t.equal(v.typ)
 	}
 	v.typ, v.typed = t, true
-	return t.form
+	return t
+}
+
+// settle writes the Go again and again, until no variable's type grows.
+func (c *cell) settle(write func()) {
+	for c.changed = true; c.changed; c.round++ {
+		c.changed, c.refusal = false, nil
+		write()
+		for _, s := range c.scopes {
+			for _, v := range s.order {
+				if v.needsBox {
+					c.widen(v, v.typ)
+				}
+			}
+		}
+	}
 }

@@ -22,6 +22,9 @@ func (c *cell) unary(n *parse.Node) value {
 
 // binary returns the Go of an operator, or of an Update.
 func (c *cell) binary(n *parse.Node, a, b value) value {
+	if a.class == py.FloatClass && b.isNumber() || b.class == py.FloatClass && a.isNumber() {
+		a, b = a.unbox(), b.unbox()
+	}
 	name := map[string]string{"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "//": "FloorDiv", "%": "Mod", "**": "Pow",
 		"&": "And", "|": "Or", "^": "Xor", "<<": "Shl", ">>": "Shr"}[n.Text]
 	if name == "Div" && c.old && !c.divides && a.class != py.FloatClass && b.class != py.FloatClass {

@@ -39,13 +39,14 @@ func (Language) Read(source string) (parses, waits bool) {
 
 // NewFront returns a Python with no variables. GOSPARK_INFERENCE=off makes every value a py.Value, which must change no result.
 func (Language) NewFront(names foreign.Names) foreign.Front {
-	return &front{names: names, infers: os.Getenv("GOSPARK_INFERENCE") != "off", kept: kept{globals: map[string]global{}}}
+	return &front{names: names, infers: os.Getenv("GOSPARK_INFERENCE") != "off", kept: kept{globals: map[string]global{}}, written: map[string]any{}}
 }
 
 type front struct {
 	names  foreign.Names
 	infers bool
 	kept
+	written map[string]any // the functions that have been specialised, by their Go
 }
 
 // kept is what a cell leaves for the next.

@@ -9,6 +9,7 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/foreign/python/parse"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/syntax"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/write"
+	"github.com/gospark-shell/gospark/stdlib/py"
 )
 
 // variable is one of Python's.
@@ -18,7 +19,9 @@ type variable struct {
 	typ          typ
 	typed        bool // something has been assigned to it
 	// boxed says that it must be a py.Value: other functions or cells use it, or it may be read before it is bound.
-	boxed bool
+	boxed    bool
+	needsBox bool     // it has been read as a py.Value
+	known    py.Value // in a function that is being specialised, the value of one that it captures
 	// volatile says that a call may change it, and deleted that it may lose its value.
 	volatile, deleted bool
 	isRead, assigned  bool
@@ -77,7 +80,7 @@ func (s *scope) module() *scope {
 func goName(name string) string {
 	if strings.HasPrefix(name, syntax.MadeUp) {
 		return "row" + strings.TrimPrefix(name[1:], "1")
-	} else if slices.Contains(strings.Fields("py pyspark python os sc yield args"), name) {
+	} else if slices.Contains(strings.Fields("py pyspark python os strings sc yield args"), name) {
 		return name + "_"
 	}
 	return write.Identifier(name)

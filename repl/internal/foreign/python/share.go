@@ -44,7 +44,7 @@ func describe(name string) func(any) foreign.Summary {
 		if pointer, ok := value.(*py.Value); ok {
 			v = *pointer
 		}
-		summary, room := foreign.Summary{Name: name, Keyword: "var", Text: pyspark.Layout(v)}, 100
+		summary, room := foreign.Summary{Name: name, Keyword: "var", Text: pyspark.Summary(v)}, 100
 		switch c := v.Class(); {
 		case !v.Given():
 			return foreign.Summary{}
@@ -109,7 +109,7 @@ func pointerName(name string) string { return name + "InPython" }
 
 // goTypeOf returns the type of a value's copy in Go, or "" if it has none.
 func goTypeOf(v py.Value) (name string) {
-	if pyspark.Layout(v) != "" {
+	if pyspark.Summary(v) != "" {
 		return "*rdd.RDD"
 	}
 	_ = py.Try(func() { // it may hold itself

@@ -76,7 +76,7 @@ func (c *cell) expressionStatement(statement *parse.Node) {
 		if n.Kind == parse.Call && v.form == boxed && strings.HasSuffix(v.code, ")") {
 			c.line("%s", v.code)
 		} else {
-			c.line("_ = %s", v.code)
+			c.line("_ = %s", v.single().code)
 		}
 	}
 }
@@ -108,7 +108,7 @@ func (c *cell) assignment(n *parse.Node) {
 	}
 	v := c.expression(source)
 	if len(targets) > 1 {
-		v = c.held(v)
+		v = c.held(v.single())
 	}
 	for _, target := range targets {
 		c.assign(target, v)
@@ -124,7 +124,11 @@ func (c *cell) assign(target *parse.Node, v value) {
 			c.refuse(target, "", "no function around this one has a variable %s", target.Text)
 			return
 		}
-		c.line("%s = %s", c.reference(to), v.as(c.widen(to, v.typ)))
+		if v.form == texts && v.from != nil && v.from != to { // a change through one name must show through the other
+			v = v.box()
+		}
+		t := c.widen(to, v.typ)
+		c.line("%s = %s", named(c.reference(to), t).as(t), v.as(t))
 		c.bound[to] = true
 	case parse.Tuple, parse.List:
 		c.unpack(target, v)
@@ -150,6 +154,12 @@ func (c *cell) store(target *parse.Node, parts []value, v value) {
 }
 
 func (c *cell) unpack(target *parse.Node, v value) {
+	if v.form == tuple && len(v.items) == len(target.Kids) && !hasKeywords(target.Kids) {
+		for i, item := range c.held(v).items {
+			c.assign(target.Kids[i], item)
+		}
+		return
+	}
 	count := fmt.Sprint(len(target.Kids))
 	all := v.dot(typ{}, "Unpack", count)
 	if star := slices.IndexFunc(target.Kids, func(n *parse.Node) bool { return n.Kind == parse.Keyword }); star >= 0 {

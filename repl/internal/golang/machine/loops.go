@@ -5,7 +5,6 @@ import (
 	"errors"
 	"go/token"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/internal/host"
@@ -26,7 +25,6 @@ func (c *Closure) Loops(ctx context.Context, pause func() bool) *host.Loops {
 		l.unasked = 63
 	}
 	each := func(call *host.Call) error { return l.run(call, nil) }
-	l.wide = len(l.params) > 0 && len(l.params) <= 2 && len(l.results) > 0 && len(l.results) <= 2 && !slices.ContainsFunc(slices.Concat(l.params, l.results), isNarrow)
 	return &host.Loops{Map: each, Emit: each, Fold: func(call *host.Call) error { return l.run(call, l.params[:len(l.columns)]) }}
 }
 
@@ -37,8 +35,7 @@ type rowLoops struct {
 	pause   func() bool
 	columns []Reg // the results, but for an error
 	fails   bool
-	wide    bool // it takes and gives one or two values, each with the words of a string
-	unasked int  // the bits of a row's number that must be 0 for the context and pause to be looked at
+	unasked int // the bits of a row's number that must be 0 for the context and pause to be looked at
 }
 
 func cell(array unsafe.Pointer, r Reg, i int) unsafe.Pointer {
@@ -69,12 +66,6 @@ func (l *rowLoops) run(call *host.Call, state []Reg) error {
 		if f == nil || f.number == 0 { // a cold function has a frame for each call
 			f = l.first(t, call)
 		}
-		if l.wide && f.plain {
-			if err := l.hurry(f, call, len(state) > 0); err != nil {
-				return err
-			}
-			break
-		}
 		for k, p := range state {
 			p.Type.Move(f.address(p.Offset), cell(call.Out[k], p, out))
 		}
@@ -95,43 +86,6 @@ func (l *rowLoops) run(call *host.Call, state []Reg) error {
 		f.leave()
 	}
 	m.threads.Put(t)
-	return nil
-}
-
-func isNarrow(r Reg) bool { return letterOf(r.Type.Reflect()) != "s" }
-
-// hurry is run for the rest of the rows, once a wide function is hot. It copies without asking what.
-func (l *rowLoops) hurry(f *Frame, call *host.Call, folds bool) error {
-	column := func(all []unsafe.Pointer, k int) []string {
-		return unsafe.Slice((*string)(all[min(k, len(all)-1)]), call.N)
-	}
-	first, second := at[string](f, firstRegister), at[string](f, l.params[len(l.params)-1].Offset)
-	firsts, seconds := column(call.In, 0), column(call.In, 1)
-	two, halves := len(l.params) == 2, len(l.results) == 2
-	for i := call.Row; i < call.N; i++ {
-		if call.Row = i; i&(l.unasked|7) == 0 {
-			if err := l.ask(f.thread); err != nil {
-				return err
-			}
-		}
-		out := i
-		if folds {
-			if out = host.Slot(call, i); out < 0 {
-				continue
-			}
-			*first = *(*string)(unsafe.Add(call.Out[0], uintptr(out)*unsafe.Sizeof("")))
-		} else {
-			*first = firsts[i]
-		}
-		if two {
-			*second = seconds[i]
-		}
-		results := f.spin(f.entry)
-		*(*string)(unsafe.Add(call.Out[0], uintptr(out)*unsafe.Sizeof(""))) = *at[string](f, results)
-		if halves {
-			*(*string)(unsafe.Add(call.Out[1], uintptr(i)*unsafe.Sizeof(""))) = *at[string](f, results+unsafe.Sizeof(""))
-		}
-	}
 	return nil
 }
 

@@ -60,7 +60,7 @@ func quickOp(letters string) func(word unsafe.Pointer, offsets [4]uintptr) Op {
 		"s s": quick[s, o, o, s], "i s": quick[int, o, o, s], "f s": quick[float64, o, o, s], "b s": quick[bool, o, o, s], "l s": quick[l, o, o, s],
 		"s i": quick[s, o, o, int], "s f": quick[s, o, o, float64], "s b": quick[s, o, o, bool], "s p": quick[s, o, o, p], "p b": quick[p, o, o, bool],
 		"ss s": quick[s, s, o, s], "ss b": quick[s, s, o, bool], "si s": quick[s, int, o, s], "sl s": quick[s, l, o, s], "si l": quick[s, int, o, l],
-		"ss ": quick[s, s, o, o], "sss ": quick[s, s, s, o], "ssl s": quick[s, s, l, s],
+		"li s": quick[l, int, o, s], "ff f": quick[float64, float64, o, float64], "il s": quick[int, l, o, s], "ss ": quick[s, s, o, o], "sss ": quick[s, s, s, o], "ssl s": quick[s, s, l, s],
 	}[letters]
 }
 

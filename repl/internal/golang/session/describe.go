@@ -30,6 +30,7 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 		return loops
 	}
 	if lower.IsUsers(origin.SSA) {
+		info.Dialect = s.files.Spoken(origin.SSA.Pos()).Dialect
 		info.Returns = returned(origin.SSA.Syntax())
 		info.Site, info.Translated = s.files.Site(origin.SSA.Pos()), s.files.IsTranslation(origin.SSA.Pos())
 	}

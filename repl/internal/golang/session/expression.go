@@ -141,10 +141,12 @@ func (s *Session) enterWritten(c Cell, uses map[string]*check.Decl) (*record, er
 	return r, nil
 }
 
-// checkWritten gives all of the function the line of its expression.
+// checkWritten gives all of the function one line, unless its origin has its own.
 func (s *Session) checkWritten(c Cell, uses map[string]*check.Decl) (*check.Unit, error) {
 	origin := &syntax.Origin{Lines: slices.Repeat([]int{c.Line}, strings.Count(c.Source, "\n")+1)}
-	if c.Origin != nil {
+	if c.Origin != nil && c.Origin.Lines != nil {
+		origin = c.Origin
+	} else if c.Origin != nil {
 		origin.Text = c.Origin.Text
 	}
 	parsed, err := s.files.Parse(syntax.Source{Name: c.Name, Line: c.Line, Text: c.Source, Origin: origin})
