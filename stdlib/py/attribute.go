@@ -118,6 +118,8 @@ func (v Value) Method(name string, args ...Value) Value {
 				return f.function().call(Value{}, args)
 			}
 			return f.function().call(v.receiver(f), args)
+		} else if target, ok := Native[Forward](f); ok {
+			return target(v).Method(name, args...)
 		}
 	}
 	return v.Attr(name).call(Value{}, args)
@@ -172,7 +174,12 @@ func (v Value) Lookup(name string) Value {
 func bound(stored, self Value, c *Class) Value {
 	switch class := stored.Class(); {
 	case class == propertyClass && self.Given():
+		if stored.Base().isInt() { // a field of a named tuple
+			return self.Base().At(stored.Base().int())
+		}
 		return stored.Base().Call(self)
+	case class == forwardClass:
+		return Must[Forward](stored, class)(self).Attr(stored.Attr("name").text())
 	case class == staticMethodClass:
 		return stored.Base()
 	case class == classMethodClass:

@@ -32,6 +32,9 @@ type Members map[string]any
 // ModulePrefix starts the name of the class of a module.
 const ModulePrefix = "module:"
 
+// Forward is a member that stands for the one of the same name of another value, which it returns.
+type Forward func(self Value) Value
+
 // library has the classes that are not a program's, by name. It is filled before main starts.
 var library = map[string]*Class{}
 
@@ -120,6 +123,8 @@ func (c *Class) member(key string, member any) Value {
 		return member
 	case *Class:
 		return member.Value()
+	case Forward:
+		return forwardClass.New(member).With("name", Str(key))
 	}
 	if name, result, _ := strings.Cut(key, " "); !strings.Contains(key, "(") {
 		return propertyClass.Wrap(pointing(funcKind, &Func{head: name + "(self) " + result, code: member, owner: c}))
@@ -232,7 +237,7 @@ var (
 	FuncClass, IteratorClass, RangeClass, ModuleClass, Extensible      = new(Class), new(Class), new(Class), new(Class), new(Class)
 	frozenSetClass, sliceClass, superClass, builtinsClass              = new(Class), new(Class), new(Class), new(Class)
 	propertyClass, classMethodClass, staticMethodClass                 = new(Class), new(Class), new(Class)
-	keysClass, valuesClass, itemsClass                                 = new(Class), new(Class), new(Class)
+	keysClass, valuesClass, itemsClass, forwardClass                   = new(Class), new(Class), new(Class), new(Class)
 )
 
 func init() {
@@ -260,6 +265,7 @@ func init() {
 	propertyClass.Define("property", propertyMembers)
 	classMethodClass.Define("classmethod", wrapperMembers)
 	staticMethodClass.Define("staticmethod", wrapperMembers)
+	forwardClass.Define("builtins.forward", nil)
 	keysClass.Define("dict_keys", viewMembers)
 	valuesClass.Define("dict_values", viewMembers)
 	itemsClass.Define("dict_items", viewMembers)

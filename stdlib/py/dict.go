@@ -35,6 +35,9 @@ func Dict(keysAndValues ...Value) Value {
 	return pointing(dictKind, d)
 }
 
+// DictWithRoom returns an empty dict that is about to get some entries.
+func DictWithRoom(n int) Value { return pointing(dictKind, newDict(n)) }
+
 // Record is Dict for a few keys that are known to be different strs.
 func Record(keysAndValues ...Value) Value {
 	d := newDict(len(keysAndValues) / 2)

@@ -23,10 +23,13 @@ type textCursor struct{ rest string }
 
 // take takes a byte if it is one of some, and else returns 0.
 func (c *textCursor) take(among string) (taken byte) {
-	if c.rest != "" && strings.IndexByte(among, c.rest[0]) >= 0 {
-		taken, c.rest = c.rest[0], c.rest[1:]
+	for i := 0; i < len(among) && c.rest != ""; i++ {
+		if taken = among[i]; taken == c.rest[0] {
+			c.rest = c.rest[1:]
+			return taken
+		}
 	}
-	return taken
+	return 0
 }
 
 func (c *textCursor) number() (n int) {

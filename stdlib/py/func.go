@@ -141,16 +141,14 @@ func (v Value) Call(args ...Value) Value { return v.call(Value{}, args) }
 
 // call calls v with self, if that is given, before args.
 func (v Value) call(self Value, args []Value) Value {
-	if v.kind() == funcKind {
+	switch k := v.kind(); {
+	case k == funcKind:
 		return v.function().call(self, args)
-	}
-	if self.Given() {
-		args = append([]Value{self}, args...)
-	}
-	switch v.kind() {
-	case methodKind:
+	case self.Given():
+		return v.call(Value{}, append([]Value{self}, args...))
+	case k == methodKind:
 		return v.method().function.call(v.method().self, args)
-	case classKind:
+	case k == classKind:
 		return v.class().construct(args)
 	}
 	if result, ok := v.special("__call__", args...); ok {
@@ -165,16 +163,13 @@ func (f *Func) call(self Value, args []Value) Value {
 	if self.Given() {
 		all = append(all, self)
 	}
-	for _, arg := range args {
-		all = append(all, arg)
-	}
+	all = append(all, args...)
 	switch n := len(all); {
 	case s.plain < n || n < s.required || n > 0 && all[n-1].kind() == namedKind:
-		all = s.bind(f, all)
+		var bound [MostParameters]Value
+		all = s.bind(f, all, bound[:0])
 	case n < s.plain:
-		for _, value := range s.defaults[n:] {
-			all = append(all, value)
-		}
+		all = append(all, s.defaults[n:]...)
 	}
 	return f.run(all)
 }
@@ -216,6 +211,9 @@ func (v Value) named() *field { return (*field)(unsafe.Pointer(v.p)) }
 
 // Spread returns arguments or items, with the parts of each *items and **mapping in its place.
 func Spread(args ...Value) []Value {
+	if len(args) == 1 && args[0].kind() == namedKind && args[0].named().name == "*" {
+		return args[0].named().value.Items()
+	}
 	var plain, named []Value
 	for _, arg := range args {
 		switch {

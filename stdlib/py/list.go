@@ -10,9 +10,7 @@ type list struct {
 // List returns a list.
 func List(items ...Value) Value {
 	l := newList(len(items))
-	for _, item := range items {
-		l.items = append(l.items, item)
-	}
+	l.items = append(l.items, items...)
 	return pointing(listKind, l)
 }
 

@@ -70,9 +70,12 @@ func constant(literal string) Value {
 	return map[string]Value{"None": None, "True": True, "False": False}[literal]
 }
 
-// bind returns a value for each parameter.
-func (s *signature) bind(f *Func, args []Value) []Value {
-	bound, n := make([]Value, len(s.names)), len(args)
+// noKeywords is the dict of the library's functions that are given none.
+var noKeywords = dict{frozen: true}
+
+// bind returns a value for each parameter, in room if they fit.
+func (s *signature) bind(f *Func, args, room []Value) []Value {
+	bound, n := append(room, make([]Value, len(s.names))...), len(args)
 	for n > 0 && args[n-1].kind() == namedKind {
 		n--
 	}
@@ -82,7 +85,9 @@ func (s *signature) bind(f *Func, args []Value) []Value {
 	} else if n > taken {
 		s.tooMany(f, n)
 	}
-	if s.keywords >= 0 {
+	if s.keywords >= 0 && f.owner != nil && n == len(args) {
+		bound[s.keywords] = pointing(dictKind, &noKeywords)
+	} else if s.keywords >= 0 {
 		bound[s.keywords] = Dict()
 	}
 	for _, arg := range args[n:] {

@@ -83,7 +83,7 @@ func (r jsonReader) token() jsontext.Token {
 func (r jsonReader) value() (v py.Value) {
 	switch token := r.token(); token.Kind() {
 	case '{':
-		for v = py.Dict(); r.PeekKind() != '}'; {
+		for v = py.DictWithRoom(6); r.PeekKind() != '}'; {
 			v.Set(r.value(), r.value())
 		}
 	case '[':
@@ -125,6 +125,7 @@ func dumpJSON(args []py.Value) py.Value {
 	} else if w.indent != py.None {
 		w.comma = ","
 	}
+	w.Grow(128)
 	w.value(args[0], 0)
 	return py.Str(w.String())
 }
@@ -153,7 +154,10 @@ func (w *jsonWriter) value(v py.Value, depth int) {
 	case c.Extends(py.ListClass) || c.Extends(py.TupleClass):
 		w.items("[]", v.Items(), depth, func(item py.Value) { w.value(item, depth+1) })
 	case c.Extends(py.DictClass):
-		keys := v.Items()
+		keys := make([]py.Value, 0, py.Len(v))
+		for key := range v.Entries() {
+			keys = append(keys, key)
+		}
 		if w.sorted {
 			keys = py.Sorted(keys, py.None, false)
 		}
@@ -197,7 +201,9 @@ func (w *jsonWriter) items(brackets string, items []py.Value, depth int, write f
 func (w *jsonWriter) text(s string) {
 	w.WriteByte('"')
 	for _, r := range s {
-		if at := strings.IndexRune("\"\\\n\r\t\b\f", r); at >= 0 {
+		if r > '"' && r <= '~' && r != '\\' {
+			w.WriteByte(byte(r))
+		} else if at := strings.IndexRune("\"\\\n\r\t\b\f", r); at >= 0 {
 			w.WriteString(`\` + `"\nrtbf`[at:at+1])
 		} else if r >= ' ' && (r <= '~' || !w.ascii) {
 			w.WriteRune(r)

@@ -24,8 +24,9 @@ type Process struct {
 }
 
 type state struct {
-	kept  map[string]py.Value
-	stdin *bufio.Reader
+	kept      map[string]py.Value
+	generator py.Value // of the module random
+	stdin     *bufio.Reader
 }
 
 // Engine is what package rdd has for Python. Its file as_in_pyspark.go documents the methods.

@@ -243,10 +243,16 @@ func randomMembers() py.Members {
 // randomModule has the methods of the process's own generator. A function that is taken from it keeps that generator, as in Python.
 func randomModule() py.Members {
 	members := py.Members{"Random": randomClass}
-	create := func() py.Value { return randomClass.Value().Call() }
+	generator := py.Forward(func(self py.Value) py.Value {
+		s := Of(self).state()
+		if !s.generator.Given() {
+			s.generator = randomClass.Value().Call()
+		}
+		return s.generator
+	})
 	for head := range randomMembers() {
 		if name, _, _ := strings.Cut(head, "("); name != "__new__" {
-			members[name] = func(self py.Value) py.Value { return Of(self).Kept("random", create).Attr(name) }
+			members[name] = generator
 		}
 	}
 	return members

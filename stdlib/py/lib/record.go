@@ -20,7 +20,7 @@ func init() {
 func NamedTuple(name string, fields ...string) py.Value {
 	attributes := []py.Value{py.Named("_fields", py.TupleOf(Strs(fields).Items())), py.Named("_field_defaults", py.Dict())}
 	for i, field := range fields {
-		attributes = append(attributes, py.Named(field, py.Builtin("property").Call(Bound(namedTupleClass, "_field", py.Int(i)))))
+		attributes = append(attributes, py.Named(field, py.Builtin("property").Call(py.Int(i))))
 	}
 	return py.NewClass(name, py.Tuple(namedTupleClass.Value()), attributes...)
 }
@@ -79,10 +79,8 @@ func namedTupleMembers() py.Members {
 			absent := func(name py.Value) py.Value { return class.Attr("_field_defaults").Get(name) }
 			return class.AsClass().Wrap(py.TupleOf(fieldValues(class, class.Attr("_fields").Items(), args, named, absent)))
 		},
-		"__init__(self, *args, **named)": func(_, _, _ py.Value) py.Value { return py.None },
-		"_field(place, tuple)":           func(place, self py.Value) py.Value { return self.Base().Item(place.At(0)) },
-		"_make(cls, iterable)":           func(class, items py.Value) py.Value { return class.Call(items.Items()...) },
-		"_asdict(self) dict":             asDict,
+		"_make(cls, iterable)": func(class, items py.Value) py.Value { return class.Call(items.Items()...) },
+		"_asdict(self) dict":   asDict,
 		"_replace(self, **named)": func(self, named py.Value) py.Value {
 			return self.Class().Value().Apply(py.Tuple(), py.Or(asDict(self), named))
 		},

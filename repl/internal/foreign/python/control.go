@@ -56,9 +56,17 @@ func (c *cell) leave(e *exit, kind, result string) {
 		e.jumps = append(e.jumps, kind)
 	}
 	if result != "" {
-		c.line("%s = %s", e.result, result)
+		c.line("%s = %s", c.results(e).as(c.results(e).typ), result)
 	}
 	c.line("%s = %q\nreturn", e.jump, kind)
+}
+
+// results returns the variables that hold what a return in a body gives.
+func (c *cell) results(e *exit) value {
+	if c.result == givesColumns {
+		return named(e.result, c.special.result.typ)
+	}
+	return value{code: e.result}
 }
 
 // around writes the Go that has a body in it, with what the jumps out of that need before and after.
@@ -66,13 +74,17 @@ func (c *cell) around(n *parse.Node, e *exit, code string) {
 	if e.jump != "" {
 		c.line("var %s string", e.jump)
 	}
+	result := ""
 	if e.result != "" {
-		c.line("var %s py.Value", e.result)
+		for _, column := range c.results(e).columns() {
+			c.line("var %s %s", column.code, goType(column.form))
+		}
+		result = c.results(e).as(c.results(e).typ)
 	}
 	c.out.WriteString(code)
 	for _, kind := range e.jumps {
 		c.line("if %s == %q {", e.jump, kind)
-		c.jump(n, kind, map[string]string{"return": e.result}[kind])
+		c.jump(n, kind, map[string]string{"return": result}[kind])
 		c.line("}")
 	}
 }

@@ -62,6 +62,8 @@ func member(t typ, name string) (_ typ, ok bool) {
 		return instance(resultOf(head)), true
 	case head != "":
 		return typ{head: head}, true
+	case found.Given() && class == library("random") && name != "Random":
+		return member(instance(classes()["random.Random"]), name)
 	case found.Given():
 		return typeOfValue(found), true
 	}

@@ -76,7 +76,7 @@ func (s source) Specialise(f py.Value, takes []pyspark.Layout, gives *pyspark.La
 // isPlain reports whether a function has only what can be specialised, and takes just n arguments.
 func (s source) isPlain(n int) bool {
 	for part := range s.node.Kids[1].All() {
-		if slices.Contains([]parse.Kind{parse.Function, parse.Class, parse.Yield, parse.Try, parse.With, parse.Import, parse.From, parse.Outer}, part.Kind) {
+		if slices.Contains([]parse.Kind{parse.Function, parse.Class, parse.Yield, parse.Import, parse.From, parse.Outer}, part.Kind) {
 			return false
 		}
 	}

@@ -42,7 +42,7 @@ const (
 	Exits           // it may end the cell, as os.Exit does
 	Inlined         // a plugin imports it: it gains from inlining, and its package is quick to compile and to link
 	Literal         // given a constant, it gives a value that never changes, so it need be called only once
-	Borrows         // it does not keep the slice of its last arguments
+	Borrows         // it does not keep the slice of its last arguments, or a function that it is given
 	Transparent     // it lets every panic pass, and leaves it to loops to look for an interrupt
 	Packs           // it only returns a struct of its arguments, in order
 	Splits          // it is strings.Split

@@ -44,7 +44,7 @@ func ownRows() []row {
 		// Python's functions say for themselves what they may do, so the engine is told nothing of them here.
 		{Transparent, whole(python), all},
 		{Literal, python, "Bool Builtin Bytes Digits Float Int Str"},
-		{Borrows, python + " " + python + ".Value", "Call Dict List Method Pick Record Set Tuple"},
+		{Borrows, python + " " + python + ".Value", "Call Dict List Method Pick Record Set Try Tuple With"},
 		{Total, Expr, "Matches Trunc"},
 		{Cheap, Expr, "Add Compile Div Equal Fail Fill Fits Int Mul Shl Span Sub"},
 

@@ -219,15 +219,27 @@ func appendedSlice(array *ssa.Alloc) *ssa.Slice {
 	return nil
 }
 
-// isBorrowed reports whether an array only holds the last arguments of a call that does not keep them.
-func isBorrowed(array *ssa.Alloc) bool {
-	return array.Comment == "varargs" && slices.ContainsFunc(*array.Referrers(), func(use ssa.Instruction) bool {
-		s, _ := use.(*ssa.Slice)
-		if s == nil {
-			return false
-		}
-		call, ok := onlyUse(s).(*ssa.Call)
+// isBorrowed reports whether a variable's address goes only to calls that do not keep it: as their last arguments, or in a function literal.
+func isBorrowed(address ssa.Value) bool {
+	lent := func(v ssa.Value) bool {
+		call, ok := onlyUse(v).(*ssa.Call)
 		return ok && known.Of(calleeOf(&call.Call)).Has(known.Borrows)
+	}
+	alloc, _ := address.(*ssa.Alloc)
+	return !slices.ContainsFunc(*address.Referrers(), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.UnOp:
+			return false
+		case *ssa.Store:
+			return use.Val == address
+		case *ssa.IndexAddr:
+			return alloc == nil || alloc.Comment != "varargs"
+		case *ssa.Slice:
+			return !lent(use)
+		case *ssa.MakeClosure:
+			return !lent(use) || !isBorrowed(use.Fn.(*ssa.Function).FreeVars[slices.Index(use.Bindings, address)])
+		}
+		return true
 	})
 }
 
