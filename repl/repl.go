@@ -46,7 +46,7 @@ func InstallKernel(prefix string, command []string) (string, error) {
 	return jupyter.Install(prefix, command)
 }
 
-// Translate returns a program in Scala or Java, of one file or more, as one in Go. It stops sc before it returns.
+// Translate returns a program in Scala, Java or Python, of one file or more, as one in Go. It stops sc before it returns.
 func Translate(sc *rdd.Context, path string, more ...string) (string, error) {
 	return shell.Translate(sc, path, more...)
 }

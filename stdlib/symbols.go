@@ -349,6 +349,7 @@ var symbols = map[string]func() map[string]any{
 		return map[string]any{
 			"Context":  pyspark.Context,
 			"Dialect":  (*pyspark.Dialect)(nil),
+			"End":      pyspark.End,
 			"Form":     (*pyspark.Form)(nil),
 			"From":     pyspark.From,
 			"Layout":   (*pyspark.Layout)(nil),

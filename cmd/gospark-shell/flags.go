@@ -17,9 +17,10 @@ import (
 )
 
 const usage = `gospark-shell [flags]              the prompt; or runs piped input
-gospark-shell [flags] FILE [args]  runs a script .gos, .scala or .java, program
-                                   .go, or notebook .md or .ipynb; a file with
-                                   no extension, or with #!, is a script too
+gospark-shell [flags] FILE [args]  runs a script .gos, .scala, .java or .py, a
+                                   program .go, or a notebook .md or .ipynb; a
+                                   file with no extension, or with #!, is a
+                                   script too
 gospark-shell [flags] FILE... [-- args]
                                    runs several files of Scala or Java, or a
                                    folder, as a program
@@ -32,7 +33,7 @@ gospark-shell [flags] DATA...      opens other files, folders or URLs as data,
   --format FORM         write values whole, as csv, tsv, json or markdown
   --check               fail where a notebook's stored output differs
   --update              rewrite a notebook's stored outputs
-  --translate FILE...   print Scala or Java as a Go program
+  --translate FILE...   print Scala, Java or Python as a Go program
   --install-kernel      register this shell, and the flags below, with Jupyter;
                         for this user, or under --prefix DIR
   --master URL          local, local[N], local[*] (the default),
@@ -56,7 +57,7 @@ type call struct {
 	args    []string // for the script
 	version bool
 
-	translate string // a file of Scala or Java
+	translate string // a file of Scala, Java or Python
 
 	install    bool
 	prefix     string

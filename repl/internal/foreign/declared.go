@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"context"
 	"slices"
 
 	"github.com/gospark-shell/gospark/internal/host"
@@ -110,18 +111,22 @@ func (s *Set) Variable(b session.Binding) (_ Summary, translated bool) {
 	return v.describe(b.Value), true
 }
 
-// Loan is the Go that must run before a cell can use the variables of a Lender's that it names.
-type Loan struct {
-	Code string
-	Done func()
-}
-
-// Loan returns that for source, which is not in the lender's language. Its code may be empty.
-func (s *Set) Loan(source string) (loan Loan) {
+// Borrow gives the other languages copies of the variables that source names and a Lender has, unless source is
+// plainly in the lender's language. It returns the Go that it has run for that, which may be none.
+func (s *Set) Borrow(source string) (code string) {
 	for _, t := range s.All {
-		if lender, ok := t.Front.(Lender); ok && t.ran {
-			loan.Code, loan.Done = lender.Lend(words(source))
+		lender, ok := t.Front.(Lender)
+		if !ok || !t.ran || t.Recognise(source) >= Like {
+			continue
+		}
+		if made, done := lender.Lend(words(source)); made != "" {
+			if _, err := s.session.Run(context.Background(), session.Cell{Name: "loan", Source: made}); err == nil {
+				for _, hidden := range done() {
+					s.keep(hidden, variable{})
+				}
+				code += made
+			}
 		}
 	}
-	return loan
+	return code
 }

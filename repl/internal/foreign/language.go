@@ -7,6 +7,7 @@ package foreign
 
 import (
 	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/syntax"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/write"
 )
@@ -38,6 +39,11 @@ type Front interface {
 	Write(*Source) Draft
 	// Result returns a value of a cell as commands take it, or nil if it stands for none.
 	Result(value any) any
+	// Rows returns the RDD that a variable of its Go stands for, or nil. It builds none.
+	Rows(value any) *rdd.RDD
+	// Opening returns the statement that a compiled program of its cells starts with, or "". Alone says that all its
+	// cells are translations, and that some use sc.
+	Opening(alone bool) string
 	// Shown returns what the shell is to show for a value.
 	Shown(value any) any
 	// Dialect returns that of a type of Go or, for "", just that of the language.
@@ -53,7 +59,10 @@ type Front interface {
 // Lender is a Front whose variables other languages can have only as copies.
 type Lender interface {
 	// Lend returns the Go that gives them copies of those among some names, and what must be called once that has run.
-	Lend(names []string) (code string, done func())
+	// That returns the names of the Go's which are not for the user to see.
+	Lend(names []string) (code string, done func() (hidden []string))
+	// Settle is called after a cell in another language. A copy that has changed becomes the variable.
+	Settle()
 	// Plain returns a value as Go has such values.
 	Plain(value any) any
 }

@@ -133,6 +133,11 @@ func (s *Set) Ran(made *Translation, bound []session.Binding) {
 		s.remember(made, bound)
 		s.last, made.From.ran = made.From, true
 	}
+	for _, t := range s.All {
+		if lender, ok := t.Front.(Lender); ok && t != s.last {
+			lender.Settle()
+		}
+	}
 }
 
 // Incomplete reports whether source needs another line.

@@ -87,6 +87,16 @@ func (f *staticFront) Write(source *Source) (d Draft) {
 
 func (f *staticFront) Result(value any) any { return value }
 
+func (f *staticFront) Rows(any) *rdd.RDD { return nil }
+
+// Opening tells the engine that the cells were not Go, which it sees for itself in the shell.
+func (f *staticFront) Opening(alone bool) string {
+	if alone {
+		return "scala.AsInSpark(sc)"
+	}
+	return ""
+}
+
 // probe returns what stands before the name resolve.Probe, or nil.
 func (f *staticFront) probe(source string) (found *typed.Node) {
 	defer func() { _ = recover() }() // then nothing is known

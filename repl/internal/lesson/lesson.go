@@ -92,7 +92,7 @@ func teach(s *shell.Shell, learner Learner, l lesson) error {
 	apart.Record()
 	c := &class{Shell: apart, learner: learner, replay: apart.NewReplay()}
 	if learner.Present() {
-		c.Tell(event.Quiet, "Enter goes on. At any step you can type a line of your own, in Go, Scala or Java. "+learner.HowToLeave())
+		c.Tell(event.Quiet, "Enter goes on. At any step you can type a line of your own, in Go, Scala, Java or Python. "+learner.HowToLeave())
 	}
 	for _, cell := range n.Cells {
 		if err := c.step(cell); err != nil {

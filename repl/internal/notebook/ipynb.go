@@ -39,7 +39,7 @@ type ipynbCell struct {
 type cellMetadata struct {
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
-	// Language is left out for Go: a cell without it is in the language that it checks as.
+	// Language is left out for Go, unless the kernel is Python's. A cell without it is then Python, and else in the language that it checks as.
 	Language Language `json:"language,omitempty"`
 }
 
@@ -69,12 +69,28 @@ func parseJupyter(name, text string) (*Notebook, error) {
 			return nil, fmt.Errorf("%s:%d: this cell is not as Jupyter writes one: %w", name, line, err)
 		}
 	}
-	if slices.ContainsFunc(n.Cells, func(c Cell) bool { return c.Language != Undecided }) {
-		for i := range n.Cells {
-			n.Cells[i].LeansToGo = n.Cells[i].Language == Undecided
+	named, usual := slices.ContainsFunc(n.Cells, func(c Cell) bool { return c.Language != Undecided }), top.language()
+	for i, c := range n.Cells {
+		if c.Language == Undecided && usual == Python {
+			n.Cells[i].Language = Python
+		} else {
+			n.Cells[i].LeansToGo = named && c.Language == Undecided
 		}
 	}
 	return n, nil
+}
+
+// language returns that of a notebook's kernel.
+func (top object) language() Language {
+	var metadata struct {
+		Kernelspec struct{ Language string }
+		Info       struct{ Name string } `json:"language_info"`
+	}
+	_ = json.Unmarshal(top["metadata"], &metadata) // else it names none
+	if strings.EqualFold(metadata.Info.Name, string(Python)) || strings.EqualFold(metadata.Info.Name, "pyspark") {
+		return Python
+	}
+	return Language(strings.ToLower(metadata.Kernelspec.Language))
 }
 
 func parseTop(data []byte) (top object, err error) {
@@ -89,11 +105,11 @@ func parseTop(data []byte) (top object, err error) {
 		}
 		return nil, errors.New("this JSON is not a notebook")
 	}
-	switch language := strings.ToLower(head.Metadata.Kernelspec.Language); {
+	switch {
 	case head.Nbformat != 4 || head.Cells == nil:
 		return nil, fmt.Errorf("this is not a notebook of nbformat 4 (it says %d); open and save it in Jupyter", head.Nbformat)
-	case !slices.Contains([]Language{Undecided, Go, Scala, Java}, Language(language)):
-		return nil, fmt.Errorf("this notebook is in %s, and the shell runs Go, Scala and Java", head.Metadata.Kernelspec.Language)
+	case !slices.Contains([]Language{Undecided, Go, Scala, Java, Python}, top.language()):
+		return nil, fmt.Errorf("this notebook is in %s, and the shell runs Go, Scala, Java and Python", head.Metadata.Kernelspec.Language)
 	}
 	return top, nil
 }

@@ -13,7 +13,7 @@ const KernelName = "gospark"
 
 // KernelSpec returns what Jupyter shows of the shell in its menus.
 func KernelSpec() map[string]any {
-	return map[string]any{"display_name": "Spark RDDs (Go, Scala, Java)", "language": "go"}
+	return map[string]any{"display_name": "Spark RDDs (Go, Scala, Java, Python)", "language": "go"}
 }
 
 // LanguageInfo returns what tells Jupyter how to highlight and export cells.
@@ -34,7 +34,7 @@ func FormatJupyter(cells []Cell) string {
 			all = append(all, object{"cell_type": encode("markdown", ""), "metadata": encode(object{}, ""), "source": encodeLines(c.Prose)})
 		}
 		if c.Source != "" {
-			all = append(all, c.object())
+			all = append(all, c.object(top.language()))
 		}
 	}
 	const withIDs = 5 // the first minor version in which cells have them
@@ -46,8 +46,8 @@ func FormatJupyter(cells []Cell) string {
 
 func encodeLines(text string) json.RawMessage { return encode(slices.Collect(strings.Lines(text)), "") }
 
-func (c Cell) object() object {
-	cell := object{"cell_type": encode("code", ""), "metadata": encode(c.metadata(), "")}
+func (c Cell) object(kernel Language) object {
+	cell := object{"cell_type": encode("code", ""), "metadata": encode(c.metadata(kernel), "")}
 	if c.Kept != nil && c.Kept.own != nil {
 		cell = maps.Clone(c.Kept.own)
 	}
@@ -59,7 +59,7 @@ func (c Cell) object() object {
 	return cell
 }
 
-func (c Cell) metadata() map[string]any {
+func (c Cell) metadata(kernel Language) map[string]any {
 	metadata := map[string]any{}
 	var tags []string
 	if c.Mark != "" {
@@ -72,7 +72,7 @@ func (c Cell) metadata() map[string]any {
 		metadata["tags"] = tags
 	}
 	own := cellMetadata{File: c.From.File, Line: c.From.Line}
-	if c.Language != Go {
+	if c.Language != Go || kernel == Python {
 		own.Language = c.Language
 	}
 	if own != (cellMetadata{}) {

@@ -33,7 +33,7 @@ const (
 	Go        Language = "go"
 	Scala     Language = "scala"
 	Java      Language = "java"
-	Python Language = "python"
+	Python    Language = "python"
 )
 
 // since returns the first version in which the fence of a language is a cell, or 0 if it is always prose.

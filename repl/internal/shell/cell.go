@@ -40,6 +40,8 @@ type entry struct {
 	prompted bool
 	// language is Undecided until a cell that was typed has been looked at.
 	language    notebook.Language
+	decided     bool
+	loans       string               // the Go that has lent variables to it, and to the cells that were left out just before it
 	translation *foreign.Translation // nil until it is made, and for Go
 	prose       string               // the Markdown before it, in a notebook
 	mark        notebook.Mark        // its task, in a lesson
@@ -150,6 +152,16 @@ func (s *Shell) Incomplete(source string) bool {
 	return s.languages.Incomplete(source)
 }
 
+// Waits reports whether the last cell of a script needs another line.
+func (s *Shell) Waits(script string) bool {
+	cells := s.Split(script)
+	if len(cells) == 0 {
+		return false
+	}
+	after := script[len(strings.TrimRight(script, " \t\r\n")):]
+	return s.Incomplete(strings.TrimSpace(cells[len(cells)-1]) + strings.Repeat("\n", min(max(strings.Count(after, "\n")-1, 0), 1)))
+}
+
 // Split cuts a script into its cells.
 func (s *Shell) Split(script string) (cells []string) {
 	for _, cell := range s.languages.Split("", script, isCommand) {
@@ -215,6 +227,9 @@ func (s *Shell) exec(e *entry) error {
 	}
 	e.results = s.recorded(func() { err = s.interruptible(run) })
 	e.failed, e.savable = err != nil, savable && err == nil
+	if e.savable {
+		e.loans, s.loans = s.loans, ""
+	}
 	if savable && s.journal != nil {
 		s.journal.End(e.number, e.failed)
 	}

@@ -29,7 +29,31 @@ func newLanguages(s *session.Session) *foreign.Set {
 
 // decide settles the language of an entry whose code is cell, and translates it unless that is Go.
 func (s *Shell) decide(e *entry, cell session.Cell) {
-	if e.translation != nil || e.language == notebook.Go {
+	if e.decided {
+		return
+	}
+	e.decided = true
+	given := e.language
+	s.translate(e, cell)
+	if e.lender() != nil && (given != notebook.Undecided || e.translation.Err == nil) {
+		return
+	}
+	if loan := s.languages.Borrow(cell.Source); loan != "" {
+		e.language, s.loans = given, s.loans+loan
+		s.translate(e, cell)
+	}
+}
+
+// lender returns the front of an entry's language if it is one, or nil.
+func (e *entry) lender() (lender foreign.Lender) {
+	if t := e.translator(); t != nil {
+		lender, _ = t.Front.(foreign.Lender)
+	}
+	return lender
+}
+
+func (s *Shell) translate(e *entry, cell session.Cell) {
+	if e.language == notebook.Go {
 		return
 	}
 	echo := foreign.EchoCell
@@ -180,12 +204,19 @@ func (s *Shell) scriptCells(name, script string) (notebook.Language, []session.C
 	return notebook.Undecided, s.languages.Split(name, script, isCommand)
 }
 
-// asInSpark starts a program of translated cells with what tells the engine that they were.
-func asInSpark(cells []session.Cell) []session.Cell {
-	if !slices.ContainsFunc(cells, func(c session.Cell) bool { return identifiers(c.Source)["sc"] }) {
-		return cells
+// opened starts a program with what the languages of its cells need. Among them nil is Go.
+func opened(cells []session.Cell, languages ...*foreign.Translator) []session.Cell {
+	alone := !slices.Contains(languages, nil) && slices.ContainsFunc(cells, func(c session.Cell) bool { return identifiers(c.Source)["sc"] })
+	var openings []session.Cell
+	for _, t := range languages {
+		if t == nil {
+			continue
+		}
+		if c := (session.Cell{Name: "start", Source: t.Opening(alone), Keep: "_", Opens: true}); c.Source != "" && !slices.Contains(openings, c) {
+			openings = append(openings, c)
+		}
 	}
-	return slices.Insert(cells, 0, session.Cell{Name: "start", Source: "scala.AsInSpark(sc)", Keep: "_"})
+	return append(openings, cells...)
 }
 
 // Translate returns a program in another language, of one file or more, as one in Go. It stops sc before it returns.
@@ -203,7 +234,7 @@ func Translate(sc *rdd.Context, path string, more ...string) (string, error) {
 	if t.Err != nil {
 		return "", t.Err
 	}
-	program, err := s.session.Program(asInSpark([]session.Cell{{Name: path, Source: t.Cell.Source, Keep: "_"}}), show)
+	program, err := s.session.Program(opened([]session.Cell{{Name: path, Source: t.Cell.Source, Keep: "_"}}, t.From), show)
 	if err != nil {
 		return "", err
 	}

@@ -83,7 +83,7 @@ func (s *Shell) RunAgain(r Request, source string) error {
 
 func (s *Shell) reset(Request) error {
 	s.session.Reset()
-	s.languages = newLanguages(s.session)
+	s.languages, s.loans = newLanguages(s.session), ""
 	s.session.Engine().Reset(s.sc)
 	runtime.GC() // frees the shuffles of the RDDs that were named
 	for _, e := range s.entries {

@@ -55,15 +55,18 @@ func (s *Shell) WithRows(r Request, show func(*rdd.RDD)) error {
 }
 
 func (s *Shell) dag(r Request) error {
-	names := s.rddNames()
-	return s.WithRows(r, func(rows *rdd.RDD) { s.session.Engine().ShowDAG(rows, names) })
+	return s.WithRows(r, func(rows *rdd.RDD) { s.session.Engine().ShowDAG(rows, s.rddNames()) })
 }
 
 // rddNames returns the variable of each RDD that the user has given one.
 func (s *Shell) rddNames() map[*rdd.RDD]string {
 	names := map[*rdd.RDD]string{}
 	for _, b := range s.Names() {
-		if rows, ok := b.Value.(*rdd.RDD); ok && rows != nil && !resultNames.MatchString(b.Name) {
+		rows, _ := b.Value.(*rdd.RDD)
+		for _, t := range s.languages.All {
+			rows = cmp.Or(rows, t.Rows(b.Value))
+		}
+		if rows != nil && !resultNames.MatchString(b.Name) {
 			names[rows] = cmp.Or(s.summary(b).Name, b.Name)
 		}
 	}
@@ -125,6 +128,9 @@ func loseAsGo(argument string) string {
 
 func (s *Shell) plot(r Request) error {
 	return s.WithValue(r, func(v any) error {
+		if lender := r.entry.lender(); lender != nil {
+			v = lender.Plain(v)
+		}
 		s.display.Plot(v)
 		return nil
 	})
@@ -137,8 +143,13 @@ func (s *Shell) trace(r Request) error {
 		value := s.session.Engine().TraceNamed(func() any {
 			if result, err = s.evaluate(r.Context, r.entry, r.code()); len(result.Values) > 0 {
 				return result.Values[0]
-			} else if len(result.Bound) > 0 {
-				return result.Bound[0].Value
+			}
+			for _, b := range result.Bound {
+				if t := r.entry.translator(); t == nil {
+					return b.Value
+				} else if s.summary(b).Name != "" {
+					return t.Result(b.Value)
+				}
 			}
 			return nil
 		}, s.rddNames())

@@ -10,6 +10,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/event"
 	"github.com/gospark-shell/gospark/internal/say"
 	"github.com/gospark-shell/gospark/internal/secret"
+	"github.com/gospark-shell/gospark/repl/internal/golang/session"
 	"github.com/gospark-shell/gospark/repl/internal/notebook"
 )
 
@@ -26,9 +27,9 @@ func (s *Shell) save(r Request) error {
 	case isPage(path):
 		text = notebook.FormatPage(filepath.Base(path), asCells(entries))
 	case extension == ".gos":
-		text = s.asScript(succeeded(entries))
+		text = s.asScript(asCode(entries))
 	case extension == ".go":
-		text, err = s.asProgram(succeeded(entries))
+		text, err = s.asProgram(asCode(entries))
 	default:
 		err = fmt.Errorf("cannot save %s: name a notebook .md or .ipynb, a page .html, a script .gos or a program .go", path)
 	}
@@ -45,9 +46,17 @@ func (s *Shell) save(r Request) error {
 	return err
 }
 
-// succeeded leaves out the cells that a lesson has in order to show their errors.
-func succeeded(entries []*entry) []*entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.failed })
+// asCode leaves out the cells that a lesson has in order to show their errors, and adds the loans.
+func asCode(entries []*entry) (code []*entry) {
+	for _, e := range entries {
+		if e.loans != "" {
+			code = append(code, &entry{Cell: session.Cell{Name: e.Name, Source: strings.TrimSpace(e.loans)}})
+		}
+		if !e.failed {
+			code = append(code, e)
+		}
+	}
+	return code
 }
 
 // warnOfFailedCells names the cells that a save leaves out although later ones

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"go/token"
 	"maps"
-	"slices"
 	"strings"
 
+	"github.com/gospark-shell/gospark/repl/internal/foreign"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lex"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
 	"github.com/gospark-shell/gospark/repl/internal/notebook"
@@ -118,7 +118,11 @@ func (s *Shell) goOf(e *entry) string {
 func (s *Shell) asProgram(entries []*entry) (string, error) {
 	used := usedNames(entries)
 	var cells []session.Cell
+	var languages []*foreign.Translator
 	for _, e := range entries {
+		if e.translator() != nil || e.Source != "" && !isCommand(e.Source) {
+			languages = append(languages, e.translator())
+		}
 		cell := e.Cell
 		if cell.Source = s.goOf(e); e.prose != "" {
 			cell.Source = notebook.Comment(e.prose) + "\n" + cell.Source
@@ -136,9 +140,6 @@ func (s *Shell) asProgram(entries []*entry) (string, error) {
 			cells = append(cells, cell)
 		}
 	}
-	if !slices.ContainsFunc(entries, func(e *entry) bool { return e.translator() == nil && e.Source != "" && !isCommand(e.Source) }) {
-		cells = asInSpark(cells)
-	}
-	program, err := s.session.Program(cells, show)
+	program, err := s.session.Program(opened(cells, languages...), show)
 	return string(program), err
 }

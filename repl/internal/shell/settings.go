@@ -36,7 +36,7 @@ func (s *Shell) settings() []setting {
 		{name: "timing", does: "times of cells: auto, on or off", choices: []string{"auto", "on", "off"},
 			get: func() string { return s.timing },
 			put: func(word string, _ int) { s.timing = word }},
-		{name: "translation", does: "the Go that Scala or Java is run as: on or off", choices: []string{"on", "off"},
+		{name: "translation", does: "the Go that Scala, Java or Python is run as: on or off", choices: []string{"on", "off"},
 			get: func() string { return onOrOff(!s.goHidden) },
 			put: func(word string, _ int) { s.goHidden, s.goAsked = word == "off", word == "on" }},
 		{name: "notes", does: "advice on traps: on or off", choices: []string{"on", "off"},

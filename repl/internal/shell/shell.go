@@ -62,6 +62,7 @@ type Shell struct {
 	sc        *rdd.Context
 	session   *session.Session
 	languages *foreign.Set
+	loans     string // the Go that has lent variables since the last cell that can be saved
 	streams   *stdio.Streams
 	out       *output
 	display   display.Output

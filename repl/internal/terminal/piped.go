@@ -70,7 +70,7 @@ func (t *terminal) gather(lines <-chan string) (text string, more bool) {
 			b.WriteString(line)
 			pause = time.After(lull)
 		case <-pause:
-			if cells := t.shell.Split(b.String()); len(lines) == 0 && (len(cells) == 0 || !t.shell.Incomplete(cells[len(cells)-1])) {
+			if len(lines) == 0 && !t.shell.Waits(b.String()) {
 				return b.String(), true
 			}
 		}

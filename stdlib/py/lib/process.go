@@ -5,7 +5,6 @@ package lib
 import (
 	"bufio"
 	"io"
-	"os"
 	"strings"
 	"sync"
 
@@ -102,23 +101,6 @@ func (p *Process) Echo(v py.Value) {
 		table.Show()
 	} else if v != py.None {
 		write(p.host().Out(), py.Repr(v)+"\n")
-	}
-}
-
-// End, when a compiled program defers it, words an exception that nothing has caught.
-func (p *Process) End() {
-	switch failure := recover().(type) {
-	case nil:
-	case error:
-		if e, ok := failure.(*py.Exception); ok {
-			if status, exits := e.ExitStatus(); exits {
-				os.Exit(status)
-			}
-		}
-		write(p.host().Err(), failure.Error()+"\n")
-		os.Exit(1)
-	default:
-		panic(failure)
 	}
 }
 

@@ -2,7 +2,9 @@ package pyspark
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -16,6 +18,20 @@ func Start(sc *rdd.Context, args []string) *lib.Process {
 	p := lib.Start(sc, args)
 	p.Kept("sc", func() py.Value { return newContext(p, sc) })
 	return p
+}
+
+// End is for a compiled program to defer. It ends that as Python would if an exception has not been caught.
+func End() {
+	failure := recover()
+	if e, ok := failure.(*py.Exception); ok {
+		if status, exits := e.ExitStatus(); exits {
+			os.Exit(status)
+		}
+	}
+	if failure != nil {
+		fmt.Fprintln(os.Stderr, failure)
+		os.Exit(1)
+	}
 }
 
 // Context returns the SparkContext that a shell has from the start.

@@ -1,6 +1,9 @@
 package pyspark
 
 import (
+	"reflect"
+	"slices"
+
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/internal/say"
 	"github.com/gospark-shell/gospark/rdd"
@@ -25,13 +28,22 @@ func rowFromGo(row rdd.Row) py.Value {
 	return py.From(row)
 }
 
-// ToGo returns a value as py.Value.Go does. A tuple of an RDD becomes a row of columns.
+// ToGo returns a value as py.Value.Go does. A tuple of an RDD becomes a row of columns,
+// and a list whose items have one type a slice of that type.
 func ToGo(v py.Value) any {
-	d, ok := py.Native[*dataset](v)
-	if !ok {
-		return v.Go()
+	if d, ok := py.Native[*dataset](v); ok {
+		return inner(d.aside(d.single(d.rows())).Map(toGo.function())).In(d.sc)
 	}
-	return inner(d.aside(d.single(d.rows())).Map(toGo.function())).In(d.sc)
+	copied := v.Go()
+	items, _ := copied.([]any)
+	if len(items) == 0 || slices.ContainsFunc(items, func(item any) bool { return item == nil || reflect.TypeOf(item) != reflect.TypeOf(items[0]) }) {
+		return copied
+	}
+	typed := reflect.MakeSlice(reflect.SliceOf(reflect.TypeOf(items[0])), len(items), len(items))
+	for i, item := range items {
+		typed.Index(i).Set(reflect.ValueOf(item))
+	}
+	return typed.Interface()
 }
 
 func rowToGo(row py.Value) rdd.Row {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/internal/host"
+	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/foreign"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/python/parse"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/scan"
@@ -65,6 +66,8 @@ type global struct {
 	identity any
 	// lent, if not nil, is the identity of the copy that Go has under the variable's own name. The variable is then behind a pointer.
 	lent any
+	// given is what that copy was, until the cell for which it was made has ended.
+	given any
 }
 
 // value returns what a variable of an earlier cell has now.
@@ -101,6 +104,16 @@ func (f *front) Result(value any) any {
 	}
 	return v
 }
+
+func (f *front) Rows(value any) *rdd.RDD {
+	if pointer, ok := value.(*py.Value); ok {
+		value = *pointer
+	}
+	v, _ := value.(py.Value)
+	return pyspark.Rows(v, false)
+}
+
+func (f *front) Opening(bool) string { return "defer pyspark.End()" }
 
 // repr is a value as Python's shell prints it.
 type repr string

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/foreign"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/python/parse"
 	"github.com/gospark-shell/gospark/stdlib/py"
@@ -85,7 +86,7 @@ func (f *front) Plain(value any) any {
 }
 
 // Lend declares each name anew, as Go's copy. Python goes on with its own variable, through a pointer.
-func (f *front) Lend(names []string) (code string, done func()) {
+func (f *front) Lend(names []string) (code string, done func() []string) {
 	var lent []string
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		v, g, ok := f.value(name)
@@ -96,11 +97,32 @@ func (f *front) Lend(names []string) (code string, done func()) {
 			code, lent = code+fmt.Sprintf("%s := pyspark.ToGo(*%s).(%s)\n", name, pointerName(name), goType), append(lent, name)
 		}
 	}
-	return code, func() {
+	return code, func() (hidden []string) {
 		for _, name := range lent {
-			_, copied := f.names.Declared(name)
-			_, identity := f.names.Declared(pointerName(name))
-			f.globals[name] = global{pointerName(name), identity, copied}
+			b, copied := f.names.Declared(name)
+			own, identity := f.names.Declared(pointerName(name))
+			if _, isRDD := b.Value.(*rdd.RDD); !isRDD {
+				b.Value = pyspark.ToGo(*own.Value.(*py.Value)) // which Go cannot change in place
+			}
+			f.globals[name], hidden = global{own.Name, identity, copied, b.Value}, append(hidden, own.Name)
+		}
+		return hidden
+	}
+}
+
+// Settle implements foreign.Lender.
+func (f *front) Settle() {
+	for name, g := range f.globals {
+		if g.given == nil {
+			continue
+		}
+		b, _ := f.names.Declared(name)
+		rows, isRDD := g.given.(*rdd.RDD)
+		if isRDD && b.Value != any(rows) || !isRDD && !reflect.DeepEqual(b.Value, g.given) {
+			delete(f.globals, name)
+		} else {
+			g.given = nil
+			f.globals[name] = g
 		}
 	}
 }
@@ -113,7 +135,7 @@ func goTypeOf(v py.Value) (name string) {
 		return "*rdd.RDD"
 	}
 	_ = py.Try(func() { // it may hold itself
-		if copied := v.Go(); copied != nil && copied != any(v) {
+		if copied := pyspark.ToGo(v); copied != nil && reflect.TypeOf(copied) != reflect.TypeOf(v) {
 			name = strings.ReplaceAll(reflect.TypeOf(copied).String(), "interface {}", "any")
 		}
 	})

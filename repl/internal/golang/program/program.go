@@ -19,6 +19,7 @@ type Cell struct {
 	Units []*check.Unit
 	After string      // the comments that end it
 	Quiet bool        // a last bare value is not shown
+	Opens bool        // what it defers waits for the end of the program
 	Main  *check.Decl // the function to call after it, or nil
 	// Written has the function that gives each of its expressions, in their order.
 	Written []Written
@@ -131,8 +132,11 @@ func (w *writer) comment(b *strings.Builder, gap string) {
 	w.last = b
 }
 
-// defers reports whether a cell has a top-level defer.
+// defers reports whether a cell has a top-level defer that waits for its own end.
 func defers(c Cell) (found bool) {
+	if c.Opens {
+		return false
+	}
 	for _, u := range c.Units {
 		if stmt := u.Items[0].Stmt; stmt != nil {
 			ast.Inspect(stmt, func(n ast.Node) bool {

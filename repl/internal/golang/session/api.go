@@ -16,6 +16,7 @@ type Cell struct {
 	Keep   string         // if not empty, the name to bind a last bare value to
 	Origin *syntax.Origin // nil unless Source is a translation
 	Typed  bool           // just now, at a prompt or in Jupyter, so more cells may be meant to follow
+	Opens  bool           // it starts a saved program, and what it defers waits for the end of that
 }
 
 // Result is what a cell left to show.

@@ -44,7 +44,7 @@ func (s *Session) Program(cells []Cell, show func(expr string) string) ([]byte, 
 		}
 		replay.scope.Commit()
 		replayed[keyOf(c)] = declarations(units)
-		checked = append(checked, program.Cell{Units: units, After: parsed.After, Quiet: quiet, Main: uncalledMain(units)})
+		checked = append(checked, program.Cell{Units: units, After: parsed.After, Quiet: quiet, Opens: c.Opens, Main: uncalledMain(units)})
 	}
 	for i, c := range cells {
 		if checked[i].Written, err = s.writtenFor(replay, c, checked[i].Units, replayed); err != nil {

@@ -91,6 +91,6 @@ type Cell struct {
 	File     string // with Line, its place in a script; empty if it was typed
 	Line     int
 	Source   string
-	Language string // go, scala or java; empty if it was not yet known
+	Language string // go, scala, java or python; empty if it was not yet known
 	State    State
 }

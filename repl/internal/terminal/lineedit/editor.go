@@ -191,6 +191,8 @@ func (e *Editor) handle(k key) (done bool, err error) {
 		e.view.clearScreen()
 	case readline.CharCtrlZ:
 		return e.suspend()
+	case ' ':
+		e.set(t.space())
 	case '}', ')', ']':
 		e.set(t.closeBracket(k.code))
 	default:

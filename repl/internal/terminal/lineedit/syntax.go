@@ -3,6 +3,7 @@ package lineedit
 import (
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/gospark-shell/gospark/internal/screen"
@@ -11,15 +12,18 @@ import (
 
 // shape is how source that is still being typed stands at its end.
 type shape struct {
-	inText bool   // inside a raw string or a /* comment
-	opener string // the indentation of the line with the innermost open bracket
-	next   string // the indentation of a next line
+	inText  bool   // inside a raw string or a /* comment
+	inBlock bool   // after a line that ends in a colon, and outside brackets
+	opener  string // the indentation of the line with the innermost open bracket
+	next    string // the indentation of a next line
 }
 
 func outline(source string) shape {
 	var open []int // offsets of the open brackets
 	var last lex.Token
+	var s shape
 	for l := range lex.Tokens(source) {
+		s.inBlock = s.inBlock || len(open) == 0 && last.Kind == token.COLON && strings.Contains(source[last.End:l.Start], "\n")
 		switch body := l.Text; l.Kind {
 		case token.LPAREN, token.LBRACK, token.LBRACE:
 			open = append(open, l.Start)
@@ -37,7 +41,11 @@ func outline(source string) shape {
 		}
 		last = l
 	}
-	var s shape
+	opens := last.Kind == token.COLON && last.Start > 0
+	if s.inBlock = len(open) == 0 && (s.inBlock || opens); s.inBlock {
+		s.next = blockIndent(source[strings.LastIndexByte(source[:last.Start], '\n')+1:], opens)
+		return s
+	}
 	if len(open) > 0 {
 		line := source[strings.LastIndexByte(source[:open[len(open)-1]], '\n')+1:]
 		s.opener = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
@@ -47,6 +55,20 @@ func outline(source string) shape {
 		s.next += "\t"
 	}
 	return s
+}
+
+// blockIndent returns the indentation that follows a line of a block. Who indents with spaces goes on typing them.
+func blockIndent(line string, opens bool) string {
+	indent := line[:len(line)-len(strings.TrimLeft(line, "\t"))]
+	switch {
+	case strings.HasPrefix(line[len(indent):], " "):
+		return ""
+	case opens:
+		return indent + "\t"
+	case slices.Contains([]string{"return", "pass", "break", "continue", "raise"}, strings.Fields(line)[0]):
+		return strings.TrimPrefix(indent, "\t")
+	}
+	return indent
 }
 
 // colours returns the colour of each byte of source.

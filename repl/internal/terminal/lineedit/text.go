@@ -49,7 +49,7 @@ func (t text) inIndent() bool {
 	return strings.Trim(string(t.runes[t.lineStart(t.cursor):t.cursor]), " \t") == ""
 }
 
-// breakLine starts a new line, indented as gofmt would.
+// breakLine starts a new line, indented as gofmt would, or as a block of Python is.
 func (t text) breakLine() text {
 	shape := outline(t.before())
 	if shape.inText {
@@ -60,6 +60,14 @@ func (t text) breakLine() text {
 		from = t.lineStart(t.cursor)
 	}
 	return t.replace(from, t.cursor, "\n"+shape.next)
+}
+
+// space types one. In a block, it takes the place of the tabs that a new line was given, so typing the indentation does no harm.
+func (t text) space() text {
+	if start := t.lineStart(t.cursor); t.cursor > start && t.runes[start] == '\t' && t.inIndent() && outline(t.before()).inBlock {
+		return t.replace(start, t.cursor, " ")
+	}
+	return t.insert(" ")
 }
 
 // closeBracket types a bracket, lining it up with its opener if it starts a line.
