@@ -16,6 +16,7 @@ import (
 type mode struct {
 	name     string
 	flags    []string
+	env      string   // a variable to set, as NAME=VALUE
 	jobsOnly bool     // the language cases run no job, so the flags cannot change them
 	slow     bool     // left out under -short
 	oneIn    int      // of how many cases it takes one; it takes all those about sharing
@@ -33,6 +34,8 @@ var modes = []mode{
 	{name: "spilling", flags: spilling, jobsOnly: true, slow: true, oneIn: 2,
 		except: []string{"scala/accumulator-blank-lines", "java/bad-lines-try-catch", "java/keys-and-equals", "java/order-of-keys"}},
 	{name: "planned", flags: planned("always"), jobsOnly: true, slow: true, oneIn: 4, only: "columns/"},
+	{name: "untyped", flags: []string{"--master", "local[2]", "--native", "off"}, env: "GOSPARK_INFERENCE=off", oneIn: 1, only: "python/"},
+	{name: "typed", flags: []string{"--master", "local[2]", "--native", "off"}, env: "GOSPARK_INFERENCE=always", oneIn: 1, only: "python/"},
 	{name: "native", flags: []string{"--master", "local[2]", "--native", "always"}, jobsOnly: true, slow: true, oneIn: 4},
 }
 
@@ -64,10 +67,10 @@ func (m mode) run(t *testing.T) {
 		name := caseName(path)
 		spared := m.slow && isSample(path) && i%12 != 0 || !strings.HasPrefix(name, "sharing/") && i%m.oneIn != 0 ||
 			!strings.HasPrefix(name, m.only)
-		if (!spared || *everyCase) && !slices.Contains(m.except, name) && (!m.jobsOnly || !strings.HasPrefix(name, "language/")) {
+		if (!spared || *everyCase && (m.env == "" || strings.HasPrefix(name, m.only))) && !slices.Contains(m.except, name) && (!m.jobsOnly || !strings.HasPrefix(name, "language/")) {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				runCase(t, path, m.flags)
+				runCase(t, path, m.flags, m.env)
 			})
 		}
 	}
@@ -92,7 +95,7 @@ var goStack = regexp.MustCompile(`goroutine \d+ \[`)
 // runCase runs a script in its folder, after the folder's _prelude, and wants NAME.out:
 // in any order if the script starts with "// unordered". With a NAME.err it must fail,
 // and say each line of that file. A NAME.note is the same for a case that succeeds.
-func runCase(t *testing.T, path string, flags []string) {
+func runCase(t *testing.T, path string, flags []string, env ...string) {
 	dir, stem := filepath.Dir(path), stemOf(path)
 	prelude, _ := os.ReadFile(filepath.Join(dir, "_prelude"+filepath.Ext(path)))
 	want, _ := os.ReadFile(stem + ".out")
@@ -101,7 +104,7 @@ func runCase(t *testing.T, path string, flags []string) {
 	source, script := string(prelude)+read(t, path), filepath.Join(t.TempDir(), "case"+filepath.Ext(path))
 	write(t, script, source)
 
-	got := shell(t, dir, "", append(slices.Clone(flags), script)...)
+	got := shellWith(t, env, dir, "", append(slices.Clone(flags), script)...)
 	if got.status != min(len(refusal), 1) || goStack.MatchString(got.stderr) {
 		t.Fatal(got)
 	}
@@ -123,10 +126,14 @@ func runCase(t *testing.T, path string, flags []string) {
 
 // outputDiff compares what a script printed with what it should.
 func outputDiff(script, want, got string) string {
-	if strings.HasPrefix(script, "// unordered") {
+	if isUnordered(script) {
 		want, got = sortedLines(want), sortedLines(got)
 	}
 	return udiff.Unified("want", "got", want, got)
+}
+
+func isUnordered(script string) bool {
+	return strings.HasPrefix(strings.TrimLeft(script, "/#"), " unordered")
 }
 
 func sortedLines(text string) string { return strings.Join(slices.Sorted(strings.Lines(text)), "") }

@@ -66,10 +66,17 @@ func (o outcome) String() string {
 // shell runs the binary in dir.
 func shell(t *testing.T, dir, stdin string, args ...string) outcome {
 	t.Helper()
+	return shellWith(t, nil, dir, stdin, args...)
+}
+
+// shellWith is shell with some more of an environment.
+func shellWith(t *testing.T, env []string, dir, stdin string, args ...string) outcome {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	process := exec.CommandContext(ctx, binary, args...)
+	process.Env = append(os.Environ(), env...)
 	process.Dir, process.Stdin, process.Stdout, process.Stderr = dir, strings.NewReader(stdin), &stdout, &stderr
 	if err := process.Run(); process.ProcessState == nil || ctx.Err() != nil {
 		t.Fatalf("gospark-shell %q: %v\n%s", args, err, &stderr)

@@ -19,7 +19,7 @@ var sampleFiles = flag.String("samples", filepath.Join("testdata", "conformance"
 
 // isSample reports whether a case is in another language than Go.
 func isSample(path string) bool {
-	return filepath.Ext(path) == ".scala" || filepath.Ext(path) == ".java"
+	return slices.Contains([]string{".scala", ".java", ".py"}, filepath.Ext(path))
 }
 
 // samples returns those that run.
@@ -32,7 +32,7 @@ func samples(t *testing.T) []string {
 
 // asCompared returns output as it is compared for a case.
 func asCompared(t *testing.T, path, output string) string {
-	if strings.HasPrefix(read(t, path), "// unordered") {
+	if isUnordered(read(t, path)) {
 		return sortedLines(output)
 	}
 	return output
@@ -91,14 +91,14 @@ func buildTranslations(t *testing.T, paths []string) (program string) {
 	return program
 }
 
-var wholeProgram = regexp.MustCompile(`def main|extends App`)
+var wholeProgram = regexp.MustCompile(`def main|extends App|__main__|sys\.argv`)
 
 // TestSamplesALineAtATime wants what a script prints among the values that the shell shows for its lines.
 func TestSamplesALineAtATime(t *testing.T) {
 	t.Parallel()
 	for _, path := range samples(t) {
 		source := read(t, path)
-		if wholeProgram.MatchString(source) {
+		if wholeProgram.MatchString(source) || caseName(path) == "python/accumulators" { // which counts the rows that are shown too
 			continue
 		}
 		got := shell(t, filepath.Dir(path), source, "--master", "local[2]", "--native", "off")

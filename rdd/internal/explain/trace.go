@@ -193,7 +193,7 @@ func (r *record) Wants() bool {
 // Called implements fn.Watcher.
 func (r *record) Called(f *fn.Func, b *batch.Batch, i int, args, results []string) {
 	k, acc := r.step.Routine.(routine.Aggregate), 0
-	if f == k.Merge {
+	if f.Original() == k.Merge {
 		acc = len(results)
 	}
 	event := []any{routine.CallText(f, args[:acc], args[acc:]), routine.AsOne(results)}

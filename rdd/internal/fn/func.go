@@ -47,6 +47,7 @@ type Func struct {
 	Numbers host.NumberTests `wire:"-"`
 	// Dialect is that of its operator.
 	Dialect host.Dialect `wire:"-"`
+	maker   *Func        `wire:"-"` // nil unless it was Made
 }
 
 // Serial marks a function that must run one partition at a time.
@@ -138,11 +139,14 @@ func (f *Func) Describe(h *host.Host) *host.Func {
 	return nil
 }
 
+// Original returns the function as the plan has it.
+func (f *Func) Original() *Func { return cmp.Or(f.maker, f) }
+
 // Made returns f with a function from its maker, and what is known of that. A task has its own copy of all that
 // the function can change, so nothing is said to be written. Nothing is copied for it either, as nothing is in PySpark.
 func (f *Func) Made(h *host.Host) (made *Func, info *host.Func) {
 	made, info = new(*f), &host.Func{KeepsEmitted: true}
-	made.Value = f.Value.(host.Maker).Make()
+	made.Value, made.maker = f.Value.(host.Maker).Make(), f
 	if interpreted := made.Describe(h); interpreted != nil {
 		info.Loops = interpreted.Loops
 	}

@@ -121,8 +121,8 @@ func (s *Set) Borrow(source string) (code string) {
 		}
 		if made, done := lender.Lend(words(source)); made != "" {
 			if _, err := s.session.Run(context.Background(), session.Cell{Name: "loan", Source: made}); err == nil {
-				for _, hidden := range done() {
-					s.keep(hidden, variable{})
+				for goName, describe := range done() {
+					s.keep(goName, variable{t, describe})
 				}
 				code += made
 			}

@@ -59,12 +59,12 @@ type Front interface {
 // Lender is a Front whose variables other languages can have only as copies.
 type Lender interface {
 	// Lend returns the Go that gives them copies of those among some names, and what must be called once that has run.
-	// That returns the names of the Go's which are not for the user to see.
-	Lend(names []string) (code string, done func() (hidden []string))
-	// Settle is called after a cell in another language. A copy that has changed becomes the variable.
-	Settle()
-	// Plain returns a value as Go has such values.
-	Plain(value any) any
+	// That describes what the Go has declared, as Draft.Variables does.
+	Lend(names []string) (code string, done func() map[string]func(value any) Summary)
+	// Settle is called after a cell in another language. It gives up the variables whose copies have changed, and returns their names.
+	Settle() (names []string)
+	// Showing returns the Go that does for an expression of Go what Result and Shown do for its value.
+	Showing(expr string) string
 }
 
 // Echo says which bare expressions of a cell show their values.
@@ -72,9 +72,11 @@ type Echo int
 
 // The echoes.
 const (
-	EchoNone Echo = iota // as in a script
-	EchoCell             // as in the language's notebooks
-	EchoAll              // as at its prompt
+	EchoNone  Echo = iota // as in a script
+	EchoCell              // as in the language's notebooks
+	EchoAll               // as at its prompt
+	EchoRows              // as EchoCell, for a command that needs an RDD
+	EchoChart             // as EchoCell, for one that draws the value
 )
 
 // Draft is the Go of a cell, or why it has none.

@@ -135,7 +135,10 @@ func (s *Set) Ran(made *Translation, bound []session.Binding) {
 	}
 	for _, t := range s.All {
 		if lender, ok := t.Front.(Lender); ok && t != s.last {
-			lender.Settle()
+			for _, name := range lender.Settle() {
+				_, identity := s.session.Declared(name)
+				delete(s.variables, identity)
+			}
 		}
 	}
 }

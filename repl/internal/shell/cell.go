@@ -41,6 +41,7 @@ type entry struct {
 	// language is Undecided until a cell that was typed has been looked at.
 	language    notebook.Language
 	decided     bool
+	echo        foreign.Echo         // what a command needs of its code, or zero
 	loans       string               // the Go that has lent variables to it, and to the cells that were left out just before it
 	translation *foreign.Translation // nil until it is made, and for Go
 	prose       string               // the Markdown before it, in a notebook

@@ -85,7 +85,7 @@ func (s *Shell) builtIn() []Command {
 			Name: "trace", Arguments: "X", Does: "run a chain or an action, showing every step", Group: Looking,
 			More: "Caches and accumulators stay as they were. Try `:trace sc.Range(0, 4, 1, 2).Fold(100, func(a, b int) int { return a + b })`.",
 			Run:  (*Shell).trace, Savable: true,
-			AsGo: func(x string) string { return "rdd.Trace(func() any { return " + x + "\n})" },
+			AsGo: traceAsGo,
 		}, {
 			Name: "describe", Arguments: "X", Does: "summarise each column", Group: Looking,
 			More: "It reads the whole RDD in bounded memory. A figure with ~ is an estimate.",

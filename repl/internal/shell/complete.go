@@ -95,7 +95,7 @@ func (s *Shell) Inspect(before, after string) (page []event.Event) {
 	})
 	switch {
 	case at >= 0 && (ours || err != nil):
-		return append(page, about(operators[at])...)
+		return append(page, s.about(operators[at])...)
 	case page == nil && err == nil:
 		return []event.Event{event.Declared{Name: expr, Summary: kind, Whole: true}}
 	}

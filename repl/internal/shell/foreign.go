@@ -19,6 +19,7 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/foreign/scala"
 	"github.com/gospark-shell/gospark/repl/internal/foreign/write"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
+	"github.com/gospark-shell/gospark/repl/internal/manual"
 	"github.com/gospark-shell/gospark/repl/internal/notebook"
 )
 
@@ -59,6 +60,8 @@ func (s *Shell) translate(e *entry, cell session.Cell) {
 	echo := foreign.EchoCell
 	if e.voice == quiet && !isCommand(e.Source) {
 		echo = foreign.EchoNone
+	} else if e.echo != 0 {
+		echo = e.echo
 	} else if e.prompted {
 		echo = foreign.EchoAll
 	}
@@ -151,6 +154,18 @@ func (s *Shell) completeCode(before string) completion.List {
 	return s.completer().Code(before)
 }
 
+// inPython returns the line of help for an operator's method in PySpark, which may have no meaning.
+func (s *Shell) inPython(o manual.Operator) event.Term {
+	term := event.Term{Word: "In Python"}
+	for _, line := range s.languages.OfFence(string(notebook.Python)).Signatures(strings.ToLower(o.Name[:1]) + o.Name[1:]) {
+		if strings.HasPrefix(line, "RDD.") || strings.HasPrefix(line, "SparkContext.") {
+			term.Meaning, _, _ = strings.Cut(line, " -> ")
+			break
+		}
+	}
+	return term
+}
+
 // foreignType returns the type that another language gives an expression, or "".
 func (s *Shell) foreignType(expr string) (name string) {
 	for _, t := range s.languages.All {
@@ -176,6 +191,14 @@ func (s *Shell) helpOnForeign(name string) (found bool) {
 		return true
 	}
 	return found
+}
+
+// show returns the statement that shows an expression of the entry's Go.
+func (e *entry) show(expr string) string {
+	if lender := e.lender(); lender != nil {
+		expr = lender.Showing(expr)
+	}
+	return show(expr)
 }
 
 // asGo returns the source of an entry, with any other language replaced by the Go.

@@ -100,7 +100,7 @@ func (s *Shell) heading(text string) { s.Send(event.Paragraph{Text: text, Headin
 var optional = []event.Term{{Word: "n?", Meaning: "a number of partitions"}, {Word: "p?", Meaning: "a number of partitions, or a Partitioner"}, {Word: "o?", Meaning: "Asc or Desc"}}
 
 // about returns an operator's page of help, but for its example.
-func about(o manual.Operator) []event.Event {
+func (s *Shell) about(o manual.Operator) []event.Event {
 	page := []event.Event{event.Paragraph{Text: o.Signature, Heading: true}, event.Paragraph{}, event.Prose{Markdown: o.Doc}}
 	var facts []event.Term
 	for _, t := range optional {
@@ -109,7 +109,7 @@ func about(o manual.Operator) []event.Event {
 		}
 	}
 	facts = append(facts, event.Term{Word: "Dependency", Meaning: o.Dependency}, event.Term{Word: "Partitioner", Meaning: o.Partitioner},
-		event.Term{Word: "In Scala", Meaning: o.Scala})
+		event.Term{Word: "In Scala", Meaning: o.Scala}, s.inPython(o))
 	facts = slices.DeleteFunc(facts, func(t event.Term) bool { return t.Meaning == "" })
 	if len(facts) > 0 {
 		page = append(page, event.Paragraph{}, event.Terms{Terms: facts})
@@ -118,7 +118,7 @@ func about(o manual.Operator) []event.Event {
 }
 
 func (s *Shell) explain(r Request, o manual.Operator) error {
-	for _, e := range about(o) {
+	for _, e := range s.about(o) {
 		s.Send(e)
 	}
 	if o.Example == "" {

@@ -16,6 +16,7 @@ import (
 	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/foreign"
 	"github.com/gospark-shell/gospark/repl/internal/golang/session"
+	"github.com/gospark-shell/gospark/repl/internal/notebook"
 )
 
 // WithValue evaluates a command's argument, and calls f with it as a cell would.
@@ -40,9 +41,10 @@ func onRDD(show func(*rdd.RDD)) func(*Shell, Request) error {
 
 // WithRows is WithValue for a command that needs an RDD.
 func (s *Shell) WithRows(r Request, show func(*rdd.RDD)) error {
+	r.entry.echo = foreign.EchoRows
 	return s.WithValue(r, func(v any) error {
 		rows, ok := v.(*rdd.RDD)
-		if t := r.entry.translation; t != nil && !ok {
+		if t := r.entry.translation; t != nil && rows == nil {
 			return fmt.Errorf("%s needs an RDD, not %s", r.command(), t.ValueType)
 		} else if kind := reflect.ValueOf(v).Kind(); kind == reflect.Slice || kind == reflect.Map {
 			return fmt.Errorf("%s needs an RDD, not a %s; leave off the action, or wrap it in sc.Parallelize", r.command(), kind)
@@ -127,10 +129,8 @@ func loseAsGo(argument string) string {
 }
 
 func (s *Shell) plot(r Request) error {
+	r.entry.echo = foreign.EchoChart
 	return s.WithValue(r, func(v any) error {
-		if lender := r.entry.lender(); lender != nil {
-			v = lender.Plain(v)
-		}
 		s.display.Plot(v)
 		return nil
 	})
@@ -161,6 +161,16 @@ func (s *Shell) trace(r Request) error {
 	}), err)
 }
 
+// traceAsGo traces a value or, if code binds a name, what that has been given.
+func traceAsGo(code string) string {
+	if m := binding.FindStringSubmatch(code); m != nil {
+		return code + "\n" + traceAsGo(m[1])
+	}
+	return "rdd.Trace(func() any { return " + code + "\n})"
+}
+
+var binding = regexp.MustCompile(`^(\w+) *:?=[^=]`)
+
 func (s *Shell) time(r Request) error {
 	if isCommand(r.Argument) {
 		return fmt.Errorf(":time takes Go, not a command")
@@ -186,6 +196,7 @@ func (s *Shell) typeOf(r Request) error {
 	}
 	if t := s.languages.Decide(r.code(), foreign.EchoCell); t != nil && t.Err == nil && t.ValueType != "" {
 		s.answer(t.ValueType)
+		r.entry.language = notebook.Language(t.From.Fence())
 		return nil
 	}
 	name, err := s.session.TypeOf(r.Argument)

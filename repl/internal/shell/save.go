@@ -10,7 +10,6 @@ import (
 	"github.com/gospark-shell/gospark/internal/event"
 	"github.com/gospark-shell/gospark/internal/say"
 	"github.com/gospark-shell/gospark/internal/secret"
-	"github.com/gospark-shell/gospark/repl/internal/golang/session"
 	"github.com/gospark-shell/gospark/repl/internal/notebook"
 )
 
@@ -44,19 +43,6 @@ func (s *Shell) save(r Request) error {
 		s.warnOfFailedCells(path)
 	}
 	return err
-}
-
-// asCode leaves out the cells that a lesson has in order to show their errors, and adds the loans.
-func asCode(entries []*entry) (code []*entry) {
-	for _, e := range entries {
-		if e.loans != "" {
-			code = append(code, &entry{Cell: session.Cell{Name: e.Name, Source: strings.TrimSpace(e.loans)}})
-		}
-		if !e.failed {
-			code = append(code, e)
-		}
-	}
-	return code
 }
 
 // warnOfFailedCells names the cells that a save leaves out although later ones

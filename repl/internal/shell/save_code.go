@@ -51,13 +51,13 @@ func spellOut(e *entry, source string, keep bool) string {
 	case keep:
 		expr = e.Keep + strings.Repeat(", _", e.values-1) + " := " + expr
 		if e.voice != quiet {
-			expr += "\n" + show(e.Keep)
+			expr += "\n" + e.show(e.Keep)
 		}
 	case e.voice == quiet:
 	case e.values > 1:
 		expr = showEach(expr, e.values, e.lastIsNil)
 	default:
-		expr = show(expr)
+		expr = e.show(expr)
 	}
 	return source[:start] + expr + source[end:]
 }
@@ -112,6 +112,9 @@ func (s *Shell) goOf(e *entry) string {
 	case c.AsGo == nil:
 		return ""
 	}
+	if lender := e.lender(); lender != nil && e.echo == 0 && e.values > 0 {
+		argument = lender.Showing(argument)
+	}
 	return c.AsGo(argument)
 }
 
@@ -130,10 +133,11 @@ func (s *Shell) asProgram(entries []*entry) (string, error) {
 		if !used[cell.Keep] {
 			cell.Keep = ""
 		}
-		if e.voice == quiet && cell.Keep != "" && e.values > 0 {
-			cell.Source = spellOut(e, cell.Source, true)
+		spelt := e.voice == quiet || e.lender() != nil && !isCommand(e.Source)
+		if spelt && e.values > 0 && (cell.Keep != "" || e.voice != quiet) {
+			cell.Source = spellOut(e, cell.Source, cell.Keep != "")
 		}
-		if e.voice == quiet {
+		if spelt {
 			cell.Keep = "_"
 		}
 		if cell.Source != "" {
@@ -142,4 +146,26 @@ func (s *Shell) asProgram(entries []*entry) (string, error) {
 	}
 	program, err := s.session.Program(opened(cells, languages...), show)
 	return string(program), err
+}
+
+// asCode returns entries that each have one piece of Go. It leaves out the cells that a lesson has in order to show their
+// errors, and the commands about another language that ran nothing.
+func asCode(entries []*entry) (code []*entry) {
+	for _, e := range entries {
+		before := e.loans
+		if isCommand(e.Source) && e.translation != nil && !e.failed {
+			e = new(*e)
+			e.translation = new(*e.translation)
+			source := e.translation.Cell.Source
+			start, _ := lastExpression(source)
+			before, e.translation.Cell.Source = before+source[:start], source[start:]
+		}
+		if before = strings.TrimSpace(before); before != "" {
+			code = append(code, &entry{Cell: session.Cell{Name: e.Name, Source: before}})
+		}
+		if !e.failed && (e.translation != nil || e.language == notebook.Go || e.language == notebook.Undecided) {
+			code = append(code, e)
+		}
+	}
+	return code
 }

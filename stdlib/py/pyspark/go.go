@@ -62,6 +62,26 @@ func Rows(v py.Value, build bool) *rdd.RDD {
 	return nil
 }
 
+// Shown returns a value for display.Show: the rows of an RDD, or what prints as its repr.
+func Shown(v py.Value) any {
+	if rows := Rows(v, true); rows != nil {
+		return rows
+	}
+	return repr(py.Repr(v))
+}
+
+type repr string
+
+func (r repr) String() string { return string(r) }
+
+// Plotted returns a value for display.Plot, which needs to know what columns hold. So it collects an RDD.
+func Plotted(v py.Value) any {
+	if d, ok := py.Native[*dataset](v); ok {
+		v = d.collect("collect")
+	}
+	return ToGo(v)
+}
+
 // Summary describes an RDD in a few words, or returns "". It builds nothing.
 func Summary(v py.Value) string {
 	d, ok := py.Native[*dataset](v)
@@ -77,16 +97,19 @@ func Summary(v py.Value) string {
 }
 
 // Dialect is how the shell shows Python's values. It is a host.Dialect.
-type Dialect struct{}
+type Dialect struct{ rows *Layout }
 
 // Type implements host.Dialect.
 func (Dialect) Type() string { return "object" }
 
 // Column implements host.Dialect.
-func (d Dialect) Column(int) host.Dialect { return d }
+func (Dialect) Column(int) host.Dialect { return Dialect{} }
 
 // Text returns str(v), but shows what a group holds.
-func (Dialect) Text(v any) (text string) {
+func (d Dialect) Text(v any) (text string) {
+	if cells, ok := v.(rdd.Row); ok && d.rows != nil && len(cells) == d.rows.width() {
+		v, _ = d.rows.row(cells)
+	}
 	if e := py.Try(func() { text = shown(v).String() }); e != nil {
 		return e.Error()
 	}

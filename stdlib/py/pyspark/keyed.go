@@ -25,7 +25,7 @@ func (d *dataset) shuffling(name string, count, place py.Value, fs ...py.Value) 
 	return s
 }
 
-func (s shuffling) gives(pairs *rdd.RDD) *dataset { return s.result(rows{pairs, true}, s.p) }
+func (s shuffling) made(pairs *rdd.RDD) *dataset { return s.result(rows{pairs, true}, s.p) }
 
 func (d *dataset) groupByKey(name string, count, place py.Value) *dataset {
 	c := d.calling(name)
@@ -44,12 +44,13 @@ func (d *dataset) reduceByKey(name string, f, count, place py.Value) *dataset {
 	merge, out := c.merging(copies[0], in, in.layout.Parts[1])
 	in.source, out.layout = out.source, pairOf(key, out.layout)
 	out.RDD = c.on(c.converted(in, out.layout)).ReduceByKey(merge, c.placing(p, key.Form))
+	*c.gives = out.layout
 	return &dataset{call: c, built: out, partitioner: p}
 }
 
 func (d *dataset) aggregateByKey(name string, zero, add, merge, count, place py.Value) py.Value {
 	s := d.shuffling(name, count, place, add, merge)
-	return s.gives(s.on(s.in).AggregateByKey(zero, s.functions[0].as(merging), s.functions[1].as(merging), s.p.engine)).value()
+	return s.made(s.on(s.in).AggregateByKey(zero, s.functions[0].as(merging), s.functions[1].as(merging), s.p.engine)).value()
 }
 
 func keyedMembers() py.Members {
@@ -72,7 +73,7 @@ func keyedMembers() py.Members {
 		},
 		"combineByKey(self, createCombiner, mergeValue, mergeCombiners, " + placed: func(self, create, add, merge, count, place py.Value) py.Value {
 			s := of(self).shuffling("combineByKey", count, place, create, add, merge)
-			return s.gives(s.on(s.in).CombineByKey(s.functions[0].as(mapping), s.functions[1].as(merging), s.functions[2].as(merging), s.p.engine)).value()
+			return s.made(s.on(s.in).CombineByKey(s.functions[0].as(mapping), s.functions[1].as(merging), s.functions[2].as(merging), s.p.engine)).value()
 		},
 		"distinct(self, numPartitions=None) RDD": func(self, count py.Value) py.Value {
 			c := of(self).calling("distinct")
@@ -134,6 +135,7 @@ func join(self, other, count py.Value) py.Value {
 		out.layout.Parts[0] = Layout{}
 		m.inputs = []typed{m.converted(m.inputs[0], pairOf(Layout{}, left[1])), m.converted(m.inputs[1], pairOf(Layout{}, right[1]))}
 	}
+	*m.gives = out.layout
 	if out.RDD = m.run(func(first *rdd.RDD, p rdd.Partitioner) *rdd.RDD { return first.Join(m.inputs[1].RDD, p) }); out.source == nil {
 		out = rows{m.aside(out).MapValues(packing.function()), true}.typed()
 	}

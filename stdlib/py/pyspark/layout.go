@@ -56,6 +56,17 @@ func (l Layout) holding(other Layout) Layout {
 	return both
 }
 
+// width returns the number of its columns.
+func (l Layout) width() (n int) {
+	if l.Form != Tuple {
+		return 1
+	}
+	for _, part := range l.Parts {
+		n += part.width()
+	}
+	return n
+}
+
 // row returns the value of the first of some cells, and the rest.
 func (l Layout) row(cells []any) (py.Value, []any) {
 	if l.Form != Tuple {

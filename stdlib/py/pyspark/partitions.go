@@ -130,7 +130,7 @@ func partitionBy(self, count, place py.Value) py.Value {
 	if s.p.same(of(self).partitioner) {
 		return self
 	}
-	return s.gives(s.on(s.in).PartitionBy(s.p.engine)).with(batching{serializer: "buckets", batches: func() rows {
+	return s.made(s.on(s.in).PartitionBy(s.p.engine)).with(batching{serializer: "buckets", batches: func() rows {
 		buckets := s.aside(s.single(s.in)).MapPartitionsWithIndex(functions(step("_buckets", s.p.f, py.Int(s.p.n)))[0].as(streaming))
 		placed := s.aside(s.pairs(rows{RDD: buckets}, unpacking)).PartitionBy(s.newPartitioner(py.Int(s.p.n), py.Value{}, nil).engine)
 		return rows{RDD: placed.Values()}

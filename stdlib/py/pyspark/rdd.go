@@ -35,6 +35,8 @@ type call struct {
 	*context
 	name string
 	at   host.Place
+	// gives is the layout of its result, once that is built. Pictures nest the columns by it.
+	gives *Layout
 }
 
 // stage is a narrow operator. Apply is given a maker of its function, for any shape.
@@ -68,10 +70,12 @@ func inner(r *rdd.RDD) engineRDD {
 	return twin
 }
 
-func (c *context) calling(name string) call { return call{c, name, lib.EngineOf(c.sc).Here()} }
+func (c *context) calling(name string) call {
+	return call{c, name, lib.EngineOf(c.sc).Here(), new(Layout)}
+}
 
 func (c call) view(added bool) *rdd.Context {
-	return lib.EngineOf(c.sc).As(c.at, host.Spoken{Name: c.name, Added: added, Dialect: Dialect{}})
+	return lib.EngineOf(c.sc).As(c.at, host.Spoken{Name: c.name, Added: added, Dialect: Dialect{c.gives}})
 }
 
 // on returns r for the step that stands for the operator in pictures. Aside returns it for any other step.
@@ -160,6 +164,7 @@ func (d *dataset) build(more ...py.Value) (typed, []function) {
 	r, copies := d.source.typed(), functions(append(all, more...)...)
 	for i, s := range d.stages {
 		r = s.apply(r, copies[i])
+		*s.gives = r.layout
 		inner(r.RDD).Placed(s.partitioner.placing())
 	}
 	return r, copies[len(d.stages):]

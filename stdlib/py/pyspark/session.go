@@ -59,6 +59,10 @@ func sessionMembers() py.Members {
 		"stop(self, *args)":         stop,
 		"__enter__(self)":           func(self py.Value) py.Value { return self },
 		"__exit__(self, *args)":     stop,
+		"range(self, start, end=None, step=1, numPartitions=None) DataFrame": func(self, start, end, by, count py.Value) py.Value {
+			ids := of(contextOf(self).self.Method("range", start, end, by, count))
+			return newFrame(ids.mapped("range", step("_alone"), false), structOf(py.List(newField(py.Str("id"), simpleType("long"), py.False))))
+		},
 		"createDataFrame(self, data, schema=None) DataFrame": func(self, data, schema py.Value) py.Value {
 			if !data.Class().Extends(rddClass) {
 				data = contextOf(self).parallelize("createDataFrame", py.ToList(data), py.None)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -63,7 +64,7 @@ type place struct {
 
 func newCell(f *front, source *foreign.Source, file *parse.File) *cell {
 	c := &cell{front: f, kept: f.kept, source: source, file: file, infers: f.infers, modules: map[string]*module{},
-		analysis: analysis{scopes: map[*parse.Node]*scope{}, names: map[string]bool{}, attributes: map[string]bool{}}}
+		analysis: analysis{scopes: map[*parse.Node]*scope{}, names: map[string]bool{}, attributes: map[string]bool{}, touched: map[string]bool{}}}
 	c.globals, c.stars, c.lacking = maps.Clone(c.globals), slices.Clone(c.stars), map[string]string{}
 	maps.Copy(c.lacking, f.lacking)
 	return c
@@ -106,7 +107,7 @@ func (c *cell) translate() foreign.Draft {
 	if c.settle(func() { items = c.items() }); c.refusal != nil {
 		panic(c.refusal)
 	}
-	code, functions := c.assemble(append(c.preamble(), items...))
+	code, functions := c.assemble(c.declared(items))
 	d := foreign.Draft{Go: code, Calls: functions, Note: c.note, ValueType: c.valueType, Commit: c.commit}
 	d.Variables, d.Definitions = c.described()
 	return d
@@ -199,10 +200,16 @@ func (c *cell) last(n *parse.Node) string {
 	if c.valueType = "object"; v.class != nil {
 		c.valueType = v.class.Name()
 	}
-	if before == "" {
-		return v.boxed()
+	code := v.boxed()
+	if before != "" {
+		code = "func() py.Value {\n" + before + "return " + code + "\n}()"
 	}
-	return "func() py.Value {\n" + before + "return " + v.boxed() + "\n}()"
+	if c.source.Echo == foreign.EchoRows && (v.class == nil || v.class.Extends(classes()["RDD"])) {
+		return "pyspark.Rows(" + code + ", true)"
+	} else if c.source.Echo == foreign.EchoChart {
+		return "pyspark.Plotted(" + code + ")"
+	}
+	return code
 }
 
 // declareGlobals finds out which of the cell's variables are there already.
@@ -239,33 +246,62 @@ func (c *cell) initial(v *variable) (_ value, ok bool) {
 		} else if b.Type == "*rdd.RDD" {
 			t = instance(classes()["RDD"])
 		}
+		if v.borrowed = b.Type != "py.Value" && !v.assigned && (!c.touched[v.name] || !isChangeable(b.Value)); v.borrowed {
+			v.goName = v.name + "FromGo"
+		}
 		return call(t, "pyspark.From", c.process(), v.name), true
 	}
 	return c.builtin(v.name)
 }
 
-// preamble returns the declarations that the statements need.
-func (c *cell) preamble() (items []string) {
+func isChangeable(value any) bool {
+	return slices.Contains([]reflect.Kind{reflect.Slice, reflect.Array, reflect.Map, reflect.Struct}, reflect.ValueOf(value).Kind())
+}
+
+// declared returns statements with the declarations that they need.
+func (c *cell) declared(statements []string) (items []string) {
 	if _, identity := c.front.names.Declared("python"); c.starts && (identity == nil || identity != c.started) {
 		items = append(items, "python := pyspark.Start(sc, os.Args)")
 	}
 	var names []string
+	defined := c.define(statements)
 	for _, v := range c.top.order {
 		if v.initial != "" {
 			items = append(items, v.goName+" := "+v.initial)
-		} else if v.fresh {
+		} else if v.fresh && !defined[v.goName] {
 			names = append(names, v.goName)
 		}
 	}
 	if names != nil {
 		items = append(items, "var "+strings.Join(names, ", ")+" py.Value")
 	}
-	return items
+	return append(items, statements...)
+}
+
+// define puts := in each assignment that is the first to name a new variable, and returns those names.
+func (c *cell) define(statements []string) (defined map[string]bool) {
+	defined, waiting := map[string]bool{}, map[string]bool{}
+	for _, v := range c.top.order {
+		waiting[v.goName] = v.fresh && v.initial == ""
+	}
+	for i, statement := range statements {
+		name, rest, assigns := strings.Cut(marks().ReplaceAllString(statement, ""), " = ")
+		for t := range lex.Tokens(rest) {
+			delete(waiting, t.Text)
+		}
+		if assigns && waiting[name] {
+			statements[i], defined[name] = strings.Replace(statement, " = ", " := ", 1), true
+		}
+		for t := range lex.Tokens(name) {
+			delete(waiting, t.Text)
+		}
+	}
+	return defined
 }
 
 func (c *cell) commit() {
 	for _, v := range c.top.order {
-		if _, identity := c.front.names.Declared(v.goName); v.fresh {
+		if _, identity := c.front.names.Declared(v.goName); v.fresh && !v.borrowed {
 			c.globals[v.name] = global{goName: v.goName, identity: identity}
 		}
 	}

@@ -115,14 +115,9 @@ func (f *front) Rows(value any) *rdd.RDD {
 
 func (f *front) Opening(bool) string { return "defer pyspark.End()" }
 
-// repr is a value as Python's shell prints it.
-type repr string
-
-func (r repr) String() string { return string(r) }
-
 func (f *front) Shown(value any) any {
 	if v, ok := value.(py.Value); ok {
-		return repr(py.Repr(v))
+		return pyspark.Shown(v)
 	}
 	return value
 }

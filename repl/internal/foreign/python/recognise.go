@@ -43,6 +43,8 @@ func (Language) Recognise(source string) foreign.Look {
 	w, look := words(parse.Tokens(source)), foreign.Faint
 	if first := strings.TrimSpace(source) + "  "; first[0] == '#' || first[0] == '%' && unicode.IsLetter(rune(first[1])) || strings.HasPrefix(first, "!pip") {
 		look = foreign.Sure
+	} else if strings.HasPrefix(first, `"""`) || strings.HasPrefix(first, "'''") {
+		look = foreign.Like
 	}
 	for i := range w {
 		switch {
@@ -78,7 +80,7 @@ func (w words) isPython(i int) bool {
 	case !w.starts(i):
 		return w.among(i, "parallelize") && w.among(i+1, "(") && (w.among(i+2, "range") || w.among(i+2, "[") && !w.among(i+3, "]"))
 	case t.Is("import"):
-		return w.named(i+1) && (py.Library(py.ModulePrefix+w[i+1].Text) != nil && w[i+1].Text != "math" || reasonAgainst(w[i+1].Text) != "" || w.among(i+2, "as"))
+		return w.named(i+1) && (py.Library(py.ModulePrefix+w[i+1].Text) != nil && (w[i+1].Text != "math" || !w.among(i+2, ".")) || reasonAgainst(w[i+1].Text) != "" || w.among(i+2, "as"))
 	}
 	return w[i].Is("from") && w.named(i+1) && w.among(i+2, ". import") || w.among(i, "print") && w.at(i+1).Kind == scan.Literal
 }

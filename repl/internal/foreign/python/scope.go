@@ -30,6 +30,7 @@ type variable struct {
 	// For one of the cell's own top level: whether it must be declared, and with what; and whether it is behind a pointer.
 	fresh, pointer bool
 	initial        string
+	borrowed       bool // it is a copy of Go's, for this cell alone
 	bound          bool // when the cell starts
 }
 
@@ -102,6 +103,8 @@ type analysis struct {
 	names map[string]bool
 	// attributes has the names that the program's own objects may have.
 	attributes map[string]bool
+	// touched has the names that stand before a dot, or before the brackets of a target.
+	touched map[string]bool
 }
 
 type use struct {
@@ -135,7 +138,17 @@ func (a *analysis) target(s *scope, n *parse.Node) {
 		}
 	default:
 		a.attributes[n.Text] = true
+		a.touch(n)
 		a.walk(s, n)
+	}
+}
+
+func (a *analysis) touch(n *parse.Node) {
+	for n != nil && n.Kind != parse.Name && len(n.Kids) > 0 {
+		n = n.Kids[0]
+	}
+	if n != nil {
+		a.touched[n.Text] = true
 	}
 }
 
@@ -154,6 +167,8 @@ func (a *analysis) note(s *scope, n *parse.Node) {
 		a.names[n.Text], a.uses = true, append(a.uses, use{s, n.Text, false})
 	case parse.Yield:
 		s.host().yields = true
+	case parse.Attribute:
+		a.touch(n)
 	case parse.Keyword: // as of a Row
 		a.attributes[n.Text] = true
 	case parse.Constant: // as of a namedtuple

@@ -17,13 +17,15 @@ import (
 func (c *cell) described() (variables map[string]func(any) foreign.Summary, definitions []foreign.Summary) {
 	variables = map[string]func(any) foreign.Summary{"python": nil}
 	if c.valueType != "" && c.source.Keep != "" {
-		variables[c.source.Keep] = describe(c.source.Keep)
+		variables[c.source.Keep] = c.front.describe(c.source.Keep)
 	}
 	for _, v := range c.top.order {
-		if v.imported || v.name == "sc" || v.name == "spark" || !v.typed {
+		switch {
+		case !v.fresh && !v.assigned:
+		case v.imported || v.borrowed || v.name == "sc" || v.name == "spark" || !v.typed:
 			variables[v.goName] = nil
-		} else {
-			variables[v.goName] = describe(v.name)
+		default:
+			variables[v.goName] = c.front.describe(v.name)
 		}
 	}
 	for _, n := range c.file.Body.Kids {
@@ -39,11 +41,11 @@ func (c *cell) described() (variables map[string]func(any) foreign.Summary, defi
 	return variables, definitions
 }
 
-func describe(name string) func(any) foreign.Summary {
+func (f *front) describe(name string) func(any) foreign.Summary {
 	return func(value any) foreign.Summary {
 		v, _ := value.(py.Value)
-		if pointer, ok := value.(*py.Value); ok {
-			v = *pointer
+		if _, lent := value.(*py.Value); lent {
+			v, _, _ = f.value(name) // which Go may have taken over
 		}
 		summary, room := foreign.Summary{Name: name, Keyword: "var", Text: pyspark.Summary(v)}, 100
 		switch c := v.Class(); {
@@ -77,16 +79,10 @@ func isSmall(v py.Value, room *int) bool {
 	return false
 }
 
-// Plain implements foreign.Lender.
-func (f *front) Plain(value any) any {
-	if v, ok := value.(py.Value); ok {
-		return pyspark.ToGo(v)
-	}
-	return value
-}
+func (f *front) Showing(expr string) string { return "pyspark.Shown(" + expr + ")" }
 
 // Lend declares each name anew, as Go's copy. Python goes on with its own variable, through a pointer.
-func (f *front) Lend(names []string) (code string, done func() []string) {
+func (f *front) Lend(names []string) (code string, done func() map[string]func(any) foreign.Summary) {
 	var lent []string
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		v, g, ok := f.value(name)
@@ -97,21 +93,21 @@ func (f *front) Lend(names []string) (code string, done func() []string) {
 			code, lent = code+fmt.Sprintf("%s := pyspark.ToGo(*%s).(%s)\n", name, pointerName(name), goType), append(lent, name)
 		}
 	}
-	return code, func() (hidden []string) {
+	return code, func() map[string]func(any) foreign.Summary {
+		described := map[string]func(any) foreign.Summary{}
 		for _, name := range lent {
 			b, copied := f.names.Declared(name)
 			own, identity := f.names.Declared(pointerName(name))
 			if _, isRDD := b.Value.(*rdd.RDD); !isRDD {
 				b.Value = pyspark.ToGo(*own.Value.(*py.Value)) // which Go cannot change in place
 			}
-			f.globals[name], hidden = global{own.Name, identity, copied, b.Value}, append(hidden, own.Name)
+			f.globals[name], described[name], described[own.Name] = global{own.Name, identity, copied, b.Value}, nil, f.describe(name)
 		}
-		return hidden
+		return described
 	}
 }
 
-// Settle implements foreign.Lender.
-func (f *front) Settle() {
+func (f *front) Settle() (names []string) {
 	for name, g := range f.globals {
 		if g.given == nil {
 			continue
@@ -120,11 +116,13 @@ func (f *front) Settle() {
 		rows, isRDD := g.given.(*rdd.RDD)
 		if isRDD && b.Value != any(rows) || !isRDD && !reflect.DeepEqual(b.Value, g.given) {
 			delete(f.globals, name)
+			names = append(names, name)
 		} else {
 			g.given = nil
 			f.globals[name] = g
 		}
 	}
+	return names
 }
 
 func pointerName(name string) string { return name + "InPython" }
