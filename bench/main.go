@@ -10,6 +10,7 @@
 //	go run ./bench startup             beside bare yaegi
 //	go run ./bench scala [JOB…]        pasted in Scala, beside the same typed in Go; it needs Linux
 //	go run ./bench java [JOB…]         the same for Java
+//	go run ./bench python [JOB…]       a script of PySpark's, beside PySpark in $PYSPARK_PYTHON
 //
 // Spark and DuckDB are timed if spark-shell and duckdb are on the PATH. The
 // cluster needs SPARK_HOME too.
@@ -33,9 +34,10 @@ func main() {
 	measures := map[string]func(args []string){
 		"jobs": jobs, "interpreted": interpreted, "cold": cold, "plain": plain, "cluster": cluster, "memory": memory, "startup": startup,
 		"scala": func(names []string) { translated("Scala", names) }, "java": func(names []string) { translated("Java", names) },
+		"python": python,
 	}
 	if len(os.Args) < 2 || measures[os.Args[1]] == nil {
-		fail("usage: go run ./bench jobs|interpreted|cold|plain|cluster|memory|startup|scala|java [JOB…]")
+		fail("usage: go run ./bench jobs|interpreted|cold|plain|cluster|memory|startup|scala|java|python [JOB…]")
 	}
 	must(0, os.MkdirAll(work, 0o755))
 	measures[os.Args[1]](os.Args[2:])

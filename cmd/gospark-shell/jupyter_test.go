@@ -129,7 +129,7 @@ func TestBadJupyterFilesAreNamed(t *testing.T) {
 		{"--check", "[]", "not a notebook"},
 		{"--check", `{"nbformat": 3, "worksheets": []}`, "nbformat 4"},
 		{"--check", `{"nbformat": 4, "cells": [7]}`, "not as Jupyter writes"},
-		{"--check", strings.Replace(foreign, `"language": "go"`, `"language": "python"`, 1), "is in python"},
+		{"--check", strings.Replace(foreign, `"language": "go"`, `"language": "R"`, 1), "is in R"},
 		{"--kernel", "{", "connection file bad.ipynb is not as Jupyter writes it"},
 		{"--kernel", `{"shell_port": 1}`, "control_port is missing"},
 		{"--kernel", `{"key": "k", "signature_scheme": "hmac-md5"}`, "hmac-sha256"},

@@ -136,10 +136,11 @@ func pythonFunction(r *rand.Rand) string {
 const (
 	// listsForSpark is enough of sc for functions that are mapped over a range.
 	listsForSpark = `
+import pickle
 class sc(list):
     def range(n): return sc(range(n))
     def map(self, f): return sc(map(f, self))
-    def collect(self): return list(self)
+    def collect(self): return pickle.loads(pickle.dumps(list(self)))
 `
 	tryingPython = `
 import collections, datetime, heapq, itertools, json, math, re, statistics

@@ -96,6 +96,8 @@ func ord(v Value) Value {
 func powerModulo(base, exponent, modulus Value) Value {
 	if modulus == None {
 		return Pow(base, exponent)
+	} else if !modulus.Truth() {
+		Raise(ValueError, "pow() 3rd argument cannot be 0")
 	}
 	power := new(big.Int).Exp(Mod(base, modulus).Big(), exponent.Big(), Abs(modulus).Big())
 	if power == nil {

@@ -70,6 +70,9 @@ func (s *Set) Likely(source string) *Translator { return s.likely(source, s.last
 func (s *Set) Begun(source string) *Translator {
 	for _, word := range words(source) {
 		if v, _ := s.variable(word); v.from != nil {
+			if _, lends := v.from.Front.(Lender); lends && v.from.Recognise(source) != Unlike {
+				return v.from // the others have only copies
+			}
 			return s.likely(source, v.from)
 		}
 	}

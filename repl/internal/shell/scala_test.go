@@ -52,9 +52,7 @@ func TestScalaAtThePrompt(t *testing.T) {
 func TestScalaIsRefused(t *testing.T) {
 	doubling := "val t = (1, 1)\n" + strings.Repeat("val t = (t, t)\n", 30)
 	for source, want := range map[string]string{
-		"val r = 1 to 2.5": "to needs whole numbers",
-		"counts = words.reduceByKey(lambda a, b: a + b)":                                    "this is Python, and the shell runs Go, Scala and Java.\nIts reduceByKey is, in Go:\n    r.ReduceByKey(",
-		"for x in r.collect(): print(x)":                                                    "this is Python",
+		"val r = 1 to 2.5":                                                                  "to needs whole numbers",
 		"println(1)\nimplicit class C(n: Int)":                                              "2:10: an implicit class outside an object",
 		"TreeSet(1)(Ordering.by((n: Int) => { println(n); n }))":                            "an Ordering with effects",
 		"def g: Int = { for (n <- 1 to 2) try return n catch { case _: Throwable => }; 0 }": "this catch would take the return",

@@ -45,7 +45,7 @@ func TestTranslations(t *testing.T) {
 }
 
 func samples(t testing.TB, language string) []string {
-	paths, _ := filepath.Glob("../../../cmd/gospark-shell/testdata/conformance/" + language + "/*." + language)
+	paths, _ := filepath.Glob("../../../cmd/gospark-shell/testdata/conformance/" + language + "/*." + strings.Replace(language, "python", "py", 1))
 	if len(paths) == 0 {
 		t.Fatal("the samples have moved")
 	}

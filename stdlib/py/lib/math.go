@@ -160,13 +160,19 @@ func root(r *big.Rat) py.Value {
 }
 
 func exactSum(numbers py.Value) py.Value {
-	_, total, _, _ := sums(numbers, false)
+	_, total, _, _ := sums(floats(numbers), false)
 	return nearest(total, false)
 }
 
 func norm(numbers py.Value) py.Value {
-	_, _, squares, _ := sums(numbers, true)
+	_, _, squares, _ := sums(floats(numbers), true)
 	return root(squares)
+}
+
+func floats(numbers py.Value) py.Value {
+	all := py.List()
+	numbers.Each(func(x py.Value) { all.Append(py.Float(x.Float())) })
+	return all
 }
 
 var statisticsError = new(py.Class)

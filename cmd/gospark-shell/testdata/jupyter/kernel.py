@@ -62,6 +62,12 @@ class Use(unittest.TestCase):
         self.assertEqual(self.run_cell("odd.map(x -> x * 2).collect()")[2], "[2, 6]")
         self.assertEqual(self.run_cell("odd.Count()")[2], "2")
 
+    def test_python_shows_its_last_value_alone(self) -> None:
+        _, _, text = self.run_cell("even = sc.parallelize(range(0, 6, 2), 2)")
+        self.assertEqual(text.strip(), "even: RDD, 2 partitions")
+        self.assertEqual(self.run_cell("even.first()\neven.map(lambda x: x / 2).collect()")[2], "[0.0, 1.0, 2.0]")
+        self.assertEqual(self.run_cell("even.Count()")[2], "3")
+
     def test_an_interrupt_keeps_the_variables(self):
         self.run_cell("kept := sc.Range(0, 5, 1).Cache()")
         status, messages, text = self.run_cell("sc.Range(0, 1<<50, 1).Map(func(x int) int { return x % 3 }).Sum()",

@@ -43,7 +43,7 @@ func (Language) Recognise(source string) foreign.Look {
 	w, look := words(parse.Tokens(source)), foreign.Faint
 	if first := strings.TrimSpace(source) + "  "; first[0] == '#' || first[0] == '%' && unicode.IsLetter(rune(first[1])) || strings.HasPrefix(first, "!pip") {
 		look = foreign.Sure
-	} else if strings.HasPrefix(first, `"""`) || strings.HasPrefix(first, "'''") {
+	} else if strings.HasPrefix(first, `"""`) || strings.HasPrefix(first, "'''") || strings.HasSuffix(source, "\\") {
 		look = foreign.Like
 	}
 	for i := range w {

@@ -16,7 +16,8 @@ func Source(source string) (*File, *syntax.Error) {
 		return nil, &syntax.Error{Message: fmt.Sprintf("this is more than the %d MiB of Python that one cell or file may have", syntax.MaxSize>>20)}
 	}
 	file, err := read(source, &File{})
-	if (err != nil || strings.HasPrefix(strings.TrimSpace(source), "In [")) && HasPrompts(source) {
+	inDocstring := err != nil && err.Unfinished && !HasPrompts(source[:err.Pos]) && strings.IndexAny(source[err.Pos:], `"'`) == 0
+	if (err != nil && !inDocstring || strings.HasPrefix(strings.TrimSpace(source), "In [")) && HasPrompts(source) {
 		return read(prompted(source), &File{Transcript: true})
 	}
 	return file, err
