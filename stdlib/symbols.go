@@ -173,6 +173,7 @@ var symbols = map[string]func() map[string]any{
 			"BytesClass":         &py.BytesClass,
 			"Class":              (*py.Class)(nil),
 			"Closure":            py.Closure,
+			"Comparable":         py.Comparable,
 			"Compare":            py.Compare,
 			"ConstantSet":        py.ConstantSet,
 			"Copier":             (*py.Copier)(nil),

@@ -68,6 +68,24 @@ func textTag(s string) [2]uint64 {
 
 func (column) Rank(p unsafe.Pointer) uint64 { return rank(*(*Value)(p)) }
 
+// Comparable returns a function that raises if it is given a key that cannot be compared with its first. A sort
+// would miss that where their ranks differ.
+func Comparable() func(key Value) {
+	var first Value
+	var class *Class
+	return func(key Value) {
+		leading := key
+		for leading.Base().kind() == tupleKind && Len(leading.Base()) > 0 {
+			leading = leading.Base().tuple()[0]
+		}
+		if class == nil {
+			first, class = owning(key), leading.Class()
+		} else if leading.Class() != class || key.kind() != first.kind() {
+			Compare(first, key)
+		}
+	}
+}
+
 // rank orders values of one class roughly.
 func rank(v Value) uint64 {
 	switch base := v.Base(); {

@@ -42,6 +42,8 @@ func TestPythonAtThePrompt(t *testing.T) {
 		"an exception":                   {"x = {}\n\nx['k']", "In [1]:3: KeyError: 'k'"},
 		"failed row":                     {twoPythonTables, "b.map(lambda p: 1 / (p[0] - 1)).collect()", "map (In [2]:1) failed in partition 0 on (1, 90.0): ZeroDivisionError"},
 		"endless recursion":              {"def f(n): return f(n + 1)", "f(0)", "In [1]:1: stack overflow"},
+		"keys of mixed types":            {"sc.parallelize([1, None, 2], 1).sortBy(lambda x: (x, 0)).collect()", "TypeError: '<' not supported"},
+		"an endless mean":                {"import statistics\nstatistics.mean([1, float('inf')])", "\ninf"},
 		"a reset":                        {"x = [1]", ":reset", "print(x, True)", "NameError"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -3,6 +3,7 @@ package lib
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/gospark-shell/gospark/stdlib/internal/rounded"
 	"github.com/gospark-shell/gospark/stdlib/py"
@@ -160,8 +161,29 @@ func root(r *big.Rat) py.Value {
 }
 
 func exactSum(numbers py.Value) py.Value {
-	_, total, _, _ := sums(floats(numbers), false)
-	return nearest(total, false)
+	numbers = floats(numbers)
+	if sum := unbounded(numbers); sum != 0 {
+		if math.IsNaN(sum) && !slices.ContainsFunc(numbers.Items(), func(x py.Value) bool { return math.IsNaN(x.Float()) }) {
+			py.Raise(py.ValueError, "-inf + inf in fsum")
+		}
+		return py.Float(sum)
+	}
+	_, total, _, _ := sums(numbers, false)
+	sum := nearest(total, false)
+	if math.IsInf(sum.Float(), 0) {
+		py.Raise(py.OverflowError, "intermediate overflow in fsum")
+	}
+	return sum
+}
+
+// unbounded returns the sum of the infinities and NaNs in a list, or 0.
+func unbounded(numbers py.Value) (sum float64) {
+	for _, x := range numbers.Items() {
+		if x.IsFloat() && (math.IsInf(x.Float(), 0) || math.IsNaN(x.Float())) {
+			sum += x.Float()
+		}
+	}
+	return sum
 }
 
 func norm(numbers py.Value) py.Value {
@@ -202,14 +224,18 @@ func statisticsModule() py.Members {
 	return py.Members{
 		"StatisticsError": statisticsError,
 		"mean(data)": func(data py.Value) py.Value {
+			data = py.ToList(data)
+			if sum := unbounded(data); sum != 0 {
+				return py.Float(sum)
+			}
 			n, total, _, whole := sums(data, false)
 			need(int(n), 1, "mean")
 			return nearest(total.Quo(total, big.NewRat(n, 1)), whole)
 		},
 		"fmean(data) float": func(data py.Value) py.Value {
-			n, total, _, _ := sums(data, false)
-			need(int(n), 1, "fmean")
-			return py.Div(nearest(total, false), py.Int(int(n)))
+			data = py.ToList(data)
+			need(py.Len(data), 1, "fmean")
+			return py.Div(exactSum(data), py.Int(py.Len(data)))
 		},
 		"median(data)": func(data py.Value) py.Value {
 			low, high, odd := middle(data)

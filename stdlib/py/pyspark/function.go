@@ -45,7 +45,9 @@ func (s shape) function() any { return function{shape: s} }
 func (f function) Name() string { return f.name }
 
 // Shared implements host.Maker.
-func (f function) Shared() bool { return f.copies == nil || !f.copies.Changeable }
+func (f function) Shared() bool {
+	return f.shape != comparing && (f.copies == nil || !f.copies.Changeable)
+}
 
 // value returns the calling task's copy. Outside a task there is one that is only looked at.
 func (f function) value() py.Value {
@@ -110,6 +112,7 @@ const (
 	fromGroup
 	fromGroups
 	fromJoin
+	comparing
 	toText
 	toGo
 )
@@ -201,6 +204,9 @@ func (f function) converter() any {
 		return groups(f.count)
 	case fromJoin:
 		return func(a, b *py.Value) py.Value { return py.Pair(orNone(a), orNone(b)) }
+	case comparing:
+		comparable := py.Comparable()
+		return func(key, _ py.Value) bool { comparable(key); return true }
 	case toText:
 		return func(row py.Value) string {
 			if row.Class() == py.BytesClass {

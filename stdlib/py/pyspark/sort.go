@@ -41,6 +41,7 @@ func (c call) sorted(in rows, key, ascending py.Value, p *partitioner) rows {
 	if p != nil {
 		in.RDD = c.aside(in).PartitionBy(p.engine)
 	}
+	in.RDD = c.aside(in).Filter(comparing.function())
 	if in.RDD = inner(c.on(in)).SortWithin(order); direct {
 		return in
 	}
