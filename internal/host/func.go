@@ -35,7 +35,7 @@ type Func struct {
 	Translated bool
 	// Dialect is then that of its language, and may know more of it.
 	Dialect Dialect
-	Numbers    NumberTests
+	Numbers NumberTests
 	// Logic looks into a function that is Pure.
 	Logic func() Logic
 	// Loops, if not nil, returns loops that interpret the function faster than

@@ -254,9 +254,10 @@ func (t *template) fill(text string) string {
 
 func closingBrace(text string) int {
 	for i, depth := 0, 0; i < len(text) && text[0] == '{'; i++ {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unsafe"
 )
 
 // Func is a function, be it a program's or the library's.
@@ -207,7 +206,7 @@ type field struct {
 // Named returns an argument with a keyword. For [Spread], that may be * or **.
 func Named(keyword string, v Value) Value { return pointing(namedKind, &field{keyword, v}) }
 
-func (v Value) named() *field { return (*field)(unsafe.Pointer(v.p)) }
+func (v Value) named() *field { return (*field)(v.p) }
 
 // Spread returns arguments or items, with the parts of each *items and **mapping in its place.
 func Spread(args ...Value) []Value {

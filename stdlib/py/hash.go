@@ -7,7 +7,6 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
-	"unsafe"
 )
 
 // modulus is the prime by which numbers are hashed, so that equal ones of any type agree.
@@ -174,4 +173,4 @@ func quickHash(v Value, depth int) (h uint64) {
 }
 
 // ID is id(v).
-func ID(v Value) int { return int(uintptr(unsafe.Pointer(v.p))) ^ int(v.n&lengthMask) }
+func ID(v Value) int { return int(uintptr(v.p)) ^ int(v.n&lengthMask) }

@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -73,7 +74,7 @@ func (r jsonReader) token() jsontext.Token {
 	rest := strings.TrimLeft(r.text[r.InputOffset():], " \t\r\n:,")
 	if strings.HasPrefix(rest, "NaN") || strings.HasPrefix(strings.TrimPrefix(rest, "-"), "Infinity") {
 		py.Refuse("NaN or Infinity in JSON")
-	} else if in, length := r.StackIndex(r.StackDepth()); in == '{' && length%2 == 0 && (length == 0 || err != io.ErrUnexpectedEOF) {
+	} else if in, length := r.StackIndex(r.StackDepth()); in == '{' && length%2 == 0 && (length == 0 || !errors.Is(err, io.ErrUnexpectedEOF)) {
 		r.fail("Expecting property name enclosed in double quotes", rest)
 	}
 	r.fail("Expecting value", rest)

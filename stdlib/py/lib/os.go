@@ -80,7 +80,7 @@ func osModule() py.Members {
 // splitPath is os.path.split, which unlike Go's leaves a path as it is written.
 func splitPath(path string) (folder, name string) {
 	folder, name = filepath.Split(path)
-	if bare := strings.TrimRight(folder, `/`+string(filepath.Separator)); bare != "" {
+	if bare := strings.TrimRightFunc(folder, func(r rune) bool { return r < 128 && os.IsPathSeparator(byte(r)) }); bare != "" {
 		folder = bare
 	}
 	return folder, name

@@ -63,7 +63,8 @@ func numericSteps() py.Members {
 func isMissing(x py.Value) bool { return x == py.None || x.IsFloat() && math.IsNaN(x.Float()) }
 
 func histogram(self, buckets py.Value) py.Value {
-	d, width := of(self), py.None
+	d := of(self)
+	var width py.Value
 	if buckets.IsInt() {
 		buckets, width = d.evenBuckets(buckets.Int())
 	} else {

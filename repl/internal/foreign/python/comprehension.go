@@ -11,9 +11,10 @@ func (c *cell) comprehension(n *parse.Node) value {
 		return c.generator(n)
 	}
 	class, start := py.ListClass, "py.List()"
-	if n.Text == "set" {
+	switch n.Text {
+	case "set":
 		class, start = py.SetClass, "py.Set()"
-	} else if n.Text == "dict" {
+	case "dict":
 		class, start = py.DictClass, "py.Dict()"
 	}
 	source := c.iteration(n.Kids[1].Kids[1])

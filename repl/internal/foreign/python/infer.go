@@ -156,10 +156,10 @@ func (v value) box() value { return value{code: v.boxed(), typ: v.typ.box(), sti
 
 // as returns the code of each of the value's columns in a type that can hold it.
 func (v value) as(t typ) string {
-	switch {
-	case t.form == boxed:
+	switch t.form {
+	case boxed:
 		return v.boxed()
-	case t.form == tuple:
+	case tuple:
 		var columns []string
 		for i, item := range v.items {
 			columns = append(columns, item.as(t.parts[i]))
