@@ -26,6 +26,9 @@ type slot struct {
 // FewEntries is how many a dict may have without an index.
 const FewEntries = 8
 
+// A dict of many entries copies its short keys, so that they lie together in memory, and not all over a file's text.
+const manyEntries, shortKey = 64, 16
+
 // Dict returns a dict of keys and values in turn.
 func Dict(keysAndValues ...Value) Value {
 	d := newDict(len(keysAndValues) / 2)
@@ -113,6 +116,9 @@ func (d *dict) put(key, value Value) {
 	if place >= 0 {
 		d.entries[place].value = value
 		return
+	}
+	if len(d.entries) >= manyEntries && key.kind() == strKind && len(key.text()) <= shortKey {
+		key = owning(key)
 	}
 	if d.entries = append(d.entries, entry{key, value}); free != nil {
 		*free = slot{hash, int32(len(d.entries))}

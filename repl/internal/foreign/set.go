@@ -103,11 +103,13 @@ func (s *Set) Decide(cell session.Cell, echo Echo) *Translation {
 		}
 		made := t.Translate(cell, echo)
 		printing := t.ran && prints(cell.Source) // Go's own println is only for debugging
+		_, lends := t.Front.(Lender)
 		switch {
 		case made.Err == nil && made.UsesOwn:
 			return made
 		case chosen != nil && (chosen.Err == nil || chosen.UsesOwn):
 		case made.Err == nil && (!isGo() || printing || t == likely && !made.UsesGo),
+			made.UsesOwn && lends && !isGo(),
 			made.Err != nil && chosen == nil && (t == likely && !isGo() || printing && t.Recognise(cell.Source) != Unlike):
 			chosen = made
 		}

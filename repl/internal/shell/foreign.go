@@ -39,9 +39,15 @@ func (s *Shell) decide(e *entry, cell session.Cell) {
 	if e.lender() != nil && (given != notebook.Undecided || e.translation.Err == nil) {
 		return
 	}
-	if loan := s.languages.Borrow(cell.Source); loan != "" {
-		e.language, s.loans = given, s.loans+loan
-		s.translate(e, cell)
+	loan := s.languages.Borrow(cell.Source)
+	if loan == "" {
+		return
+	}
+	first := *e
+	e.language, s.loans = given, s.loans+loan
+	// What only Scala or Java would make of it, such as xs.size, is likelier to be a slip.
+	if s.translate(e, cell); first.lender() != nil && first.translation.UsesOwn && e.translation != nil && !strings.Contains(cell.Source, "println") {
+		*e = first
 	}
 }
 

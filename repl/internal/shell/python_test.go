@@ -44,6 +44,7 @@ func TestPythonAtThePrompt(t *testing.T) {
 		"endless recursion":              {"def f(n): return f(n + 1)", "f(0)", "In [1]:1: stack overflow"},
 		"keys of mixed types":            {"sc.parallelize([1, None, 2], 1).sortBy(lambda x: (x, 0)).collect()", "TypeError: '<' not supported"},
 		"an endless mean":                {"import statistics\nstatistics.mean([1, float('inf')])", "\ninf"},
+		"the error is Python's":          {"w = [1]", "w.take(3)", "AttributeError: 'list' object has no attribute 'take'"},
 		"a reset":                        {"x = [1]", ":reset", "print(x, True)", "NameError"},
 	} {
 		t.Run(name, func(t *testing.T) {

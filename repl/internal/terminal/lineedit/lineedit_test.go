@@ -42,8 +42,11 @@ func (b *bursts) Read(p []byte) (int, error) {
 func typeIn(t *testing.T, input ...string) (cells []string) {
 	t.Helper()
 	e, err := New(Config{
-		History:    []string{"first", "if x {\n\ty()\n}", "last"},
-		Incomplete: func(s string) bool { shape := outline(s); return shape.inText || shape.next != "" },
+		History: []string{"first", "if x {\n\ty()\n}", "last"},
+		Incomplete: func(s string) bool {
+			shape := outline(s)
+			return shape.inText || shape.next != "" && !shape.inBlock || shape.inBlock && !strings.HasSuffix(strings.TrimRight(s, " \t"), "\n")
+		},
 		Complete: func(before string) completion.List {
 			if strings.HasSuffix(before, "(") {
 				return completion.List{Candidates: []completion.Candidate{{Text: "func() { ", After: " })"}}}
@@ -82,6 +85,8 @@ func TestKeys(t *testing.T) {
 		"home, end and delete":    {[]string{"bc", home, "a", end, "dx", left, del, del}, []string{"abcd"}},
 		"delete and NUL are safe": {[]string{del, "\x00", "a"}, []string{"a"}},
 		"split character":         {[]string{"\xe8", "\xa5\xbf", left, "东"}, []string{"东西"}},
+		"a block":                 {[]string{"if x:\r", "if y:\r", "pass\r", "z()\r", "\r"}, []string{"if x:\n\tif y:\n\t\tpass\n\tz()\n\t", ""}},
+		"a block with spaces":     {[]string{"if x:\r", " ", " y\r", "  z\r", "\r"}, []string{"if x:\n  y\n  z\n", ""}},
 		"indentation":             {[]string{"if x {\r", "a.\r", "b()\r", "}\r"}, []string{"if x {\n\ta.\n\t\tb()\n}", ""}},
 		"raw string":              {[]string{"f(`a\r", "\r", "\r", "\r", "}`)\r"}, []string{"f(`a\n\n\n\n}`)", ""}},
 		"two blank lines":         {[]string{"f(\r", "\r", "\r"}, []string{"f(\n\n\t", ""}},
