@@ -131,15 +131,22 @@ func (v Value) Attr(name string) Value {
 	switch c := v.Class(); {
 	case found.Given():
 		return found
-	case v.kind() == classKind && v.class().complete && !strings.HasPrefix(name, "__"):
+	case v.kind() == classKind && v.class().complete && !isSpecial(name):
 		Raise(AttributeError, "type object '%s' has no attribute '%s'", v.class().Name(), name)
 	case v.kind() == classKind:
 		Refuse("%s.%s", v.class().name, name)
-	case strings.HasPrefix(name, "__") || !c.complete && !isPlainMistake(c, name):
+	case isSpecial(name) || !c.complete && !isPlainMistake(c, name) || c.Extends(BaseException) && strings.Contains(ofExceptions, " "+name+" "):
 		Refuse("%s.%s", strings.TrimPrefix(c.name, ModulePrefix), name)
 	}
 	panic(Error(AttributeError, "'%s' object has no attribute '%s'", v.TypeName(), name))
 }
+
+func isSpecial(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}
+
+// ofExceptions are attributes that some of Python's own have, and those here lack.
+const ofExceptions = " add_note with_traceback reason encoding object start end obj java_exception errmsg filename2 "
 
 // isPlainMistake reports whether a number or bytes is taken for a text or a collection.
 func isPlainMistake(c *Class, name string) bool {
@@ -222,6 +229,23 @@ func (v Value) isContainer() bool { return v.kind()-strKind <= setKind-strKind }
 
 // SetAttr assigns to an attribute of v.
 func (v Value) SetAttr(name string, value Value) {
+	if v.Class().id != 0 {
+		if _, own := v.special("__setattr__", Str(name), value); own {
+			return
+		}
+	}
+	v.setAttr(name, value)
+}
+
+// hasSlot reports whether the __slots__ of a class, if it has them, let an instance have an attribute.
+func (c *Class) hasSlot(name string) bool {
+	return c.id == 0 || slices.ContainsFunc(c.lineage, func(each *Class) bool {
+		slots := each.table()["__slots__"]
+		return !slots.Given() || In(Str(name), slots)
+	})
+}
+
+func (v Value) setAttr(name string, value Value) {
 	switch c := v.Class(); {
 	case v.kind() == classKind && v.class().id != 0:
 		v.class().own[name] = value
@@ -232,7 +256,9 @@ func (v Value) SetAttr(name string, value Value) {
 	case v.kind() != objectKind || c.id == 0 && !c.complete && v.object().own(name) == nil:
 		Refuse("assigning to %s.%s", strings.TrimPrefix(c.name, ModulePrefix), name)
 	case v.object().own(name) != nil || c.find(name).Class() != propertyClass:
-		mustBeOpen(v.object().frozen)
+		if mustBeOpen(v.object().frozen); v.object().own(name) == nil && !c.hasSlot(name) {
+			Raise(AttributeError, "'%s' object has no attribute '%s' and no __dict__ for setting new attributes", v.TypeName(), name)
+		}
 		v.With(name, value)
 	case c.find(name).Lookup("fset").Given():
 		c.find(name).Attr("fset").Call(v, value)

@@ -205,10 +205,33 @@ func NewClass(name string, bases Value, attributes ...Value) Value {
 	if c.own["__eq__"].Given() && !c.own["__hash__"].Given() {
 		c.own["__hash__"] = None
 	}
+	if c.Extends(Extensible) {
+		c.own["__abstractmethods__"] = c.abstract()
+	}
+	if derived := c.find("__derived__"); derived.Given() { // by which a class of the library's completes one that extends it
+		derived.Call(c.Value())
+	}
 	return c.Value()
 }
 
+// abstract returns the quoted names of the methods that a class still lacks.
+func (c *Class) abstract() Value {
+	names := Set()
+	for _, each := range c.lineage {
+		for name := range each.table() {
+			if f := c.find(name).Base(); f.kind() == funcKind && f.function().has(Abstract) {
+				names.Method("add", Str(Repr(Str(name))))
+			}
+		}
+	}
+	return TupleOf(Sorted(names.Items(), None, false))
+}
+
 func (c *Class) construct(args []Value) Value {
+	if lacking := c.table()["__abstractmethods__"]; lacking.Given() && lacking.Truth() {
+		Raise(TypeError, "Can't instantiate abstract class %s without an implementation for abstract method%s %s",
+			c.Name(), "s"[:min(Len(lacking)-1, 1)], Join(", ", lacking.Items()...))
+	}
 	var made Value
 	switch create := c.find("__new__"); {
 	case create.Given():
@@ -237,6 +260,7 @@ var (
 	FuncClass, IteratorClass, RangeClass, ModuleClass, Extensible      = new(Class), new(Class), new(Class), new(Class), new(Class)
 	frozenSetClass, sliceClass, superClass, builtinsClass              = new(Class), new(Class), new(Class), new(Class)
 	propertyClass, classMethodClass, staticMethodClass                 = new(Class), new(Class), new(Class)
+	unionClass                                                         = new(Class)
 	keysClass, valuesClass, itemsClass, forwardClass                   = new(Class), new(Class), new(Class), new(Class)
 )
 
@@ -266,6 +290,7 @@ func init() {
 	classMethodClass.Define("classmethod", wrapperMembers)
 	staticMethodClass.Define("staticmethod", wrapperMembers)
 	forwardClass.Define("builtins.forward", nil)
+	unionClass.Define("typing.Union", nil)
 	keysClass.Define("dict_keys", viewMembers)
 	valuesClass.Define("dict_values", viewMembers)
 	itemsClass.Define("dict_items", viewMembers)
@@ -319,7 +344,7 @@ func (v Value) TypeName() string {
 func IsInstance(v, classes Value) bool { return isSubclass(v.Class(), classes) }
 
 func isSubclass(c *Class, classes Value) bool {
-	switch classes.kind() {
+	switch classes = classes.Base(); classes.kind() {
 	case classKind:
 		return c.Extends(classes.class())
 	case tupleKind:
@@ -338,7 +363,10 @@ func typeMembers() Members {
 }
 
 func objectMembers() Members {
-	return Members{"__init__(self, *args, **named)": func(_, _, _ Value) Value { return None }}
+	return Members{
+		"__init__(self, *args, **named)": func(_, _, _ Value) Value { return None },
+		"__setattr__(self, name, value)": func(self, name, value Value) Value { self.setAttr(name.Text(), value); return None },
+	}
 }
 
 func wrapperMembers() Members {

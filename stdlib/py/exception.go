@@ -134,7 +134,9 @@ func init() {
 	derive(derive(ExceptionClass, "ArithmeticError"), "OverflowError ZeroDivisionError", OverflowError, ZeroDivisionError)
 	derive(derive(ValueError, "UnicodeError"), "UnicodeDecodeError UnicodeEncodeError", UnicodeDecodeError, UnicodeEncodeError)
 	derive(derive(ExceptionClass, "Warning"), "DeprecationWarning FutureWarning UserWarning")
-	derive(OSError, "FileExistsError FileNotFoundError PermissionError", FileExistsError, FileNotFoundError)
+	derive(OSError, "FileExistsError FileNotFoundError IsADirectoryError NotADirectoryError PermissionError TimeoutError ConnectionError", FileExistsError, FileNotFoundError)
+	derive(NameError, "UnboundLocalError")
+	OSError.members, StopIteration.members, SystemExit.members = systemErrorMembers, firstArgument("value"), firstArgument("code")
 	derive(RuntimeError, "RecursionError NotImplementedError", RecursionError)
 	derive(ImportError, "ModuleNotFoundError")
 	derive(ExceptionClass, "py4j.protocol.Py4JJavaError", JobError)
@@ -158,6 +160,35 @@ func exceptionMembers() Members {
 				return ToStr(all[0])
 			}
 		},
-		"code": func(self Value) Value { return append(args(self), None)[0] },
+	}
+}
+
+func firstArgument(name string) func() Members {
+	return func() Members {
+		return Members{name: func(self Value) Value { return append(self.Attr("args").Items(), None)[0] }}
+	}
+}
+
+func systemErrorMembers() Members {
+	return Members{
+		"errno": None, "strerror": None, "filename": None,
+		"__init__(self, *args)": func(self, args Value) Value {
+			if all := args.Items(); len(all) == 2 || len(all) == 3 {
+				self.With("errno", all[0]).With("strerror", all[1]).With("filename", append(all, None)[2])
+				args = TupleOf(all[:2])
+			}
+			self.With("args", args)
+			return None
+		},
+		"__str__(self)": func(self Value) Value {
+			if !self.Attr("errno").Some() {
+				return BaseException.find("__str__").Call(self)
+			}
+			text := "[Errno " + self.Attr("errno").String() + "] " + self.Attr("strerror").String()
+			if name := self.Attr("filename"); name.Some() {
+				text += ": " + Repr(name)
+			}
+			return Str(text)
+		},
 	}
 }

@@ -29,8 +29,9 @@ const MostParameters = 6
 
 // Traits of functions.
 const (
-	Assigns = "assigns" // to a variable outside itself
-	Prints  = "prints"
+	Assigns  = "assigns" // to a variable outside itself
+	Prints   = "prints"
+	Abstract = "abstract"
 )
 
 // Def returns a function that uses no variable outside itself.
@@ -100,6 +101,16 @@ func (f *Func) has(trait string) bool {
 
 // method is a function with its first argument.
 type method struct{ function, self Value }
+
+// Like returns a copy of a function with another name, and a trait more.
+func (v Value) Like(name, trait string) Value {
+	if v.kind() != funcKind {
+		Refuse("decorating %s in this way", Repr(v))
+	}
+	f := v.function()
+	head := strings.TrimSpace(name + f.head[len(f.name()):] + " " + trait)
+	return pointing(funcKind, &Func{head: head, code: f.code, defaults: f.defaults, maker: f.maker, cells: f.cells, owner: f.owner})
+}
 
 // Bind returns a function with self as its first argument.
 func (v Value) Bind(self Value) Value { return pointing(methodKind, &method{v, self}) }

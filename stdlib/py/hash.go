@@ -50,6 +50,9 @@ func unhashable(v Value) *Exception { return Error(TypeError, "unhashable type: 
 
 func hashObject(v Value, depth int) int {
 	if h, ok := v.special("__hash__"); ok {
+		if h.isInt() && h.int() != -1 {
+			return h.int()
+		}
 		return Hash(h)
 	} else if v.Class().find("__hash__") == None {
 		panic(unhashable(v))

@@ -114,6 +114,9 @@ func Or(a, b Value) Value {
 	if a.isInt() && b.isInt() {
 		return Int(a.int() | b.int())
 	}
+	if b.kind() == classKind && (a.kind() == classKind || a.Class() == unionClass) {
+		return unionClass.Wrap(Pair(a, b))
+	}
 	return binary(or, a, b)
 }
 

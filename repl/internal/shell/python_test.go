@@ -3,6 +3,7 @@ package shell
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -89,6 +90,15 @@ func TestPythonWaitsForABlankLine(t *testing.T) {
 	}
 	if !s.Waits("if True:\n  x = 1\n") || s.Waits("if True:\n  x = 1\n\n") {
 		t.Error("piped input must wait for the blank line, and no longer")
+	}
+}
+
+func TestFloorDivisionIsNoComment(t *testing.T) {
+	s, _ := newShell(t)
+	cells := []string{"b = a.map(lambda v: v // 2)", ":glom b.map(lambda v: {v: (v // 2) // 3})", "print(range(7 // 2))", ":vars",
+		"if n > 0 {\n\tn++ // done :)\n}", "var (\n\tx = 1 // one)\n)", "f(1, // first)\n\t2)"}
+	if got := s.Split(strings.Join(cells, "\n")); !slices.Equal(got, cells) || s.Incomplete(cells[1]) {
+		t.Errorf("%q", got)
 	}
 }
 

@@ -112,9 +112,15 @@ func counterMembers() py.Members {
 		"subtract(self, iterable=None, **named)":           change(-1),
 		"most_common(self, n=None) list":                   commonest,
 		"__missing__(self, key)":                           func(_, _ py.Value) py.Value { return py.Int(0) },
-		"total(self)":                                      func(self py.Value) py.Value { return py.Sum(self.Method("values"), py.Int(0)) },
-		"copy(self) collections.Counter":                   func(self py.Value) py.Value { return counterClass.Wrap(self.Base().Method("copy")) },
-		"__repr__(self)":                                   func(self py.Value) py.Value { return called(self, py.DictClass.Value().Call(commonest(self, py.None))) },
+		"__eq__(self, other)": func(self, other py.Value) py.Value {
+			if !other.Class().Extends(counterClass) {
+				return py.Bool(py.Eq(self.Base(), other.Base()))
+			}
+			return py.Bool(!slices.ContainsFunc(py.Or(self.Base(), other.Base()).Items(), func(key py.Value) bool { return py.Ne(self.Item(key), other.Item(key)) }))
+		},
+		"total(self)":                    func(self py.Value) py.Value { return py.Sum(self.Method("values"), py.Int(0)) },
+		"copy(self) collections.Counter": func(self py.Value) py.Value { return counterClass.Wrap(self.Base().Method("copy")) },
+		"__repr__(self)":                 func(self py.Value) py.Value { return called(self, py.DictClass.Value().Call(commonest(self, py.None))) },
 		"elements(self) iterator": func(self py.Value) py.Value {
 			return py.Generator(func(yield yielder) {
 				for key, n := range self.Entries() {
@@ -172,7 +178,17 @@ func dequeMembers() py.Members {
 		"append(self, x)":        func(self, item py.Value) py.Value { return push(self, item, false) },
 		"appendleft(self, x)":    func(self, item py.Value) py.Value { return push(self, item, true) },
 		"extend(self, iterable)": extend,
-		"popleft(self)":          func(self py.Value) py.Value { return self.Base().Method("pop", py.Int(0)) },
+		"__eq__(self, other)": func(self, other py.Value) py.Value {
+			return py.Bool(other.Class() == dequeClass && py.Eq(self.Base(), other.Base()))
+		},
+		"rotate(self, n=1)": func(self, n py.Value) py.Value {
+			items := slices.Clone(self.Items())
+			cut := py.Mod(py.Neg(n), py.Int(max(len(items), 1))).Int()
+			self.Base().Method("clear")
+			extend(self, py.ListOf(slices.Concat(items[cut:], items[:cut])))
+			return py.None
+		},
+		"popleft(self)": func(self py.Value) py.Value { return self.Base().Method("pop", py.Int(0)) },
 		"__repr__(self)": func(self py.Value) py.Value {
 			if most := self.Attr("maxlen"); most != py.None {
 				return py.Str("deque(" + py.Repr(self.Base()) + ", maxlen=" + most.String() + ")")

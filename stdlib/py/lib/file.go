@@ -47,10 +47,16 @@ func must(err error) {
 		class = py.FileNotFoundError
 	} else if errors.Is(err, fs.ErrExist) {
 		class = py.FileExistsError
+	} else if errors.Is(err, fs.ErrPermission) {
+		class = py.Library("PermissionError")
+	} else if errors.Is(err, syscall.EISDIR) {
+		class = py.Library("IsADirectoryError")
+	} else if errors.Is(err, syscall.ENOTDIR) {
+		class = py.Library("NotADirectoryError")
 	}
 	number, isNumbered := errors.AsType[syscall.Errno](err)
 	if path, ok := errors.AsType[*fs.PathError](err); ok && isNumbered {
-		py.Raise(class, "[Errno %d] %s: %s", int(number), py.Str(number.Error()).Method("capitalize"), py.Repr(py.Str(path.Path)))
+		panic(py.Raised(class.Value().Call(py.Int(int(number)), py.Str(number.Error()).Method("capitalize"), py.Str(path.Path))))
 	}
 	py.Raise(class, "%s", message)
 }

@@ -18,11 +18,11 @@ func init() {
 	})
 	Define("copy", func() py.Members { return py.Members{"deepcopy(x)": py.DeepCopy, "copy(x)": shallowCopy} })
 	Define("abc", func() py.Members {
-		return py.Members{"ABC": py.Extensible, "abstractmethod(function)": func(f py.Value) py.Value { return f }}
+		return py.Members{"ABC": py.Extensible, "abstractmethod(function)": func(f py.Value) py.Value { return f.Like(f.Attr("__name__").Text(), py.Abstract) }}
 	})
 	Define("typing", func() py.Members { // whose names stand only in annotations, and those are not evaluated
-		return constants(py.ObjectClass.Value(), `Any Callable DefaultDict Dict FrozenSet Generator Hashable Iterable Iterator
-			List Mapping Optional Sequence Set Tuple Type Union`).And(Ignored("TypeVar")).And(py.Members{"TYPE_CHECKING": py.False})
+		return constants(py.ObjectClass.Value(), `Any Callable ClassVar Final Literal DefaultDict Dict FrozenSet Generator Hashable Iterable Iterator
+			List Mapping Optional Sequence Set Tuple Type Union`).And(Ignored("TypeVar")).And(py.Members{"TYPE_CHECKING": py.False, "NamedTuple": typedTupleClass})
 	})
 	Define("string", stringModule)
 }
@@ -87,7 +87,9 @@ func functoolsModule() py.Members {
 		"_key(state, obj)": func(state, v py.Value) py.Value {
 			return comparedClass.New(nil).With("cmp", state.At(0)).With("obj", v)
 		},
-		"cache(function)": cached,
+		"wraps(wrapped)":           func(f py.Value) py.Value { return Bound(functoolsClass, "_renamed", f.Attr("__name__")) },
+		"_renamed(state, wrapper)": func(state, f py.Value) py.Value { return f.Like(state.At(0).Text(), "") },
+		"cache(function)":          cached,
 		"lru_cache(maxsize=128)": func(size py.Value) py.Value { // forgetting shows only in the time that it takes
 			if size.Head() != "" {
 				return cached(size)

@@ -72,7 +72,10 @@ func itertoolsModule() py.Members {
 		"starmap(function, iterable) iterator": func(f, v py.Value) py.Value {
 			return py.Generator(func(yield yielder) { v.Each(func(args py.Value) { yield(f.Call(args.Items()...)) }) })
 		},
-		"accumulate(iterable, func=None) iterator": func(v, f py.Value) py.Value {
+		"accumulate(iterable, func=None, *, initial=None) iterator": func(v, f, first py.Value) py.Value {
+			if first != py.None {
+				v = chain(py.Pair(py.Tuple(first), v))
+			}
 			if f == py.None {
 				f = Addition()
 			}

@@ -1,9 +1,7 @@
 package lib
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strings"
 	"sync"
@@ -63,22 +61,62 @@ type jsonReader struct {
 func (r jsonReader) fail(what, rest string) {
 	before := []rune(r.text[:len(r.text)-len(rest)])
 	line := string(before)[strings.LastIndexByte(string(before), '\n')+1:]
-	py.Raise(jsonError, "%s: line %d column %d (char %d)", what, strings.Count(string(before), "\n")+1, len([]rune(line))+1, len(before))
+	row, column := strings.Count(string(before), "\n")+1, len([]rune(line))+1
+	e := py.Error(jsonError, "%s: line %d column %d (char %d)", what, row, column, len(before))
+	e.Value.With("msg", py.Str(what)).With("doc", py.Str(r.text)).With("pos", py.Int(len(before))).With("lineno", py.Int(row)).With("colno", py.Int(column))
+	panic(e)
 }
 
 func (r jsonReader) token() jsontext.Token {
 	token, err := r.ReadToken()
-	if err == nil {
-		return token
+	if err != nil {
+		r.explain()
 	}
-	rest := strings.TrimLeft(r.text[r.InputOffset():], " \t\r\n:,")
-	if strings.HasPrefix(rest, "NaN") || strings.HasPrefix(strings.TrimPrefix(rest, "-"), "Infinity") {
-		py.Refuse("NaN or Infinity in JSON")
-	} else if in, length := r.StackIndex(r.StackDepth()); in == '{' && length%2 == 0 && (length == 0 || !errors.Is(err, io.ErrUnexpectedEOF)) {
+	return token
+}
+
+// explain fails with Python's words for what is wrong with the next token.
+func (r jsonReader) explain() {
+	trimmed := func(text string) string { return strings.TrimLeft(text, " \t\r\n") }
+	rest := trimmed(r.text[r.InputOffset():])
+	in, length := r.StackIndex(r.StackDepth())
+	isName, mark := in == '{' && length%2 == 0, ","
+	if in == '{' && !isName {
+		mark = ":"
+	}
+	if in != 0 && length > 0 {
+		after, found := strings.CutPrefix(rest, mark)
+		if after = trimmed(after); !found {
+			r.fail("Expecting '"+mark+"' delimiter", rest)
+		} else if isName && strings.HasPrefix(after, "}") {
+			r.fail("Illegal trailing comma before end of object", rest)
+		} else if in == '[' && strings.HasPrefix(after, "]") {
+			r.fail("Illegal trailing comma before end of array", rest)
+		}
+		rest = after
+	}
+	switch {
+	case strings.HasPrefix(rest, `"`):
+		r.explainString(rest)
+	case isName:
 		r.fail("Expecting property name enclosed in double quotes", rest)
+	case strings.HasPrefix(rest, "NaN") || strings.HasPrefix(strings.TrimPrefix(rest, "-"), "Infinity"):
+		py.Refuse("NaN or Infinity in JSON")
 	}
 	r.fail("Expecting value", rest)
-	return token
+}
+
+func (r jsonReader) explainString(rest string) {
+	for i := 1; i < len(rest) && rest[i] != '"'; i++ {
+		if rest[i] < ' ' {
+			r.fail("Invalid control character at", rest[i:])
+		} else if rest[i] == '\\' {
+			if i++; i < len(rest) && !strings.Contains(`"\/bfnrtu`, rest[i:i+1]) {
+				r.fail(`Invalid \escape`, rest[i-1:])
+			}
+		}
+	}
+	r.fail("Unterminated string starting at", rest)
 }
 
 func (r jsonReader) value() (v py.Value) {

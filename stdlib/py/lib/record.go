@@ -8,12 +8,14 @@ import (
 )
 
 // Named tuples and dataclasses are a program's classes, whose methods come from these tables.
-var namedTupleClass, dataclassTable = new(py.Class), new(py.Class)
+var namedTupleClass, typedTupleClass, dataclassTable, frozenError = new(py.Class), new(py.Class), new(py.Class), new(py.Class)
 
 func init() {
 	namedTupleClass.Define("collections.namedtuple", namedTupleMembers, py.TupleClass).Complete()
 	dataclassTable.Define("dataclasses.methods", dataclassMethods)
 	Define("dataclasses", dataclassesModule)
+	frozenError.Define("dataclasses.FrozenInstanceError", nil, py.AttributeError).Complete()
+	typedTupleClass.Define("typing.NamedTuple", func() py.Members { return py.Members{"__derived__(class_)": nameFields} }, namedTupleClass).Complete()
 }
 
 // NamedTuple returns a class of tuples whose items have names.
@@ -23,6 +25,23 @@ func NamedTuple(name string, fields ...string) py.Value {
 		attributes = append(attributes, py.Named(field, py.Builtin("property").Call(py.Int(i))))
 	}
 	return py.NewClass(name, py.Tuple(namedTupleClass.Value()), attributes...)
+}
+
+// nameFields makes the annotated names of a class that extends typing.NamedTuple its fields.
+func nameFields(class py.Value) py.Value {
+	if class.Lookup("_fields").Given() {
+		return py.None
+	}
+	fields, defaults := class.Lookup("__annotated__").Or(py.Tuple()), py.Dict()
+	for i, name := range fields.Items() {
+		if value := class.Lookup(name.Text()); value.Given() && !py.TupleClass.Has(name.Text()) {
+			defaults.Set(name, value)
+		}
+		class.SetAttr(name.Text(), py.Builtin("property").Call(py.Int(i)))
+	}
+	class.SetAttr("_fields", fields)
+	class.SetAttr("_field_defaults", defaults)
+	return py.None
 }
 
 func newNamedTuple(name, fields, defaults py.Value) py.Value {
@@ -107,8 +126,12 @@ func dataclassesModule() py.Members {
 			return decorate
 		},
 		"field(*, default=, default_factory=)": func(value, factory py.Value) py.Value { return value.Or(dataclassTable.Wrap(factory)) },
-		"astuple(obj) tuple":                   fieldsOf,
-		"asdict(obj) dict":                     asPlain,
+		"FrozenInstanceError":                  frozenError,
+		"replace(obj, **changes)": func(v, changes py.Value) py.Value {
+			return v.Class().Value().Apply(py.Tuple(), py.Or(Zipped(v.Attr("__match_args__"), fieldsOf(v)), changes))
+		},
+		"astuple(obj) tuple": fieldsOf,
+		"asdict(obj) dict":   asPlain,
 	}
 }
 
@@ -130,12 +153,17 @@ func decorateDataclass(options, class py.Value) py.Value {
 	frozen, ordered := options.Two()
 	fields := py.Add(class.Lookup("__match_args__").Or(py.Tuple()), class.Lookup("__annotated__").Or(py.Tuple()))
 	class.SetAttr("__match_args__", py.TupleOf(py.DictClass.Value().Method("fromkeys", fields).Items()))
+	for _, name := range fields.Items() {
+		if value := class.Lookup(name.Text()).Or(py.None); slices.ContainsFunc([]*py.Class{py.ListClass, py.DictClass, py.SetClass}, value.Class().Extends) {
+			py.Raise(py.ValueError, "mutable default %s for field %s is not allowed: use default_factory", value.Class().Value(), name)
+		}
+	}
 	methods := "__init__ __repr__ __eq__"
 	if ordered.Truth() {
 		methods += " __lt__ __le__"
 	}
 	if frozen.Truth() {
-		methods += " __hash__"
+		methods += " __hash__ __setattr__"
 	} else if !class.AsClass().Has("__hash__") {
 		class.SetAttr("__hash__", py.None)
 	}
@@ -151,6 +179,9 @@ func dataclassMethods() py.Members {
 	members := py.Members{
 		"_decorate(options, class_)": decorateDataclass,
 		"__hash__(self)":             func(self py.Value) py.Value { return py.Int(py.Hash(fieldsOf(self))) },
+		"__setattr__(self, name, value)": func(_, name, _ py.Value) py.Value {
+			panic(py.Error(frozenError, "cannot assign to field %s", py.Repr(name)))
+		},
 		"__repr__(self)": func(self py.Value) py.Value {
 			return ReprFields(self.TypeName(), self.Attr("__match_args__").Items(), fieldsOf(self).Items())
 		},

@@ -10,19 +10,17 @@ import (
 	"github.com/gospark-shell/gospark/stdlib/py"
 )
 
-var streamClass, loggerClass = new(py.Class), new(py.Class)
+var streamClass = new(py.Class)
 
 func init() {
 	Define("builtins", builtins)
 	Define("sys", sysModule)
-	Define("logging", loggingModule)
 	Define("warnings", func() py.Members { return Ignored("filterwarnings simplefilter warn") })
 	Define("findspark", func() py.Members { return Ignored("init") })
 	Define("__future__", func() py.Members {
 		return constants(py.None, "print_function division absolute_import unicode_literals annotations with_statement")
 	})
 	streamClass.Define("sys.Stream", streamMembers)
-	loggerClass.Define("logging.Logger", loggerMembers)
 }
 
 // constants returns a table in which some names have one value.
@@ -141,43 +139,4 @@ func nonEmpty(line string) (v py.Value) {
 		v = py.Str(line)
 	}
 	return v
-}
-
-// Loggers write to standard error, and all have the root's level.
-
-func logLevels() map[string]int {
-	return map[string]int{"debug": 10, "info": 20, "warn": 30, "warning": 30, "error": 40, "exception": 40, "critical": 50}
-}
-
-func loggingModule() py.Members {
-	members := loggerMembers()
-	for name, level := range logLevels() {
-		members[strings.ToUpper(name)] = py.Int(level)
-	}
-	return members.And(py.Members{
-		"getLogger(self, name=None) logging.Logger":      func(self, _ py.Value) py.Value { return loggerClass.New(Of(self)) },
-		"basicConfig(self, level=30, format=, datefmt=)": func(self, level, _, _ py.Value) py.Value { return self.Method("setLevel", level) },
-	})
-}
-
-func loggerMembers() py.Members {
-	members := py.Members{"setLevel(self, level)": func(self, level py.Value) py.Value {
-		if level.IsStr() {
-			level = py.Int(logLevels()[strings.ToLower(level.Text())])
-		}
-		Of(self).state().kept["log level"] = level
-		return py.None
-	}}
-	for name, level := range logLevels() {
-		members[name+"(self, msg, *args, **named)"] = func(self, message, args, _ py.Value) py.Value {
-			if args.Truth() {
-				message = py.Mod(message, args)
-			}
-			if p := Of(self); level >= p.state().kept["log level"].Or(py.Int(30)).Int() {
-				write(p.host().Err(), strings.ToUpper(name)+": "+message.String()+"\n")
-			}
-			return py.None
-		}
-	}
-	return members
 }

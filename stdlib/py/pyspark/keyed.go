@@ -202,7 +202,10 @@ var groupClass = new(py.Class)
 func init() {
 	groupClass.Define("pyspark.resultiterable.ResultIterable", func() py.Members {
 		return py.Members{
-			"data list":           py.Value.Base,
+			"data list": py.Value.Base,
+			"__getitem__(self, key)": func(_, _ py.Value) py.Value {
+				panic(py.Error(py.TypeError, "'ResultIterable' object is not subscriptable"))
+			},
 			"maxindex int":        func(self py.Value) py.Value { return py.Int(py.Len(self)) },
 			"__repr__(self)":      func(self py.Value) py.Value { return py.Str(py.Address(self)) },
 			"__eq__(self, other)": func(self, other py.Value) py.Value { return py.Bool(self == other) },

@@ -80,6 +80,9 @@ func (d *dataset) keyed(name string, f py.Value, on func(call, engineRows) *rdd.
 
 // streamed calls f with the index of each partition and an iterator over it.
 func (d *dataset) streamed(name string, f py.Value, preserves bool) *dataset {
+	if d.numbers.Given() && !d.level.Given() && !d.checkpointed {
+		f = step("_overRange", f, d.numbers, py.Int(d.partitions()))
+	}
 	return d.boxedStage(name, f, preserves, func(c call, in rows, f function) rows {
 		return rows{RDD: c.on(in).MapPartitionsWithIndex(f.as(streaming))}
 	})
@@ -212,7 +215,14 @@ func repeating(items py.Value, count func(item py.Value) int) py.Value {
 
 func narrowSteps() py.Members {
 	return py.Members{
-		"_item(state, row)":              func(state, row py.Value) py.Value { return row.Item(state.At(0)) },
+		"_item(state, row)": func(state, row py.Value) py.Value { return row.Item(state.At(0)) },
+		"_overRange(state, index, rows)": func(state, index, _ py.Value) py.Value {
+			numbers := state.At(1)
+			start := func(i py.Value) int {
+				return py.Add(numbers.At(0), py.Mul(py.FloorDiv(py.Mul(i, py.Int(py.Len(numbers))), state.At(2)), numbers.Attr("step"))).Int()
+			}
+			return state.At(0).Call(index, py.Range(start(index), start(py.Add(index, py.Int(1))), numbers.Attr("step").Int()))
+		},
 		"_partition(state, index, rows)": func(state, _, items py.Value) py.Value { return state.At(0).Call(items) },
 		"_glom(state, index, rows)":      func(_, _, items py.Value) py.Value { return py.Tuple(py.ToList(items)) },
 		"_sample(state, index, rows)": func(state, index, items py.Value) py.Value {

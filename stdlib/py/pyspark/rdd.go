@@ -23,6 +23,9 @@ type dataset struct {
 	source *dataset
 	stages []stage
 
+	// numbers is the range that it was made from, if it was. PySpark gives a partition of that as a range, which can be read twice.
+	numbers py.Value
+
 	built                   typed
 	boxes                   rows // the same, once they have been needed so
 	shown                   *rdd.RDD

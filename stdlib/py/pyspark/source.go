@@ -66,7 +66,9 @@ func (c *context) parallelize(name string, items, count py.Value) py.Value {
 	if items.Class() == py.RangeClass && items.Truth() {
 		first, last := items.At(0).Float(), items.At(-1).Float()
 		numbers := call.view(false).Range(items.Attr("start").Int(), items.Attr("stop").Int(), items.Attr("step").Int(), n)
-		return call.from(typed{RDD: numbers, layout: Layout{Form: Int, Least: min(first, last), Most: max(first, last)}}).value()
+		d := call.from(typed{RDD: numbers, layout: Layout{Form: Int, Least: min(first, last), Most: max(first, last)}})
+		d.numbers = items
+		return d.value()
 	}
 	// The list is cut into batches, and it is those that are shared out.
 	all := items.Items()

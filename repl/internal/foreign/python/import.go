@@ -185,6 +185,8 @@ func (c *cell) bindImport(n, name *parse.Node, what value, found bool, path stri
 func lacks(path string) string {
 	if reason := reasonAgainst(path); reason != "" {
 		return reason
+	} else if library(path[:max(strings.LastIndexByte(path, '.'), 0)]) != nil {
+		return lacksMember(path)
 	}
 	return path + " is not supported: it is not in the shell's part of Python's library, nor in a file beside the script"
 }

@@ -123,6 +123,8 @@ func (c *cell) checkUnbound(n *parse.Node, v *variable) {
 		c.refuse(n, "", "%s is not supported", v.name)
 	case slices.Contains(c.stars, library("pyspark.sql.functions")) || v.name == "sqlContext":
 		c.refuse(n, "", "%s: %s", v.name, noFrames)
+	case c.sure && !c.guarded && len(c.stars) > 0:
+		c.refuse(n, "", "NameError: name '%s' is not defined, or else is a part of a module that is not supported", v.name)
 	case c.sure && !c.guarded:
 		c.refuse(n, "", "NameError: name '%s' is not defined", v.name)
 	}
@@ -130,7 +132,7 @@ func (c *cell) checkUnbound(n *parse.Node, v *variable) {
 
 // checkMethodName refuses a method that would change what Python does by itself, in a way that the run time does not follow.
 func (c *cell) checkMethodName(n *parse.Node, name string) {
-	const unheeded = " __new__ __del__ __setattr__ __delattr__ __getattribute__ __get__ __set__ __init_subclass__ __class_getitem__ __index__ " +
+	const unheeded = " __new__ __del__ __delattr__ __getattribute__ __get__ __set__ __init_subclass__ __class_getitem__ __index__ " +
 		"__getstate__ __setstate__ __reduce__ __copy__ __deepcopy__ __reversed__ __divmod__ __itruediv__ __ifloordiv__ __imod__ __ipow__ __ilshift__ __irshift__ "
 	if strings.Contains(unheeded, " "+name+" ") {
 		c.refuse(n, "", "a class with %s is not supported", name)

@@ -127,7 +127,7 @@ func declares(phrase []lexeme) bool {
 // Incomplete reports whether source needs a continuation line.
 func Incomplete(source string) bool {
 	command := isCommand(source)
-	l := newLexer(source)
+	l := newLexer(withoutFloorDivision(source))
 	depth, last := 0, token.SEMICOLON
 	for x := l.next(); x.tok != token.EOF; x = l.next() {
 		if depth += nesting(x.tok); depth < 0 {

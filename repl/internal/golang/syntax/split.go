@@ -3,6 +3,8 @@ package syntax
 import (
 	"go/token"
 	"strings"
+
+	"github.com/gospark-shell/gospark/repl/internal/golang/lex"
 )
 
 // Part is a run of whole lines of a script.
@@ -18,7 +20,7 @@ func Split(script string) []Part {
 	if strings.HasPrefix(script, "#!") {
 		script = "//" + script[2:]
 	}
-	s := splitter{script: script, line: 1}
+	s := splitter{script: withoutFloorDivision(script), original: script, line: 1}
 	for s.done < len(script) {
 		s.splitCode()
 		s.splitCommand()
@@ -27,10 +29,10 @@ func Split(script string) []Part {
 }
 
 type splitter struct {
-	script string
-	done   int // the offset up to which the script has been cut
-	line   int // the line at done
-	parts  []Part
+	script, original string
+	done             int // the offset up to which the script has been cut
+	line             int // the line at done
+	parts            []Part
 }
 
 // splitCode cuts up to the next command or the end of the script.
@@ -127,7 +129,7 @@ func (s *splitter) cut(end int) {
 	if end <= s.done {
 		return
 	}
-	text := s.script[s.done:end]
+	text := s.original[s.done:end]
 	blank := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
 	blank = strings.LastIndexByte(text[:blank], '\n') + 1
 	if body := strings.TrimRight(text[blank:], " \t\r\n"); body != "" {
@@ -135,4 +137,48 @@ func (s *splitter) cut(end int) {
 	}
 	s.line += strings.Count(text, "\n")
 	s.done = end
+}
+
+// withoutFloorDivision blanks half of each // that is Python's operator, since as a comment it would hide the brackets that
+// it is in. It follows an operand in brackets where Go allows no new line, and what comes after it closes one.
+func withoutFloorDivision(source string) string {
+	if !strings.Contains(source, "//") {
+		return source
+	}
+	blanked, last := []byte(source), token.SEMICOLON
+	var inExpression []bool // for each open bracket
+	var scan func(from, to int)
+	scan = func(from, to int) {
+		for t := range lex.Tokens(source[from:to]) {
+			switch n := len(inExpression); {
+			case t.Kind == token.COMMENT && n > 0 && inExpression[n-1] && endsOperand(last) && closesBracket(t.Text):
+				blanked[from+t.Start+1], last = ' ', token.QUO
+				scan(from+t.Start+2, from+t.End)
+				continue
+			case t.Kind == token.COMMENT:
+				continue
+			case t.Kind == token.LBRACE:
+				inExpression = append(inExpression, last == token.RETURN || last.IsOperator() && !endsOperand(last) && last != token.INC && last != token.DEC)
+			case t.Nesting() > 0:
+				inExpression = append(inExpression, last != token.IMPORT && last != token.VAR && last != token.CONST && last != token.TYPE)
+			case t.Nesting() < 0:
+				inExpression = inExpression[:max(n-1, 0)]
+			}
+			last = t.Kind
+		}
+	}
+	scan(0, len(source))
+	return string(blanked)
+}
+
+func closesBracket(comment string) bool {
+	const longest = 2000 // or a line with many would be read as many times
+	if len(comment) > longest {
+		return false
+	}
+	depth := 0
+	for _, c := range comment {
+		depth += strings.Count("([{", string(c)) - strings.Count(")]}", string(c))
+	}
+	return strings.HasPrefix(comment, "//") && depth < 0
 }

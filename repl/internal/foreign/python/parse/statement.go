@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gospark-shell/gospark/repl/internal/foreign/scan"
@@ -137,6 +138,7 @@ func (p *parser) definition() (name, value *Node) {
 		p.class = at(name.Pos, p.node(Class, name.Text, value, nil))
 		p.class.Value, value = []string(nil), p.class
 		value.Kids[1] = p.block()
+		mangle(value)
 		return name, value
 	}
 	p.Expect("def")
@@ -147,6 +149,24 @@ func (p *parser) definition() (name, value *Node) {
 	}
 	value.Kids[1].Kids = append(value.Kids[1].Kids, p.block().Kids...)
 	return name, value
+}
+
+// mangle puts the name of a class before the private names in it.
+func mangle(class *Node) {
+	private := func(name string) string {
+		if strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__") {
+			return "_" + strings.TrimLeft(class.Text, "_") + name
+		}
+		return name
+	}
+	for n := range class.Kids[1].All() {
+		if n.Kind == Name || n.Kind == Attribute || n.Kind == Parameter {
+			n.Text = private(n.Text)
+		}
+	}
+	for i, name := range class.Value.([]string) {
+		class.Value.([]string)[i] = private(name)
+	}
 }
 
 // parameters reads those of a function. One that is a tuple becomes the first statement of its body.
@@ -250,8 +270,8 @@ func (p *parser) assignment() []*Node {
 	first := p.expressions()
 	switch text := p.Tok().Text; {
 	case p.Accept(":"):
-		p.expression()
-		if p.target(first); p.class != nil && first.Kind == Name {
+		isField := !slices.ContainsFunc(slices.Collect(p.expression().All()), func(n *Node) bool { return n.Text == "ClassVar" })
+		if p.target(first); p.class != nil && first.Kind == Name && isField {
 			p.class.Value = append(p.class.Value.([]string), first.Text)
 		}
 		if !p.Is("=") {
