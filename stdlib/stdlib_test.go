@@ -12,7 +12,7 @@ import (
 func TestOwnPackagesAreCurrent(t *testing.T) {
 	const module = "github.com/gospark-shell/gospark/"
 	out, err := exec.Command("go", "run", "./internal/generate", "-check", "stdlib", module+"rdd", module+"display",
-		module+"stdlib/scala", module+"stdlib/expr", module+"stdlib/internal/value").CombinedOutput()
+		module+"stdlib/scala", module+"stdlib/expr", module+"stdlib/py", module+"stdlib/py/lib", module+"stdlib/py/pyspark", module+"stdlib/internal/value").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}

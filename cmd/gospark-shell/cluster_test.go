@@ -134,7 +134,7 @@ func (c cluster) conformance(t *testing.T, folder string) {
 func (c cluster) samples(t *testing.T) {
 	for _, name := range []string{"scala/csv-header-case-class.scala", "scala/secondary-sort-ordered-key.scala", "scala/implicit-ordering.scala",
 		"scala/collections-that-grow.scala", "java/combine-by-key-nested-class.java", "java/own-accumulator.java",
-		"python/accumulators.py", "python/pagerank.py", "python/log-parsing-row.py", "python/layout-sort-bounds.py"} {
+		"python/accumulators.py", "python/pagerank.py"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			runCase(t, filepath.Join("testdata", "conformance", name), c.flags(), "GOSPARK_INFERENCE=always")

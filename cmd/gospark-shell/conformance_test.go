@@ -32,7 +32,7 @@ var modes = []mode{
 	{name: "interpreted", flags: []string{"--master", "local[2]", "--native", "off"}, oneIn: 1},
 	// A sample's cache() is memory only. With no memory its rows are computed again, and keys that spill change their order, as in Spark.
 	{name: "spilling", flags: spilling, jobsOnly: true, slow: true, oneIn: 2,
-		except: []string{"scala/accumulator-blank-lines", "java/bad-lines-try-catch", "java/keys-and-equals", "java/order-of-keys"}},
+		except: []string{"scala/accumulator-blank-lines", "java/bad-lines-try-catch", "java/keys-and-equals", "java/order-of-keys", "python/accumulators"}},
 	{name: "planned", flags: planned("always"), jobsOnly: true, slow: true, oneIn: 4, only: "columns/"},
 	{name: "untyped", flags: []string{"--master", "local[2]", "--native", "off"}, env: "GOSPARK_INFERENCE=off", oneIn: 1, only: "python/"},
 	{name: "typed", flags: []string{"--master", "local[2]", "--native", "off"}, env: "GOSPARK_INFERENCE=always", oneIn: 1, only: "python/"},

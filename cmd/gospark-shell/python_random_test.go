@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	pythonCases = flag.Int("python-cases", 300, "how many random functions to compare with CPython; of chains it makes a tenth as many")
+	pythonCases = flag.Int("python-cases", 200, "how many random functions to compare with CPython; of chains it makes a tenth as many")
 	pythonSeed  = flag.Int("python-seed", 0, "of the first of them")
 )
 

@@ -170,16 +170,22 @@ func firstArgument(name string) func() Members {
 }
 
 func systemErrorMembers() Members {
+	filled := func(self, args Value) Value {
+		if all := args.Items(); len(all) == 2 || len(all) == 3 {
+			self.With("errno", all[0]).With("strerror", all[1]).With("filename", append(all, None)[2])
+			args = TupleOf(all[:2])
+		}
+		return self.With("args", args)
+	}
 	return Members{
 		"errno": None, "strerror": None, "filename": None,
-		"__init__(self, *args)": func(self, args Value) Value {
-			if all := args.Items(); len(all) == 2 || len(all) == 3 {
-				self.With("errno", all[0]).With("strerror", all[1]).With("filename", append(all, None)[2])
-				args = TupleOf(all[:2])
+		"__new__(cls, *args, **named)": func(cls, args, _ Value) Value {
+			if cls.class().find("__init__") != OSError.find("__init__") { // which then says what its arguments mean
+				args = Tuple()
 			}
-			self.With("args", args)
-			return None
+			return filled(cls.class().New(nil), args)
 		},
+		"__init__(self, *args)": func(self, args Value) Value { filled(self, args); return None },
 		"__str__(self)": func(self Value) Value {
 			if !self.Attr("errno").Some() {
 				return BaseException.find("__str__").Call(self)
