@@ -83,6 +83,7 @@ func TestPythonIsRefused(t *testing.T) {
 func TestPythonWaitsForABlankLine(t *testing.T) {
 	s, _ := newShell(t)
 	for source, waits := range map[string]bool{"def f(x):": true, "def f(x):\n\treturn x": true, "def f(x):\n\treturn x\n": false,
+		"def f():\n\t@g": true, "def f():\n\ttry:\n\t\tpass": true, "def f():\n\tif x:": true,
 		"xs = [1,": true, `"""one`: true, "for x in 'ab': print(x)": false, "x = 1 + \\": true} {
 		if s.Incomplete(source) != waits {
 			t.Errorf("%q: want %v", source, waits)

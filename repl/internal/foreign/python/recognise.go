@@ -107,7 +107,7 @@ func (l Language) Continues(before, next string) bool {
 	}
 	file, err := parse.Source(before)
 	if err != nil {
-		return err.Unfinished
+		return err.Unfinished || strings.ContainsAny(next[:1], " \t") // so that the rest of a wrong block does not run
 	}
 	return file.Open && strings.ContainsAny(next[:1], " \t#")
 }

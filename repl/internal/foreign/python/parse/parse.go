@@ -16,22 +16,27 @@ func Source(source string) (*File, *syntax.Error) {
 		return nil, &syntax.Error{Message: fmt.Sprintf("this is more than the %d MiB of Python that one cell or file may have", syntax.MaxSize>>20)}
 	}
 	file, err := read(source, &File{})
-	inDocstring := err != nil && err.Unfinished && !HasPrompts(source[:err.Pos]) && strings.IndexAny(source[err.Pos:], `"'`) == 0
-	if (err != nil && !inDocstring || strings.HasPrefix(strings.TrimSpace(source), "In [")) && HasPrompts(source) {
+	inDocstring := err != nil && err.Unfinished && !hasPrompts(source[:err.Pos]) && strings.IndexAny(source[err.Pos:], `"'`) == 0
+	if (err != nil && !inDocstring || strings.HasPrefix(strings.TrimSpace(source), "In [")) && hasPrompts(source) {
 		return read(prompted(source), &File{Transcript: true})
 	}
 	return file, err
 }
 
 func read(source string, file *File) (*File, *syntax.Error) {
-	return file, syntax.Catch(func() {
+	var p *parser
+	err := syntax.Catch(func() {
 		s := &scanner{Scanner: scan.Scanner{Src: source}, file: file}
 		s.all()
-		p := newParser(s.tokens, file)
+		p = newParser(s.tokens, file)
 		for file.Body = p.node(Block, ""); p.Tok().Kind != scan.End; {
 			p.statement(file.Body)
 		}
 	})
+	if err != nil && p != nil && p.Is(dedent) && err.Pos == p.Tokens[len(p.Tokens)-1].Pos {
+		err.Unfinished = true // the block has ended only because the text has
+	}
+	return file, err
 }
 
 var (
@@ -39,8 +44,8 @@ var (
 	nextPrompt  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*\.\.\.:?( |\r?$)`) })
 )
 
-// HasPrompts reports whether a line of source starts with a prompt of Python's or IPython's.
-func HasPrompts(source string) bool {
+// hasPrompts reports whether a line of source starts with a prompt of Python's or IPython's.
+func hasPrompts(source string) bool {
 	return (strings.Contains(source, ">>>") || strings.Contains(source, "In [")) && firstPrompt().MatchString(source)
 }
 

@@ -59,9 +59,6 @@ func (p *parser) block() *Node {
 		p.statement(block)
 		return block
 	}
-	if p.Is(dedent) && p.Tokens[len(p.Tokens)-1].Pos == p.Pos() {
-		p.At = len(p.Tokens) - 1 // more lines may come
-	}
 	for p.Expect(indent); !p.Accept(dedent); {
 		p.statement(block)
 	}
