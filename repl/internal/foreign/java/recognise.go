@@ -13,12 +13,7 @@ import (
 // words is what Recognise looks through.
 type words []scan.Token
 
-func (w words) at(i int) scan.Token {
-	if i < 0 || i >= len(w) {
-		return scan.Token{}
-	}
-	return w[i]
-}
+func (w words) at(i int) scan.Token { return scan.TokenAt(w, i) }
 
 func (w words) named(i int) bool { return w.at(i).Kind == scan.Name }
 

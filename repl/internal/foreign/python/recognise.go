@@ -14,12 +14,7 @@ import (
 // words is what Recognise looks through.
 type words []scan.Token
 
-func (w words) at(i int) scan.Token {
-	if i < 0 || i >= len(w) {
-		return scan.Token{}
-	}
-	return w[i]
-}
+func (w words) at(i int) scan.Token { return scan.TokenAt(w, i) }
 
 // among reports whether word i is one of some, which have spaces between them.
 func (w words) among(i int, texts string) bool {

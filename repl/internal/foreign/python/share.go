@@ -83,25 +83,30 @@ func (f *front) Showing(expr string) string { return "pyspark.Shown(" + expr + "
 
 // Lend declares each name anew, as Go's copy. Python goes on with its own variable, through a pointer.
 func (f *front) Lend(names []string) (code string, done func() map[string]func(any) foreign.Summary) {
-	var lent []string
+	spares := map[string]any{} // copies that Go cannot change, by which Settle sees whether it has changed its own
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		v, g, ok := f.value(name)
-		if goType := goTypeOf(v); ok && goName(name) == name && goType != "" {
-			if g.lent == nil {
-				code += fmt.Sprintf("%s := &%s\n", pointerName(name), name)
-			}
-			code, lent = code+fmt.Sprintf("%s := pyspark.ToGo(*%s).(%s)\n", name, pointerName(name), goType), append(lent, name)
+		if !ok || goName(name) != name {
+			continue
 		}
+		spare, goType := copyOf(v)
+		if goType == "" {
+			continue
+		}
+		if spares[name] = spare; g.lent == nil {
+			code += fmt.Sprintf("%s := &%s\n", pointerName(name), name)
+		}
+		code += fmt.Sprintf("%s := pyspark.ToGo(*%s).(%s)\n", name, pointerName(name), goType)
 	}
 	return code, func() map[string]func(any) foreign.Summary {
 		described := map[string]func(any) foreign.Summary{}
-		for _, name := range lent {
+		for name, given := range spares {
 			b, copied := f.names.Declared(name)
 			own, identity := f.names.Declared(pointerName(name))
-			if _, isRDD := b.Value.(*rdd.RDD); !isRDD {
-				b.Value = pyspark.ToGo(*own.Value.(*py.Value)) // which Go cannot change in place
+			if given == nil {
+				given = b.Value
 			}
-			f.globals[name], described[name], described[own.Name] = global{own.Name, identity, copied, b.Value}, nil, f.describe(name)
+			f.globals[name], described[name], described[own.Name] = global{own.Name, identity, copied, given}, nil, f.describe(name)
 		}
 		return described
 	}
@@ -127,15 +132,15 @@ func (f *front) Settle() (names []string) {
 
 func pointerName(name string) string { return name + "InPython" }
 
-// goTypeOf returns the type of a value's copy in Go, or "" if it has none.
-func goTypeOf(v py.Value) (name string) {
+// copyOf returns a value's copy in Go and its type, which is "" if it has none. Of an RDD it gives only the type.
+func copyOf(v py.Value) (copied any, goType string) {
 	if pyspark.Summary(v) != "" {
-		return "*rdd.RDD"
+		return nil, "*rdd.RDD"
 	}
 	_ = py.Try(func() { // it may hold itself
-		if copied := pyspark.ToGo(v); copied != nil && reflect.TypeOf(copied) != reflect.TypeOf(v) {
-			name = strings.ReplaceAll(reflect.TypeOf(copied).String(), "interface {}", "any")
+		if copied = pyspark.ToGo(v); copied != nil && reflect.TypeOf(copied) != reflect.TypeOf(v) {
+			goType = strings.ReplaceAll(reflect.TypeOf(copied).String(), "interface {}", "any")
 		}
 	})
-	return name
+	return copied, goType
 }

@@ -18,6 +18,14 @@ type Cursor struct {
 	Names     int // made so far
 }
 
+// TokenAt returns one of some tokens or, beyond their ends, the zero Token.
+func TokenAt(tokens []Token, i int) Token {
+	if i < 0 || i >= len(tokens) {
+		return Token{}
+	}
+	return tokens[i]
+}
+
 // Tok returns the token that is next.
 func (c *Cursor) Tok() Token { return c.Tokens[c.At] }
 

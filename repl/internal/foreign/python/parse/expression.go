@@ -118,7 +118,8 @@ func (p *parser) comparison() string {
 	case p.Is("not") && p.Ahead(1).Is("in"), p.Is("is") && p.Ahead(1).Is("not"):
 		return p.Next().Text + " " + p.Next().Text
 	case p.Is("<>"):
-		p.file.old(p.Next().Pos, "<>")
+		p.Next()
+		p.file.old("<>")
 		return "!="
 	case p.Is("<", ">", "==", "!=", "<=", ">=", "in", "is"):
 		return p.Next().Text

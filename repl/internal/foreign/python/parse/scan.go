@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"math/big"
 	"regexp"
 	"slices"
@@ -51,13 +52,7 @@ func (s *scanner) rest() string { return s.Src[s.At:] }
 
 func (s *scanner) skipLine() { s.At += strings.IndexByte(s.rest()+"\n", '\n') }
 
-func (s *scanner) old(at int, what string) { s.file.old(syntax.Pos(at), what) }
-
-func (f *File) old(at syntax.Pos, what string) {
-	if f.Old == "" {
-		f.Old, f.OldAt = what, at
-	}
-}
+func (f *File) old(what string) { f.Old = cmp.Or(f.Old, what) }
 
 func (s *scanner) all() {
 	for s.startLine() {
@@ -171,11 +166,11 @@ func (s *scanner) number(at int) any {
 		s.Fail(at, "complex numbers are not supported")
 	} else if strings.HasSuffix(text, "l") {
 		text = text[:len(text)-1]
-		s.old(at, "a number that ends in L")
+		s.file.old("a number that ends in L")
 	}
 	if n, ok := new(big.Int).SetString(text[:min(len(text), 5000)], 0); ok && len(text) < 5000 {
 		if len(text) > 1 && text[0] == '0' && text[1]-'0' <= 9 && n.Sign() != 0 {
-			s.old(at, "an octal number without 0o")
+			s.file.old("an octal number without 0o")
 		}
 		return n
 	}

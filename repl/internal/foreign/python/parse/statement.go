@@ -89,7 +89,7 @@ func (p *parser) tryRest() *Node {
 			handler.Kids[0] = p.expression()
 		}
 		if p.Is(",") {
-			p.file.old(p.Pos(), "a comma in an except clause")
+			p.file.old("a comma in an except clause")
 		}
 		if p.Accept("as") || p.Accept(",") {
 			handler.Kids[1] = p.name()
@@ -174,7 +174,7 @@ func (p *parser) parameters(f *Node, end string) {
 		case p.Accept("/"):
 			continue
 		case p.Is("("):
-			p.file.old(p.Pos(), "a tuple as a parameter")
+			p.file.old("a tuple as a parameter")
 			param.Text = p.Fresh()
 			f.Kids[1].Kids = append(f.Kids[1].Kids, p.node(Assign, "", p.target(p.atom()), p.node(Name, param.Text)))
 		case p.Is("*", "**"):
@@ -245,7 +245,7 @@ func (p *parser) startsOldPrint() bool {
 }
 
 func (p *parser) oldPrint() *Node {
-	p.file.old(p.Pos(), "print without brackets")
+	p.file.old("print without brackets")
 	call := p.node(Call, "", p.name())
 	var options []*Node
 	if p.Accept(">>") {

@@ -76,9 +76,8 @@ type Bytes string
 // File is what has been read.
 type File struct {
 	Body *Node // a Block
-	// Old is the first thing in it that only Python 2 has, if any, and OldAt its place.
-	Old   string
-	OldAt syntax.Pos
+	// Old is the first thing in it that only Python 2 has, if any.
+	Old string
 	// Transcript says that it has prompts. Open says that it ends in an indented block.
 	Transcript, Open bool
 }
