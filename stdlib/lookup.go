@@ -1,22 +1,20 @@
 package stdlib
 
 import (
+	"go/types"
 	"maps"
+	"net/url"
 	"reflect"
-	"slices"
+	"runtime"
+	"strings"
 
+	"github.com/gospark-shell/gospark/internal/goruntime"
 	"github.com/gospark-shell/gospark/stdlib/internal/std"
 )
 
-var (
-	tables = map[string]map[string]any{}
-	// found holds the named types met so far in the symbols, by import path and name.
-	found = map[[2]string]reflect.Type{}
-)
-
-func table(path string) map[string]any {
-	if tables[path] != nil {
-		return tables[path]
+func (l *Library) table(path string) map[string]any {
+	if l.tables[path] != nil {
+		return l.tables[path]
 	}
 	t := map[string]any{}
 	if build := std.Symbols[path]; build != nil {
@@ -25,80 +23,58 @@ func table(path string) map[string]any {
 		t = build()
 	}
 	maps.Copy(t, support[path])
-	tables[path] = t
+	l.tables[path] = t
 	return t
 }
 
 // Symbol returns a compiled function, or the address of a variable. The result
 // is the zero Value if there is none.
-func Symbol(path, name string) reflect.Value {
-	mu.Lock()
-	defer mu.Unlock()
-	return reflect.ValueOf(table(path)[name])
+func (l *Library) Symbol(path, name string) reflect.Value {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return reflect.ValueOf(l.table(path)[name])
 }
 
-// Type returns a compiled named type, or nil if there is none.
-func Type(path, name string) reflect.Type {
-	mu.Lock()
-	defer mu.Unlock()
-	if t := reflect.TypeOf(table(path)[name]); t != nil {
-		return t.Elem()
+// Type returns a compiled named type, or nil if no compiled code needs one. The name of an
+// instance has its type arguments, as package reflect spells them.
+func (l *Library) Type(p *types.Package, name string) reflect.Type {
+	if symbol := l.Symbol(p.Path(), name); symbol.IsValid() {
+		return symbol.Type().Elem()
 	}
-	key := [2]string{path, name}
-	if found[key] == nil {
-		search(key)
+	for _, t := range goruntime.CompiledTypes(p.Name() + "." + name) {
+		if t.PkgPath() == p.Path() {
+			return t
+		}
 	}
-	return found[key]
+	return nil
 }
 
-// search looks, breadth first, through the symbols of the loaded packages for a
-// type that has no symbol because it is unexported or of an internal package.
-func search(key [2]string) {
-	var queue []reflect.Type
-	for _, path := range slices.Sorted(maps.Keys(loaded)) {
-		for _, symbol := range table(path) {
-			queue = append(queue, reflect.TypeOf(symbol))
-		}
-	}
-	// Listing methods is slow, so it waits until all else has been tried.
-	var methodsLater []reflect.Type
-	seen := map[reflect.Type]bool{}
-	for found[key] == nil && len(queue)+len(methodsLater) > 0 {
-		if len(queue) == 0 {
-			for m := range methodsLater[0].Methods() {
-				queue = append(queue, m.Type)
-			}
-			methodsLater = methodsLater[1:]
-			continue
-		}
-		t := queue[0]
-		queue = queue[1:]
-		if seen[t] {
-			continue
-		}
-		seen[t] = true
-		if t.Name() != "" {
-			found[[2]string{t.PkgPath(), t.Name()}] = t
-			methodsLater = append(methodsLater, t, reflect.PointerTo(t))
-		}
-		queue = appendParts(queue, t)
-	}
+// NameOf returns the path of the package that has the code of a function, and the function's name there.
+func NameOf(f reflect.Value) (path, name string) {
+	return SplitName(runtime.FuncForPC(f.Pointer()).Name())
 }
 
-func appendParts(parts []reflect.Type, t reflect.Type) []reflect.Type {
-	switch t.Kind() {
-	case reflect.Map:
-		return append(parts, t.Key(), t.Elem())
-	case reflect.Array, reflect.Chan, reflect.Pointer, reflect.Slice:
-		return append(parts, t.Elem())
-	case reflect.Func:
-		return slices.AppendSeq(slices.AppendSeq(parts, t.Ins()), t.Outs())
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if f.IsExported() {
-				parts = append(parts, f.Type)
-			}
-		}
+// LinkerPath returns a package's path as it stands in symbols, with escapes for the dots in its last part.
+func LinkerPath(path string) string {
+	last := strings.LastIndexByte(path, '/') + 1
+	return path[:last] + strings.ReplaceAll(path[last:], ".", "%2e")
+}
+
+// SplitName takes apart what the runtime calls a function.
+func SplitName(full string) (path, name string) {
+	plain, _, _ := strings.Cut(full, "[")
+	last := strings.LastIndexByte(plain, '/') + 1
+	base, name, _ := strings.Cut(full[last:], ".")
+	path, _ = url.PathUnescape(full[:last] + base) // the linker has escaped it
+	return path, name
+}
+
+// Func returns the declaration of a function of a package, or nil.
+func (l *Library) Func(path, name string) *types.Func {
+	p, err := l.Import(path)
+	if err != nil {
+		return nil
 	}
-	return parts
+	f, _ := p.Types.Scope().Lookup(name).(*types.Func)
+	return f
 }

@@ -7,13 +7,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gospark-shell/gospark/internal/declare"
 )
 
 const scalaPath = "github.com/gospark-shell/gospark/stdlib/scala"
 
 // withScalaGenerics adds the generic declarations of package scala to files.
 // They may use what the package exports, and nothing else that is compiled.
-func withScalaGenerics(files []*ast.File) ([]*ast.File, error) {
+func (l *Library) withScalaGenerics(files []*ast.File) ([]*ast.File, error) {
 	names, _ := fs.Glob(sources, "scala/*.go") // the pattern is sound
 	var texts []string
 	for _, name := range names {
@@ -21,7 +23,7 @@ func withScalaGenerics(files []*ast.File) ([]*ast.File, error) {
 			texts = append(texts, string(text))
 		}
 	}
-	more, err := parse(scalaPath, texts)
+	more, err := l.parse(scalaPath, texts)
 	for _, file := range more {
 		keepGeneric(file)
 	}
@@ -61,17 +63,12 @@ func keepGeneric(file *ast.File) {
 
 func isGeneric(decl ast.Decl) bool {
 	if f, ok := decl.(*ast.FuncDecl); ok {
-		generic := f.Type.TypeParams != nil
-		if f.Recv != nil {
-			for n := range ast.Preorder(f.Recv) {
-				_, one := n.(*ast.IndexExpr)
-				_, several := n.(*ast.IndexListExpr)
-				generic = generic || one || several
-			}
-		}
-		return generic
+		return declare.IsGenericFunc(f)
 	}
 	specs := decl.(*ast.GenDecl).Specs
+	if len(specs) == 0 {
+		return false
+	}
 	t, ok := specs[0].(*ast.TypeSpec)
 	return ok && t.TypeParams != nil
 }

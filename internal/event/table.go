@@ -87,6 +87,7 @@ type Trace struct {
 type Stage struct {
 	Name        string
 	Done, Tasks int
-	Rows        int64 // -1 on a cluster, which counts them only at the end
+	Unit        string // what those count, if not tasks
+	Rows        int64  // -1 on a cluster, which counts them only at the end
 	Elapsed     time.Duration
 }

@@ -5,8 +5,11 @@ import (
 	"reflect"
 )
 
-// Func describes an interpreted function.
+// Func describes an interpreted function, or one of an imported package.
 type Func struct {
+	// Compiled marks the latter, of which only Writes and WritesArgs are known.
+	Compiled bool
+
 	Name    string   // the declared name, or that of the variable it was first given to; else empty
 	Site    string   // where it is written, in the form of Hooks.CallSite
 	Params  []string // parameter names, empty when unnamed

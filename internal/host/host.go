@@ -94,7 +94,7 @@ type Hooks struct {
 	// Spoken says what the call with that number stands for, if it is in a translation.
 	Spoken func(call int, operator string) Spoken
 	// Describe returns what the shell knows about a function value, or nil for
-	// compiled code. It is asked when an operator is written and again when a
+	// what was compiled with it. It is asked when an operator is written and again when a
 	// job starts, since captured variables may have changed.
 	Describe func(f reflect.Value) *Func
 	// Explain words a panic recovered from a user's function. It is called from

@@ -10,10 +10,10 @@ import (
 type Shipping struct {
 	// Pack is called in the shell, once for each stage.
 	Pack func() Packer
-	// Unpack is called in a worker, once, with what Packer.Program returned. It
+	// Unpack is called in a worker, once, with what Packer.Program returned and the folder of the files sent. It
 	// runs none of the user's statements. The Hooks of the worker's Host
 	// then work as they do in the shell.
-	Unpack func(program []byte) (Unpacker, error)
+	Unpack func(program []byte, folder string) (Unpacker, error)
 }
 
 // Types names the types that the shell made and that package reflect cannot
@@ -37,8 +37,8 @@ type Packer interface {
 	// TypesWithVariables returns those of the session's types that have vars.
 	TypesWithVariables() []reflect.Type
 	// Program returns what a worker needs to know the session's types, and the
-	// functions named so far.
-	Program() ([]byte, error)
+	// functions named so far. It calls send with each file of imported packages.
+	Program(send func(plugin string) (name string, err error)) ([]byte, error)
 }
 
 // Unpacker is the other side of a Packer. It returns variables in the same

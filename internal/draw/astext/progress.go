@@ -1,6 +1,7 @@
 package astext
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -25,7 +26,7 @@ func stageBar(s event.Stage, width int) string {
 	rate := float64(s.Rows) / max(s.Elapsed.Seconds(), 1e-3)
 	figures := fmt.Sprintf("%7s %6s rows %6s rows/s", fmt.Sprintf("%d/%d", s.Done, s.Tasks), count(float64(s.Rows)), count(rate))
 	if s.Rows < 0 {
-		figures = fmt.Sprintf("%7s tasks, %s", fmt.Sprintf("%d/%d", s.Done, s.Tasks), s.Elapsed.Round(time.Second))
+		figures = fmt.Sprintf("%7s %s, %s", fmt.Sprintf("%d/%d", s.Done, s.Tasks), cmp.Or(s.Unit, "tasks"), s.Elapsed.Round(time.Second))
 	}
 	length := min(max(width-nameWidth-figuresWidth-2, 4), 30)
 	filled := min(length*s.Done/max(s.Tasks, 1), length)

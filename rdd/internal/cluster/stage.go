@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -119,7 +120,7 @@ func (j *job) ship(o orders, s *stage) string {
 	encoder.Blob = blob
 	encoded, err := encoder.Encode(o)
 	core.Must(err)
-	program, err := packer.Program()
+	program, err := packer.Program(j.sendPlugin)
 	core.Must(err)
 	sealed := sealOrders(program, encoded)
 	if len(sealed) <= mostInline {
@@ -143,7 +144,7 @@ func interpretedIn(h *host.Host, steps []step) (funcs []reflect.Value) {
 					strings.Join(info.Writes, ", "))
 			case f.Serial:
 				s.Node.Failf("a cluster cannot run a function marked rdd.Serial: use an accumulator, or Foreach")
-			case info != nil && !slices.Contains(seen, f):
+			case info != nil && !info.Compiled && !slices.Contains(seen, f):
 				seen, funcs = append(seen, f), append(funcs, reflect.ValueOf(f.Value))
 			}
 		}
@@ -163,9 +164,19 @@ func (j *job) compile(funcs []reflect.Value) string {
 	if path == "" {
 		return ""
 	}
-	plugin, err := os.ReadFile(path)
-	core.Must(err)
-	name, err := j.upload(j.ctx, plugin, nil)
+	name, err := j.sendPlugin(path)
 	core.Must(err)
 	return name
+}
+
+// sendPlugin uploads one, and returns the name of its file.
+func (j *job) sendPlugin(path string) (string, error) {
+	if !j.ownBinary {
+		return "", errors.New("imported packages are compiled for this machine, and a --worker-binary cannot load them: run the shell on a machine like the executors, or use :load FOLDER")
+	}
+	plugin, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	return j.upload(j.ctx, plugin, nil)
 }

@@ -141,7 +141,7 @@ func (w *worker) readOrders() (err error) {
 	if err != nil {
 		return err
 	}
-	unpacker, err := w.host.Shipping.Unpack(program)
+	unpacker, err := w.host.Shipping.Unpack(program, w.folder)
 	if err != nil {
 		return err
 	}

@@ -84,7 +84,7 @@ func New(h *host.Host, f any, role string) (*Func, error) {
 	out := &Func{Value: f, Variadic: value.Type().IsVariadic()}
 	out.classify(value.Type())
 	out.Name = cmp.Or(compiledName(value), role)
-	if info := out.Describe(h); info != nil {
+	if info := out.Describe(h); info != nil && !info.Compiled {
 		out.Name, out.Numbers = cmp.Or(info.Name, role), info.Numbers
 		if !info.Translated {
 			out.Names = info.Params
@@ -131,7 +131,7 @@ func compiledName(f reflect.Value) string {
 	return name
 }
 
-// Describe returns what the shell knows about f now, or nil for compiled code.
+// Describe returns what the shell knows about f now, or nil for code that was compiled with it.
 func (f *Func) Describe(h *host.Host) *host.Func {
 	if _, isMaker := f.Value.(host.Maker); h.Describe != nil && !isMaker {
 		return h.Describe(reflect.ValueOf(f.Value))

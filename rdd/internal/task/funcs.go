@@ -47,7 +47,9 @@ func NewFuncs(ctx context.Context, mode host.NativeMode, funcs []*fn.Func) *Func
 				known.index, values = len(values), append(values, reflect.ValueOf(known.made.Value))
 			}
 			f.interpreted[each] = known
-		} else if info := each.Describe(h); info != nil {
+		} else if info := each.Describe(h); info != nil && info.Compiled {
+			f.interpreted[each], f.writes = interpreted{info: info, index: noTier}, f.writes || len(info.Writes) > 0
+		} else if info != nil {
 			f.interpreted[each] = interpreted{info: info, index: len(values), logic: sync.OnceValue(info.Logic)}
 			f.writes = f.writes || len(info.Writes) > 0
 			values = append(values, reflect.ValueOf(each.Value))
@@ -68,7 +70,7 @@ func (f *Funcs) Caller(ctx context.Context, of *fn.Func) *fn.Caller {
 	} else if isMade {
 		of, known.info = of.Made(host.From(ctx))
 	}
-	caller := fn.NewCaller(ctx, of, isInterpreted && (!isMade || known.info.Loops != nil))
+	caller := fn.NewCaller(ctx, of, isInterpreted && !known.info.Compiled && (!isMade || known.info.Loops != nil))
 	caller.Pure, caller.KeepsArgs = isInterpreted && known.info.Pure, isInterpreted && !slices.Contains(known.info.WritesArgs, true)
 	caller.KeepsEmitted = isInterpreted && known.info.KeepsEmitted
 	if isInterpreted && known.info.Loops != nil {
@@ -95,7 +97,7 @@ func (f *Funcs) Info(of *fn.Func) host.Func {
 func (f *Funcs) Status(n *plan.Node) (slowest host.Status) {
 	for _, of := range n.Funcs() {
 		known, ok := f.interpreted[of]
-		if ok && (f.tier == nil || known.index == noTier) {
+		if ok = ok && !known.info.Compiled; ok && (f.tier == nil || known.index == noTier) {
 			slowest = host.Status{Level: host.Interpreted}
 		} else if ok {
 			slowest = slowest.Slower(f.tier.Status(known.index))

@@ -133,8 +133,14 @@ func (s *Shell) builtIn() []Command {
 			Run:  (*Shell).export, Complete: complete.Path,
 		}, {
 			Name: "load", Arguments: "FILE", Does: "run a notebook, script or program here", Group: Keeping,
-			More: "Its names stay defined, and its cells are part of the next `:save`.",
+			More: "Its names stay defined, and its cells are part of the next `:save`. A folder of Go runs as one cell, with no need for a toolchain.",
 			Run:  func(s *Shell, r Request) error { return s.Load(r.Path(), false) }, Complete: complete.Path, RunsCells: true,
+		}, {
+			Name: "get", Arguments: "MODULE[@VERSION]", Does: "download a Go module, to import from", Group: Keeping,
+			More: "Try `:get github.com/dustin/go-humanize`, and then `import \"github.com/dustin/go-humanize\"`. A saved notebook has the version that was taken. " +
+				"In a folder with a go.mod, its packages and requirements need no `:get`.",
+			Run: (*Shell).get, Savable: true,
+			AsGo: func(modules string) string { return "// This needs: go get " + modules },
 		}, {
 			Name: "set", Arguments: "[NAME VALUE]", Does: "show or change a setting", Group: Setting,
 			More: "For example: `:set rows 50`, `:set digits 2`, `:set timing on`, `:set notes off`.",

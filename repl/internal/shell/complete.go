@@ -84,6 +84,9 @@ func (s *Shell) Inspect(before, after string) (page []event.Event) {
 		return []event.Event{event.Paragraph{Text: c.Usage(), Heading: true}, event.Prose{Markdown: c.explanation()}}
 	}
 	expr := strings.TrimPrefix(operand+"."+name, ".")
+	if page = s.helpOnImported(expr); page != nil {
+		return page
+	}
 	if rows, ok := s.completer().Rows(cmp.Or(operand, name)).(*rdd.RDD); ok {
 		page = append(page, event.Declared{Name: screen.Cut(cmp.Or(operand, name), 40), Summary: rows.String(), Whole: true})
 	}

@@ -17,6 +17,12 @@ func (s *Shell) help(r Request) error {
 		s.overview()
 		return nil
 	}
+	if page := s.helpOnImported(r.Argument); page != nil {
+		for _, e := range page {
+			s.Send(e)
+		}
+		return nil
+	}
 	name := topic(r.Argument)
 	idea, isIdea := manual.IdeaNamed(name)
 	if slices.ContainsFunc(check.Helpers(), func(helper string) bool { return topic(helper) == name }) {

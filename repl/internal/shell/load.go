@@ -33,6 +33,10 @@ func (s *Shell) nested(f func() error) error {
 // The name tells its language.
 func readProgram(path string, more []string) (name string, data []byte, err error) {
 	first := datafile.Sources(path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() && first == nil {
+		data, err = readPackage(path)
+		return path, data, err
+	}
 	if len(more) == 0 && (first == nil || first[0] == path) {
 		data, err = os.ReadFile(path)
 		return path, data, err

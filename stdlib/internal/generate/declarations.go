@@ -2,13 +2,14 @@ package main
 
 import (
 	"fmt"
-	"go/constant"
 	"go/types"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gospark-shell/gospark/internal/declare"
 )
 
 // declarations returns, by import path, the exported declarations of the roots
@@ -64,7 +65,7 @@ func (d describer) file(p *types.Package) *file {
 
 func (d describer) declare(obj types.Object) {
 	p := obj.Pkg()
-	if p == nil || p == types.Unsafe || isGeneric(obj) {
+	if p == nil || p == types.Unsafe || declare.IsGeneric(obj) {
 		return
 	}
 	declarations := d.file(p).declarations
@@ -91,23 +92,11 @@ func (d describer) declare(obj types.Object) {
 }
 
 func (d describer) constant(c *types.Const) string {
-	value := c.Val().ExactString()
-	switch {
-	case dependsOnPlatform(c):
+	value := declare.Literal(c.Val())
+	if dependsOnPlatform(c) {
 		value = "{{" + c.Name() + "}}"
-	case c.Val().Kind() == constant.Float && !strings.Contains(value, "p"):
-		value = strings.ReplaceAll(value, "/", ".0/") + ".0"
 	}
-	basic, _ := c.Type().(*types.Basic)
-	switch {
-	case basic == nil || basic.Info()&types.IsUntyped == 0:
-		return fmt.Sprintf("const %s %s = %s", c.Name(), d.spell(c.Pkg(), c.Type()), value)
-	case basic.Kind() == types.UntypedRune:
-		value = `'\000' + ` + value
-	case basic.Kind() == types.UntypedFloat && c.Val().Kind() == constant.Int:
-		value += ".0"
-	}
-	return fmt.Sprintf("const %s = %s", c.Name(), value)
+	return declare.Constant(c, value, func(t types.Type) string { return d.spell(c.Pkg(), t) })
 }
 
 // underlying spells the underlying type of obj. One field stands for all the
@@ -181,7 +170,13 @@ var madeUpName = regexp.MustCompile(`#\w+ `)
 
 // spell writes t as package p would, and declares the types in it.
 func (d describer) spell(p *types.Package, t types.Type) string {
-	d.reach(t)
+	declare.Mentioned(t, func(obj types.Object) {
+		if _, isMethod := obj.(*types.Func); isMethod {
+			d.required[obj.Id()] = true
+		} else {
+			d.declare(obj)
+		}
+	})
 	return types.TypeString(t, func(other *types.Package) string {
 		if other == p {
 			return ""
@@ -189,40 +184,4 @@ func (d describer) spell(p *types.Package, t types.Type) string {
 		d.file(p).imports[fmt.Sprintf("import %s %q\n", importName(other), other.Path())] = true
 		return importName(other)
 	})
-}
-
-func (d describer) reach(t types.Type) {
-	switch t := t.(type) {
-	case *types.Alias:
-		d.declare(t.Obj())
-	case *types.Named:
-		d.declare(t.Obj())
-		for arg := range t.TypeArgs().Types() {
-			d.reach(arg)
-		}
-	case *types.Map:
-		d.reach(t.Key())
-		d.reach(t.Elem())
-	case interface{ Elem() types.Type }:
-		d.reach(t.Elem())
-	case *types.Struct:
-		for f := range t.Fields() {
-			d.reach(f.Type())
-		}
-	case *types.Signature:
-		d.reach(t.Params())
-		d.reach(t.Results())
-	case *types.Tuple:
-		for v := range t.Variables() {
-			d.reach(v.Type())
-		}
-	case *types.Interface:
-		for e := range t.EmbeddedTypes() {
-			d.reach(e)
-		}
-		for m := range t.ExplicitMethods() {
-			d.required[m.Id()] = true
-			d.reach(m.Type())
-		}
-	}
 }

@@ -35,21 +35,17 @@ func (s *Scope) packageDecl(name string, pos token.Pos, imported *types.Package)
 	return d
 }
 
-// declareImport gives a package its name.
+// declareImport gives a package its name. The library has been given it by now, if it can be had.
 func (s *Scope) declareImport(spec *ast.ImportSpec) error {
-	importPath, _ := strconv.Unquote(spec.Path.Value)
-	if !slices.Contains(stdlib.Paths(), importPath) {
-		if spec.Name != nil && spec.Name.Name == "_" && !strings.Contains(importPath, ".") {
-			return nil
-		}
-		err := s.Files.Errorf(spec.Path.Pos(), "the shell does not have package %q", importPath)
-		err.Hint = "It has rdd, display and most of the standard library, and cannot load other packages."
-		if paths := Importable()[path.Base(importPath)]; paths != nil {
-			err.Hint = "Did you mean " + strconv.Quote(paths[0]) + "?"
-		}
-		return err
+	if spec.Name != nil && spec.Name.Name == "_" {
+		return nil
 	}
-	p, err := stdlib.Import(importPath)
+	importPath, _ := strconv.Unquote(spec.Path.Value)
+	linked, ok := s.Library.Linked(importPath)
+	if !ok {
+		return s.Files.Errorf(spec.Path.Pos(), "the shell does not have package %q", importPath)
+	}
+	p, err := s.Library.Import(linked)
 	if err != nil {
 		return err
 	}
@@ -57,13 +53,10 @@ func (s *Scope) declareImport(spec *ast.ImportSpec) error {
 	if spec.Name != nil {
 		name = spec.Name.Name
 	}
-	switch name {
-	case ".":
+	if name == "." {
 		return s.Files.Errorf(spec.Pos(), "the shell does not take dot imports; write %s.Name", p.Types.Name())
-	case "_":
-	default:
-		s.bind(s.names, s.packageDecl(name, spec.Pos(), p.Types))
 	}
+	s.bind(s.names, s.packageDecl(name, spec.Pos(), p.Types))
 	return nil
 }
 
@@ -72,7 +65,7 @@ func (s *Scope) declareImport(spec *ast.ImportSpec) error {
 func (s *Scope) importOnUse(name string, members []string) *Decl {
 	var best *types.Package
 	for _, candidate := range Importable()[name] {
-		p, err := stdlib.Import(candidate)
+		p, err := s.Library.Import(candidate)
 		if err != nil {
 			continue
 		}

@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 // Path is the import path of everything that users declare.
@@ -77,6 +78,7 @@ func Plain(name string) string {
 // Scope holds the top-level names.
 type Scope struct {
 	Files   *syntax.Files
+	Library *stdlib.Library
 	Cell    int // the number of the cell being checked, for its user to set
 	names   map[string]*Decl
 	imports map[string]*Decl // made on first use, by path
@@ -86,8 +88,8 @@ type Scope struct {
 }
 
 // NewScope returns an empty scope.
-func NewScope(files *syntax.Files) *Scope {
-	return &Scope{Files: files, names: map[string]*Decl{}, imports: map[string]*Decl{}}
+func NewScope(files *syntax.Files, library *stdlib.Library) *Scope {
+	return &Scope{Files: files, Library: library, names: map[string]*Decl{}, imports: map[string]*Decl{}}
 }
 
 // Lookup returns what name stands for, or nil.

@@ -7,7 +7,6 @@ import (
 	"reflect"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
-	"github.com/gospark-shell/gospark/stdlib"
 )
 
 // Ask is what a unit calls in the place of an expression, with its Start and its Given values.
@@ -24,13 +23,13 @@ func (s *Scope) OnExpression(ask Ask) {
 	delete(s.names, name)
 }
 
-// Package returns a declaration of the package with an import path, or nil if there is none.
+// Package returns a declaration of the package that is linked under a path, or nil if there is none.
 func (s *Scope) Package(path string) *Decl {
+	p, err := s.Library.Import(path)
+	if err != nil {
+		return nil
+	}
 	if s.imports[path] == nil {
-		p, err := stdlib.Import(path)
-		if err != nil {
-			return nil
-		}
 		s.imports[path] = s.packageDecl(p.Types.Name(), token.NoPos, p.Types)
 		s.imports[path].Preloaded = true
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 // Effects is what a call may do.
@@ -28,6 +29,8 @@ type Effects struct {
 	KeepsEmitted  bool            // it never changes what it has emitted
 	WritesArgs    []bool          // for each argument, whether it may change what that leads to
 	Numbers       host.NumberTests
+	// ReadsImported and ChangesImported have the variables of imported packages, by their full names.
+	ReadsImported, ChangesImported map[string]bool
 }
 
 // object is what a value can refer to: a variable from outside the call with all
@@ -35,7 +38,8 @@ type Effects struct {
 type object struct {
 	outside   bool
 	argument  bool
-	library   bool // a variable of the library's
+	library   bool   // a variable of the library's
+	imported  string // its full name, if that is of an imported package
 	written   bool
 	rewritten bool // written other than just after it was made
 	maker     ssa.Instruction
@@ -49,6 +53,7 @@ type object struct {
 type set map[*object]bool
 
 type analysis struct {
+	packages  *stdlib.Library
 	functions []*machine.Function // that may be called
 	called    map[*machine.Function]bool
 	refers    map[any]set     // for each ssa.Value, and for the results of each function
@@ -57,19 +62,21 @@ type analysis struct {
 	changed   bool
 	current   ssa.Instruction
 
-	emitted        set
-	emits          map[any]bool // the calls and the functions that may
-	reads, writes  map[string]bool
-	variables      []reflect.Value
-	impure, varies bool
-	numbers        host.NumberTests
+	emitted                        set
+	emits                          map[any]bool // the calls and the functions that may
+	reads, writes                  map[string]bool
+	readsImported, changesImported map[string]bool
+	variables                      []reflect.Value
+	impure, varies                 bool
+	numbers                        host.NumberTests
 }
 
 // Of returns the effects of calling c, given what its variables hold now.
 func Of(c *machine.Closure) Effects {
 	a := &analysis{called: map[*machine.Function]bool{}, refers: map[any]set{}, objects: map[any]*object{},
 		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}, emitted: set{},
-		emits: map[any]bool{}, numbers: host.NumberTests{}}
+		emits: map[any]bool{}, numbers: host.NumberTests{},
+		packages: c.Function.Origin.Unit.Library(), readsImported: map[string]bool{}, changesImported: map[string]bool{}}
 	a.capture(c)
 	args := make([]set, c.Function.Type.NumIn())
 	for i := range args {
@@ -85,7 +92,8 @@ func Of(c *machine.Closure) Effects {
 	keepsEmitted := !slices.ContainsFunc(slices.Collect(maps.Keys(reached(a.emitted))), func(o *object) bool { return o.rewritten })
 	union(a.emitted, a.refers[c.Function])
 	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)),
-		Variables: a.variables, Shares: variablesReached(a.emitted), Pure: !a.impure, Varies: a.varies, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function), Numbers: a.numbers}
+		Variables: a.variables, Shares: variablesReached(a.emitted), Pure: !a.impure, Varies: a.varies, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function), Numbers: a.numbers,
+		ReadsImported: a.readsImported, ChangesImported: a.changesImported}
 }
 
 // writtenArgs also counts an argument that fn returns, if fn writes another: in a
@@ -202,6 +210,9 @@ func (a *analysis) storeThrough(target ssa.Value, objects, stored set) {
 		if o.name != "" {
 			a.writes[o.name] = true
 		}
+		if o.imported != "" {
+			a.changesImported[o.imported] = true
+		}
 	}
 }
 
@@ -226,8 +237,7 @@ func (a *analysis) of(u machine.Unit, v ssa.Value) set {
 			return a.variable(global(u, v))
 		}
 		if v.Object() != nil {
-			name := v.Object().Pkg().Name() + "." + v.Name()
-			return a.object(name, object{outside: true, library: true, name: name})
+			return a.libraryVariable(u, v)
 		}
 	case *ssa.Function:
 		if fn := u.Function(v); fn != nil {
@@ -236,4 +246,14 @@ func (a *analysis) of(u machine.Unit, v ssa.Value) set {
 		return a.object(v, object{compiled: v})
 	}
 	return a.refers[v]
+}
+
+func (a *analysis) libraryVariable(u machine.Unit, v *ssa.Global) set {
+	p := v.Object().Pkg()
+	model := object{outside: true, library: true, name: p.Name() + "." + v.Name()}
+	if a.packages.IsForeign(p.Path()) {
+		model.imported, model.value = stdlib.FullName(v.Object()), u.Global(v).Elem()
+		a.readsImported[model.imported] = true
+	}
+	return a.object(v.Object(), model)
 }

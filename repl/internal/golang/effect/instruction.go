@@ -5,12 +5,14 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 func (a *analysis) visit(fn *machine.Function) {
@@ -79,9 +81,13 @@ func (a *analysis) instruction(fn *machine.Function, u machine.Unit, instr ssa.I
 	}
 }
 
-// refersToMemory reports whether a value of type t can lead to something that
-// can be written or called.
 func refersToMemory(t types.Type) bool {
+	return LeadsToMemory(t, func(f *types.Var) bool { return strings.HasPrefix(f.Name(), "restOf") && !check.IsUsers(f) })
+}
+
+// LeadsToMemory reports whether a value of type t can lead to something that can be written or
+// called. So can a field that hides its type, as one does that stands for the rest of a built-in struct.
+func LeadsToMemory(t types.Type, hides func(field *types.Var) bool) bool {
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Name() == "Time" && named.String() == "time.Time" {
 		return false // its zone never changes
 	}
@@ -89,11 +95,9 @@ func refersToMemory(t types.Type) bool {
 	case *types.Basic:
 		return t.Kind() == types.UnsafePointer
 	case *types.Array:
-		return refersToMemory(t.Elem())
+		return LeadsToMemory(t.Elem(), hides)
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool {
-			return refersToMemory(f.Type()) || !f.Exported() && !check.IsUsers(f) // the library hides the types of such fields
-		})
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return hides(f) || LeadsToMemory(f.Type(), hides) })
 	}
 	return true
 }
@@ -157,14 +161,14 @@ func (a *analysis) callValue(site ssa.Instruction, callees set, args []set) set 
 			for _, arg := range args {
 				a.add(a.emitted, arg)
 			}
-		case o.library:
+		case o.library && o.imported == "":
 			a.impure = true
 		case o.value.IsValid():
 			if _, walked := a.held[o]; !walked {
 				a.held[o] = functionsIn(o.value)
 			}
 			for _, f := range a.held[o] {
-				union(results, a.callHeld(site, f, args))
+				union(results, a.callHeld(site, o, f, args))
 			}
 		}
 	}
@@ -172,13 +176,19 @@ func (a *analysis) callValue(site ssa.Instruction, callees set, args []set) set 
 }
 
 // callHeld calls a func value that a variable holds.
-func (a *analysis) callHeld(site ssa.Instruction, f reflect.Value, args []set) set {
+func (a *analysis) callHeld(site ssa.Instruction, holder *object, f reflect.Value, args []set) set {
 	if c := machine.ClosureOf(f); c != nil {
 		a.capture(c)
 		return a.call(c.Function, args)
 	}
-	if obj := lower.LibraryFunc(f); obj != nil {
+	if obj := lower.LibraryFunc(a.packages, f); obj != nil {
 		return a.library(site, obj, args)
+	}
+	if path, _ := stdlib.NameOf(f); a.packages.IsForeign(path) { // a closure, which may write what it has captured
+		a.store(set{holder: true}, nil)
+		for _, arg := range args {
+			a.store(a.writable(arg, true), nil)
+		}
 	}
 	a.impure = true
 	return nil

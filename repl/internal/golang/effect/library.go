@@ -9,6 +9,7 @@ import (
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/known"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 var (
@@ -32,6 +33,8 @@ type libraryFunc struct {
 	*types.Func
 	facts  known.Facts
 	params []*types.Var
+	// summary is not nil for a function of an imported package.
+	summary *stdlib.Effect
 }
 
 func newLibraryFunc(f *types.Func) libraryFunc {
@@ -39,7 +42,14 @@ func newLibraryFunc(f *types.Func) libraryFunc {
 	if receiver := f.Signature().Recv(); receiver != nil {
 		params = slices.Insert(params, 0, receiver)
 	}
-	return libraryFunc{f, known.Of(f), params}
+	return libraryFunc{f, known.Of(f), params, nil}
+}
+
+// OnArgument reports whether a call of a function of the standard library may change what an argument leads to,
+// counting the receiver, and whether its results may lead into that.
+func OnArgument(callee *types.Func, i int) (writes, passesOn bool) {
+	f := newLibraryFunc(callee)
+	return i < len(f.params) && f.writes(i), i < len(f.params) && f.passesOn(i)
 }
 
 // IsHarmless reports whether a call of a library function has no effect, and changes and calls none of its arguments.
@@ -55,7 +65,8 @@ func IsHarmless(callee *types.Func) bool {
 
 // library applies a call of a compiled function, whose receiver is among args.
 func (a *analysis) library(site ssa.Instruction, callee *types.Func, args []set) set {
-	f, made := newLibraryFunc(callee), a.made(site)
+	f, made := resolve(a.packages, callee), a.made(site)
+	a.noteVariables(f.summary)
 	a.impure = a.impure || !f.facts.Has(known.Pure)
 	a.varies = a.varies || f.facts.Has(known.Varies)
 	args = args[:min(len(args), len(f.params))]
@@ -113,7 +124,7 @@ func (a *analysis) writable(arg set, deep bool) set {
 	}
 	objects := set{}
 	for o := range arg {
-		if !o.library && o.function == nil && o.compiled == nil {
+		if (!o.library || o.imported != "") && o.function == nil && o.compiled == nil {
 			objects[o] = true
 		}
 	}
@@ -161,6 +172,8 @@ func (f libraryFunc) writes(i int) bool {
 	switch {
 	case !refersToMemory(t):
 		return false
+	case f.summary != nil:
+		return f.summary.Params>>min(i, 63)&1 != 0 && !slices.Contains(unchanging, t.String())
 	case i == 0 && f.facts.Has(known.WritesFirst):
 		return true
 	case slices.Contains(unchanging, t.String()):

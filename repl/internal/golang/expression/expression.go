@@ -26,6 +26,7 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 // Question is an expression, at one call of its operator.
@@ -45,6 +46,7 @@ type Question struct {
 type Scope interface {
 	// Package returns nil if there is none with that import path.
 	Package(path string) *check.Decl
+	Library() *stdlib.Library
 	// With returns a unit in which names stand for some declarations.
 	With(uses map[string]*check.Decl) (*check.Unit, error)
 	OriginOf(t reflect.Type) (lower.Origin, bool)

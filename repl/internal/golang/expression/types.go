@@ -71,7 +71,7 @@ func (t *translator) named(at ast.Node, rt reflect.Type) types.Type {
 	var generic types.Type = origin.Library
 	switch {
 	case !isMade:
-		if p, err := stdlib.Import(rt.PkgPath()); err == nil && p.Types.Scope().Lookup(rt.Name()) != nil {
+		if p, err := t.Scope.Library().Import(rt.PkgPath()); err == nil && p.Types.Scope().Lookup(rt.Name()) != nil {
 			return p.Types.Scope().Lookup(rt.Name()).Type()
 		}
 		t.fail(at, "an expression cannot take %s, of type %s", t.typed(at), rt)
@@ -109,7 +109,7 @@ func (t *translator) typeText(typ types.Type) string {
 			path = known.RDD
 		}
 		if path != check.Path {
-			if !token.IsExported(name) || !slices.Contains(stdlib.Paths(), path) {
+			if !token.IsExported(name) || !slices.Contains(stdlib.Paths(), path) && !t.isImported(path, name) {
 				t.fail(t.root, "an expression cannot hold a value of type %s", check.TypeString(typ))
 			}
 			return t.pkg(path) + "." + name
@@ -120,6 +120,11 @@ func (t *translator) typeText(typ types.Type) string {
 		}
 		return t.declared(d)
 	})
+}
+
+func (t *translator) isImported(path, name string) bool {
+	p, err := t.Scope.Library().Import(path)
+	return err == nil && t.Scope.Library().IsOutlined(p.Types.Scope().Lookup(name))
 }
 
 func (t *translator) zero(typ types.Type) string {

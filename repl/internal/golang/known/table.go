@@ -88,6 +88,7 @@ func standardRows() []row {
 		{KeepsReceiver, `context.* encoding/base32.* encoding/base64.* encoding/binary.* html/template.* image/color.* index/suffixarray.* log.* log/slog.*
 			net.* net/http.* net/netip.* net/textproto.* net/url.* os.* reflect.* regexp.* text/template.* time.* unicode.*
 			strings.Replacer sync.Mutex sync.Once sync.Pool sync.RWMutex sync.WaitGroup`, all},
+		{KeepsReceiver, "database/sql.DB database/sql.Stmt", all},
 		{KeepsReceiver, "container/list.Element container/ring.Ring", "Do Next"},
 		{KeepsReceiver, "std.*", "At Back Bounds Bytes Cap Error Front Get Len Less Load Name Prev Range ReadAt Search Size String Unwrap WriteAt"},
 		{KeepsReceiver, "image.* image/draw.*", "Alpha16At AlphaAt CMYKAt ColorIndexAt Gray16At GrayAt NRGBA64At NRGBAAt NYCbCrAAt RGBA64At RGBAAt YCbCrAt"},

@@ -7,21 +7,16 @@
 package lower
 
 import (
-	"cmp"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"reflect"
-	"runtime"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
-	"github.com/gospark-shell/gospark/repl/internal/golang/stdio"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
 	"github.com/gospark-shell/gospark/stdlib"
 )
@@ -31,19 +26,22 @@ type Linker struct {
 	// Types holds the types that package reflect could not have made, oldest first.
 	Types []reflect.Type
 
-	mu       sync.Mutex // held to link, and to answer for a unit
-	units    int        // linked so far
-	changes  int        // to Types and to their methods
-	methods  sync.Map   // of a reflect.Type, its map[string]*machine.Function
-	files    *syntax.Files
-	machine  *machine.Machine
-	declared map[typeKey]*declared
-	literals map[string]reflect.Type // unnamed interfaces
+	mu        sync.Mutex // held to link, and to answer for a unit
+	units     int        // linked so far
+	changes   int        // to Types and to their methods
+	methods   sync.Map   // of a reflect.Type, its map[string]*machine.Function
+	files     *syntax.Files
+	machine   *machine.Machine
+	library   *stdlib.Library
+	declared  map[typeKey]*declared
+	literals  map[string]reflect.Type // unnamed interfaces
+	instances map[reflect.Type]Origin // of generic types, that the compiler made
 }
 
 // NewLinker returns a linker whose functions run on m.
-func NewLinker(files *syntax.Files, m *machine.Machine) *Linker {
-	return &Linker{files: files, machine: m, declared: map[typeKey]*declared{}, literals: map[string]reflect.Type{}}
+func NewLinker(files *syntax.Files, m *machine.Machine, library *stdlib.Library) *Linker {
+	return &Linker{files: files, machine: m, library: library, instances: map[reflect.Type]Origin{},
+		declared: map[typeKey]*declared{}, literals: map[string]reflect.Type{}}
 }
 
 // Changes counts the types that have been made and the changes to their methods.
@@ -128,21 +126,25 @@ func (l *Linker) Link(checked *check.Unit) (u *Unit, err error) {
 func (u *Unit) build() {
 	u.Spell()
 	program := ssa.NewProgram(u.linker.files.Set, ssa.InstantiateGenerics)
-	create := func(info *types.Info) {
-		for _, obj := range info.Uses {
-			if name, ok := obj.(*types.PkgName); ok && program.Package(name.Imported()) == nil {
-				program.CreatePackage(name.Imported(), nil, nil, true)
-			}
+	create := func(p *types.Package) {
+		if program.Package(p) == nil {
+			program.CreatePackage(p, nil, nil, true)
 		}
 	}
-	generic := stdlib.Generic()
+	generic := u.linker.library.Generic()
 	for _, p := range generic {
 		program.CreatePackage(p.Types, p.Files, p.Info, true)
 	}
 	for _, p := range generic {
-		create(p.Info)
+		for _, imported := range p.Types.Imports() {
+			create(imported)
+		}
 	}
-	create(u.Info)
+	for _, obj := range u.Info.Uses {
+		if name, ok := obj.(*types.PkgName); ok {
+			create(name.Imported())
+		}
+	}
 	countArrays(u.File, u.Info)
 	u.pkg = program.CreatePackage(u.Package, []*ast.File{u.File}, u.Info, false)
 	u.pkg.SetDebugMode(true)
@@ -193,11 +195,7 @@ func (u *Unit) Function(f *ssa.Function) *machine.Function {
 	if d := u.Decl(f.Object()); isDeclared(f) && d != nil && d.Storage.IsValid() {
 		return machine.ClosureOf(d.Storage).Function
 	}
-	var params []*types.Var
-	if receiver := f.Signature.Recv(); receiver != nil {
-		params = append(params, receiver)
-	}
-	fn := u.linker.machine.NewFunction(u.funcType(params, f.Signature), machine.Origin{SSA: f, Unit: shared{u}, UnitNumber: u.Number, Number: len(u.Functions)})
+	fn := u.linker.machine.NewFunction(u.typeWithReceiver(f.Signature), machine.Origin{SSA: f, Unit: shared{u}, UnitNumber: u.Number, Number: len(u.Functions)})
 	u.functions[f], u.Functions = fn, append(u.Functions, fn)
 	u.work = append(u.work, func() { u.lower(f, fn) })
 	return fn
@@ -207,60 +205,6 @@ func (u *Unit) Function(f *ssa.Function) *machine.Function {
 // instance or a wrapper of one.
 func isDeclared(f *ssa.Function) bool {
 	return f.Object() != nil && len(f.TypeArgs()) == 0 && (f.Synthetic == "" || len(f.Blocks) == 0)
-}
-
-// Compiled returns a function for which Function returns nil. The result is the
-// zero Value for an unexported method.
-func (u *Unit) Compiled(f *ssa.Function) reflect.Value {
-	obj := f.Object().(*types.Func)
-	if substitute := u.linker.machine.Substitute(obj.FullName()); substitute != nil {
-		return reflect.ValueOf(substitute)
-	}
-	if receiver := f.Signature.Recv(); receiver != nil {
-		m, _ := u.Type(receiver.Type()).MethodByName(obj.Name())
-		return m.Func
-	}
-	return stdlib.Symbol(obj.Pkg().Path(), obj.Name())
-}
-
-func (u *Unit) funcValue(f *ssa.Function) reflect.Value {
-	if fn := u.Function(f); fn != nil {
-		return fn.Value()
-	}
-	return u.Compiled(f)
-}
-
-// LibraryFunc returns the declaration of a compiled function that users can name, or nil.
-func LibraryFunc(f reflect.Value) *types.Func {
-	full := cmp.Or(stdio.NameOf(f), runtime.FuncForPC(f.Pointer()).Name())
-	dot := strings.LastIndexByte(full, '.')
-	p, err := stdlib.Import(full[:max(dot, 0)])
-	if err != nil {
-		return nil
-	}
-	obj, _ := p.Types.Scope().Lookup(full[dot+1:]).(*types.Func)
-	return obj
-}
-
-// Global returns a pointer to a variable that the unit refers to.
-func (u *Unit) Global(g *ssa.Global) reflect.Value {
-	if !u.globals[g].IsValid() {
-		switch obj := g.Object(); {
-		case obj != nil && !check.IsUsers(obj):
-			u.globals[g] = stdlib.Symbol(obj.Pkg().Path(), obj.Name())
-			if own := u.linker.machine.Substitute(obj.Pkg().Path() + "." + obj.Name()); own != nil {
-				u.globals[g] = reflect.ValueOf(own)
-			}
-		case u.Decl(obj) != nil:
-			u.globals[g] = u.Decl(obj).Storage
-		default:
-			u.globals[g] = reflect.New(u.Type(g.Type()).Elem())
-		}
-	}
-	if !u.globals[g].IsValid() {
-		panic(fmt.Sprintf("%s has no storage", g))
-	}
-	return u.globals[g]
 }
 
 // IsUsers reports whether the positions in f are in what the user typed.

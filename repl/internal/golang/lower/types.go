@@ -11,7 +11,6 @@ import (
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
-	"github.com/gospark-shell/gospark/stdlib"
 )
 
 var basicTypes = map[types.BasicKind]any{
@@ -84,13 +83,21 @@ func (u *Unit) funcType(first []*types.Var, t *types.Signature) reflect.Type {
 	return reflect.FuncOf(in, out, t.Variadic())
 }
 
+// typeWithReceiver returns the type of a function, or that of a method with its receiver first.
+func (u *Unit) typeWithReceiver(t *types.Signature) reflect.Type {
+	if t.Recv() == nil {
+		return u.funcType(nil, t)
+	}
+	return u.funcType([]*types.Var{t.Recv()}, t)
+}
+
 // compiledStruct returns the compiled type from which t comes, if t does not
 // show all its fields.
-func compiledStruct(t *types.Struct) reflect.Type {
+func (u *Unit) compiledStruct(t *types.Struct) reflect.Type {
 	if t.NumFields() > 0 {
 		last := t.Field(t.NumFields() - 1)
 		if name, ok := strings.CutPrefix(last.Name(), "restOf"); ok && !check.IsUsers(last) {
-			return stdlib.Type(last.Pkg().Path(), name)
+			return u.Library().Type(last.Pkg(), name)
 		}
 	}
 	return nil
@@ -99,7 +106,7 @@ func compiledStruct(t *types.Struct) reflect.Type {
 // fieldOffset returns where field i is in a struct.
 func (u *Unit) fieldOffset(t types.Type, i int) uintptr {
 	s := t.Underlying().(*types.Struct)
-	if compiled := compiledStruct(s); compiled != nil {
+	if compiled := u.compiledStruct(s); compiled != nil {
 		field, _ := compiled.FieldByName(s.Field(i).Name())
 		return field.Offset
 	}
@@ -123,7 +130,7 @@ func (u *Unit) fields(t *types.Struct) (fields []reflect.StructField) {
 }
 
 func (u *Unit) structType(t *types.Struct) reflect.Type {
-	if compiled := compiledStruct(t); compiled != nil {
+	if compiled := u.compiledStruct(t); compiled != nil {
 		return compiled
 	}
 	fields := u.fields(t)
@@ -174,13 +181,15 @@ func identities(list []reflect.Type) (key string) {
 
 func (u *Unit) named(t *types.Named) reflect.Type {
 	obj := t.Obj()
+	isLibrary := obj.Pkg() != nil && !check.IsUsers(obj) && obj.Parent() == obj.Pkg().Scope()
+	imported := isLibrary && u.Library().IsOutlined(obj)
 	switch {
 	case t == types.Universe.Lookup("error").Type():
 		return reflect.TypeFor[error]()
 	case obj.Pkg() == nil || strings.HasPrefix(obj.Pkg().Path(), "$"):
 		return u.Type(t.Underlying()) // one of package ssa's own
-	case !check.IsUsers(obj) && t.TypeArgs().Len() == 0 && obj.Parent() == obj.Pkg().Scope():
-		compiled := stdlib.Type(obj.Pkg().Path(), obj.Name())
+	case isLibrary && !imported && t.TypeArgs().Len() == 0:
+		compiled := u.compiledType(obj, nil)
 		if compiled == nil {
 			u.refuse("the shell does not have the type %s", t)
 		}
@@ -199,6 +208,11 @@ func (u *Unit) named(t *types.Named) reflect.Type {
 	} else if origin.Decl != nil {
 		key.local, key.pos = nil, origin.Decl.Pos()
 	}
+	if imported && u.linker.declared[key] == nil {
+		if compiled := u.compiledType(obj, args); compiled != nil {
+			return u.adopt(t, compiled, origin)
+		}
+	}
 	if args != nil {
 		name += "[" + strings.Join(argNames, ",") + "]"
 	}
@@ -207,21 +221,37 @@ func (u *Unit) named(t *types.Named) reflect.Type {
 	return made
 }
 
-// Origin is the declaration of a type that was made at run time. One that a function declares has neither Decl nor Library.
+// adopt notes the origins of the instances that an expression may meet in a compiled type: itself, and its fields.
+func (u *Unit) adopt(t *types.Named, compiled reflect.Type, origin Origin) reflect.Type {
+	if u.types[t] = compiled; origin.Args != nil {
+		u.linker.instances[compiled] = origin
+	}
+	if s, ok := t.Underlying().(*types.Struct); ok {
+		for f := range s.Fields() {
+			if named, ok := types.Unalias(f.Type()).(*types.Named); ok && f.Exported() && u.Library().IsOutlined(named.Obj()) {
+				u.Type(named)
+			}
+		}
+	}
+	return compiled
+}
+
+// Origin is the declaration of an instance, or of a type that was made at run time. One that a function declares has neither Decl nor Library.
 type Origin struct {
 	Decl    *check.Decl
 	Library *types.Named // a generic type
 	Args    []reflect.Type
 }
 
-// OriginOf reports false for a compiled type.
+// OriginOf reports false for any other type.
 func (l *Linker) OriginOf(t reflect.Type) (Origin, bool) {
 	for _, d := range l.declared {
 		if d.Type() == t {
 			return d.origin, true
 		}
 	}
-	return Origin{}, false
+	origin, ok := l.instances[t]
+	return origin, ok
 }
 
 // declareType makes the run-time type for t, or finds it, and brings its
@@ -229,7 +259,7 @@ func (l *Linker) OriginOf(t reflect.Type) (Origin, bool) {
 func (u *Unit) declareType(t types.Type, key typeKey, name, pkgPath string) reflect.Type {
 	d, known := u.linker.declared[key]
 	if !known {
-		d = &declared{Named: goruntime.Declare(name, pkgPath, layout(t)), madeBy: u.Number}
+		d = &declared{Named: goruntime.Declare(name, pkgPath, u.layout(t)), madeBy: u.Number}
 		u.linker.declared[key] = d
 		u.linker.made(d.Type())
 	}
@@ -239,7 +269,7 @@ func (u *Unit) declareType(t types.Type, key typeKey, name, pkgPath string) refl
 	d.seenBy, u.types[t] = u.Number, d.Type()
 	// What it is made of is visited even if it is known, since that too may have new methods.
 	var underlying reflect.Type
-	if s, ok := t.Underlying().(*types.Struct); ok && compiledStruct(s) == nil {
+	if s, ok := t.Underlying().(*types.Struct); ok && u.compiledStruct(s) == nil {
 		if fields := u.fields(s); !d.defined {
 			underlying = goruntime.StructOf(fields)
 		}
@@ -257,7 +287,7 @@ func (u *Unit) declareType(t types.Type, key typeKey, name, pkgPath string) refl
 }
 
 // layout returns a type with the size and pointers of t that does not refer to t.
-func layout(t types.Type) reflect.Type {
+func (u *Unit) layout(t types.Type) reflect.Type {
 	switch t := t.Underlying().(type) {
 	case *types.Basic:
 		return reflect.TypeOf(basicTypes[t.Kind()])
@@ -272,14 +302,14 @@ func layout(t types.Type) reflect.Type {
 	case *types.Signature:
 		return reflect.TypeFor[func()]()
 	case *types.Array:
-		return reflect.ArrayOf(int(t.Len()), layout(t.Elem()))
+		return reflect.ArrayOf(int(t.Len()), u.layout(t.Elem()))
 	case *types.Struct:
-		if compiled := compiledStruct(t); compiled != nil {
+		if compiled := u.compiledStruct(t); compiled != nil {
 			return compiled
 		}
 		var fields []reflect.StructField
 		for i := range t.NumFields() {
-			fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", i), Type: layout(t.Field(i).Type())})
+			fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", i), Type: u.layout(t.Field(i).Type())})
 		}
 		return reflect.StructOf(fields)
 	}

@@ -46,6 +46,8 @@ type Hooks struct {
 	Own func(name string) any
 	// Stderr returns where print and println write.
 	Stderr func() io.Writer
+	// Within returns, during a panic, the place in imported code where it began, or "".
+	Within func() string
 }
 
 // New returns a machine.
@@ -157,8 +159,9 @@ func (m *Machine) guard(run func() *Panic) {
 
 // Panic is a panic and where in the user's source it began, if that is known.
 type Panic struct {
-	Value any
-	Pos   token.Pos
+	Value  any
+	Pos    token.Pos
+	Within string // see Hooks
 }
 
 // Fatal is the value of a panic that recover does not stop.
@@ -222,7 +225,7 @@ func (m *Machine) Caught(value any) *Panic {
 	if p != nil && *(*goruntime.Interface)(unsafe.Pointer(&p.Value)) == *(*goruntime.Interface)(unsafe.Pointer(&value)) {
 		return p
 	}
-	return &Panic{Value: value}
+	return &Panic{Value: value, Within: m.hooks.Within()}
 }
 
 // Try runs compiled code that may call interpreted code, and returns its panic.

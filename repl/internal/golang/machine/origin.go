@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 // Origin is what a function was lowered from. The analysis of effects and the
@@ -20,11 +21,12 @@ type Origin struct {
 
 // Unit tells what the types and names in an SSA function are at run time.
 type Unit interface {
+	Library() *stdlib.Library
 	Type(t types.Type) reflect.Type
 	// Function returns nil for a compiled function.
 	Function(f *ssa.Function) *Function
 	// Compiled returns a function for which Function returns nil. The result is the
-	// zero Value for an unexported method.
+	// zero Value for an unexported method that no generic function calls.
 	Compiled(f *ssa.Function) reflect.Value
 	// Global returns a pointer to a variable.
 	Global(g *ssa.Global) reflect.Value

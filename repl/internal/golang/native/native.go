@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/gospark-shell/gospark/internal/host"
-	"github.com/gospark-shell/gospark/repl/internal/golang/native/plugins"
 	"github.com/gospark-shell/gospark/repl/internal/golang/native/translate"
+	"github.com/gospark-shell/gospark/repl/internal/golang/plugins"
 )
 
 // Compiler is the native tier of one session.
@@ -56,8 +56,8 @@ type code struct {
 var loaded sync.Map
 
 // New returns a compiler, which does nothing until it is given a job.
-func New() *Compiler {
-	return &Compiler{cache: plugins.NewCache(), surveyor: new(translate.Surveyor), sources: map[string]*source{}, codes: map[string]*code{}}
+func New(cache *plugins.Cache) *Compiler {
+	return &Compiler{cache: cache, surveyor: new(translate.Surveyor), sources: map[string]*source{}, codes: map[string]*code{}}
 }
 
 // Install fills in the hooks of the native tier.
@@ -65,9 +65,6 @@ func (c *Compiler) Install(h *host.Host) {
 	c.host = h
 	h.Accelerate, h.Compile, h.Load = c.accelerate, c.compile, c.load
 }
-
-// Close says that no more jobs will come.
-func (c *Compiler) Close() { c.cache.Leave() }
 
 // Forget lets go of the functions seen so far, and of the variables that they use.
 // What has been compiled stays.

@@ -9,10 +9,12 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 const (
@@ -172,7 +174,7 @@ func (n *names) fresh(name string) string {
 
 // pkg imports a package and returns its name.
 func (n *names) pkg(name, importPath string) string {
-	key := importKey{name, importPath}
+	key := importKey{name, stdlib.ImportPath(importPath)}
 	if n.imports[key] == "" {
 		if n.imports[key] = name; n.taken[name] {
 			n.imports[key] = n.fresh(name)
@@ -180,6 +182,16 @@ func (n *names) pkg(name, importPath string) string {
 		n.taken[name] = true
 	}
 	return n.imports[key]
+}
+
+// keepBlankImports keeps those, such as a driver's, that no use would bring back.
+func (n *names) keepBlankImports(decl *ast.GenDecl) {
+	for _, spec := range decl.Specs {
+		if spec := spec.(*ast.ImportSpec); spec.Name != nil && spec.Name.Name == "_" {
+			importPath, _ := strconv.Unquote(spec.Path.Value)
+			n.imports[importKey{"_", importPath}] = "_"
+		}
+	}
 }
 
 func (n *names) importBlock() string {

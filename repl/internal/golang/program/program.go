@@ -165,6 +165,7 @@ func (w *writer) declarations(u *check.Unit) {
 			}
 		case *ast.GenDecl:
 			if decl.Tok == token.IMPORT {
+				w.keepBlankImports(decl)
 				continue
 			}
 			if decl.Tok == token.VAR && !isConstant(u, decl) {

@@ -56,11 +56,15 @@ func Split(name, script string) []Cell {
 	return cells
 }
 
-// Check returns the error that running a cell would give before anything ran, or nil.
+// Check returns the error that running a cell would give before anything ran, or nil. A cell whose imports
+// must be compiled is only parsed.
 func (s *Session) Check(c Cell) error {
 	parsed, err := s.files.Parse(syntax.Source{Name: c.Name, Line: c.Line, Text: c.Source, Origin: c.Origin})
 	if err != nil {
 		return err
+	}
+	if specs, _ := importsOf(parsed); specs != nil {
+		return nil
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -18,6 +18,9 @@ import (
 func (s *Session) describe(f reflect.Value) *host.Func {
 	c := machine.ClosureOf(f)
 	if c == nil {
+		if effects, ok := effect.OfImported(s.library, f); ok {
+			return &host.Func{Compiled: true, Writes: effects.Writes, WritesArgs: effects.WritesArgs}
+		}
 		return nil
 	}
 	origin := c.Function.Origin

@@ -67,11 +67,15 @@ func (s *Session) panicText(p *machine.Panic) string {
 	if d := s.files.Spoken(cmp.Or(p.Pos, s.machine.Site())).Dialect; d != nil && d.Thrown(p.Value) != "" {
 		return d.Thrown(p.Value)
 	}
+	text := fmt.Sprint("panic: ", p.Value)
 	switch value := p.Value.(type) {
 	case *machine.Fatal:
 		return value.Error()
 	case runtime.Error:
-		return "panic: " + strings.TrimPrefix(value.Error(), "runtime error: ")
+		text = "panic: " + strings.TrimPrefix(value.Error(), "runtime error: ")
 	}
-	return fmt.Sprint("panic: ", p.Value)
+	if p.Within != "" {
+		text += ", in " + p.Within
+	}
+	return text
 }

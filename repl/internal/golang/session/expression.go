@@ -15,6 +15,7 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 // site is an expression of a cell, and what has been written for it.
@@ -165,6 +166,8 @@ func (l lockedScope) Package(path string) *check.Decl {
 	defer l.s.mu.Unlock()
 	return l.s.scope.Package(path)
 }
+
+func (l lockedScope) Library() *stdlib.Library { return l.s.library }
 
 func (l lockedScope) With(uses map[string]*check.Decl) (*check.Unit, error) {
 	l.s.mu.Lock()

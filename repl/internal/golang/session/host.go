@@ -95,10 +95,10 @@ func (s *Session) own(name string) any {
 	case known.RDD + ".PartitionerFunc":
 		return s.engine.PartitionerFunc
 	}
-	if s.library == nil {
+	if s.ownForm == nil {
 		return nil
 	}
-	return s.library(name)
+	return s.ownForm(name)
 }
 
 // stderr returns where the built-in function println writes.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"errors"
+	"fmt"
 	"go/constant"
 	"go/types"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/known"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
 	"github.com/gospark-shell/gospark/stdlib"
 )
@@ -125,7 +127,7 @@ func (s *Session) packageNamed(name string) *types.Package {
 			return p.Imported()
 		}
 	} else if paths := check.Importable()[name]; paths != nil {
-		if p, err := stdlib.Import(paths[0]); err == nil {
+		if p, err := s.library.Import(paths[0]); err == nil {
 			return p.Types
 		}
 	}
@@ -146,4 +148,44 @@ func (s *Session) everyName() []Binding {
 		names[d.Name] = b
 	}
 	return slices.SortedFunc(maps.Values(names), func(a, b Binding) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Documented returns the declaration and the comment of an imported package, or of a member of one. For any other name both are "".
+func (s *Session) Documented(name string) (declaration, doc string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if p := s.packageNamed(name); p != nil && !slices.Contains(stdlib.Paths(), p.Path()) {
+		return fmt.Sprintf("package %s (%s)", p.Name(), stdlib.ImportPath(p.Path())), s.library.Doc(p.Path(), "")
+	}
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 || !s.library.HasBundles() {
+		return "", ""
+	}
+	var obj, owner types.Object
+	key := name[dot+1:]
+	if p := s.packageNamed(name[:dot]); p != nil {
+		obj = p.Scope().Lookup(key)
+		owner = obj
+	} else if result, err := s.inspect(name[:dot]); err == nil && result.Type != nil {
+		obj, _, _ = types.LookupFieldOrMethod(result.Type, true, nil, key)
+		if scope, method := known.Name(obj); method != "" && obj.Pkg() != nil {
+			receiver := scope[strings.LastIndexByte(scope, '.')+1:]
+			owner, key = obj.Pkg().Scope().Lookup(receiver), receiver+"."+method
+		}
+	}
+	if owner == nil || !obj.Exported() || !s.library.IsOutlined(owner) {
+		return "", ""
+	}
+	return declarationOf(obj), s.library.Doc(obj.Pkg().Path(), key)
+}
+
+// declarationOf leaves out the fields that a cell cannot name.
+func declarationOf(obj types.Object) string {
+	byName := func(p *types.Package) string { return p.Name() }
+	structure, isStruct := obj.Type().Underlying().(*types.Struct)
+	if _, isType := obj.(*types.TypeName); !isType || !isStruct {
+		return types.ObjectString(obj, byName)
+	}
+	exported := slices.DeleteFunc(slices.Collect(structure.Fields()), func(f *types.Var) bool { return !f.Exported() })
+	return "type " + types.TypeString(obj.Type(), byName) + " " + types.TypeString(types.NewStruct(exported, nil), byName)
 }

@@ -23,7 +23,7 @@ import (
 // bare value of a cell is shown, by the statement that show returns, unless its
 // Keep is "_".
 func (s *Session) Program(cells []Cell, show func(expr string) string) ([]byte, error) {
-	replay, err := New(s.sc)
+	replay, err := newSession(s.sc, nil, s.library)
 	if err != nil {
 		return nil, err
 	}
@@ -105,6 +105,9 @@ func (s *Session) operatorCalled(pos token.Pos, args []reflect.Value, result any
 		}
 		c := machine.ClosureOf(arg.Elem())
 		if c == nil {
+			if imported, _ := effect.OfImported(s.library, arg.Elem()); len(imported.Writes) > 0 {
+				found.Serial = append(found.Serial, i)
+			}
 			continue
 		}
 		if len(effect.Of(c).Writes) > 0 {

@@ -20,10 +20,18 @@ import (
 // with an error that is context.Canceled.
 func (s *Session) Run(ctx context.Context, c Cell) (Result, error) {
 	defer s.begin(ctx)()
-	r, err := s.prepare(c)
+	parsed, err := s.parse(c)
+	if err == nil {
+		err = s.importFor(ctx, parsed)
+	}
 	if err != nil {
 		return Result{}, err
 	}
+	r, err := s.prepare(c, parsed)
+	if err != nil {
+		return Result{}, err
+	}
+	s.noteChangesToImported(r)
 	defer s.retire(r)
 	if len(r.items) > 0 { // the job that shows a cell's value is that cell's, even if it calls no operator
 		s.machine.SetSite(r.items[len(r.items)-1].Node().Pos())
@@ -54,20 +62,19 @@ type record struct {
 	uses     map[string]reference // nil unless it is the function of an expression
 }
 
-// prepare checks and lowers a cell. Unless it fails, finish must follow.
-func (s *Session) prepare(c Cell) (*record, error) {
+func (s *Session) parse(c Cell) (*syntax.Cell, error) {
 	if err := goruntime.Check(); err != nil {
 		return nil, err
 	}
 	parsed, err := s.files.Parse(syntax.Source{Name: c.Name, Line: c.Line, Text: c.Source, Origin: c.Origin})
-	if err != nil {
-		return nil, err
+	if err == nil && c.Typed {
+		err = s.refuseLastDefer(parsed.Items)
 	}
-	if c.Typed {
-		if err := s.refuseLastDefer(parsed.Items); err != nil {
-			return nil, err
-		}
-	}
+	return parsed, err
+}
+
+// prepare checks and lowers a cell. Unless it fails, finish must follow.
+func (s *Session) prepare(c Cell, parsed *syntax.Cell) (*record, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.scope.Cell = len(s.records)
@@ -229,4 +236,7 @@ func (s *Session) bound(units []*lower.Unit, keep string) (bound []Binding) {
 }
 
 // Close says that no more cells will run.
-func (s *Session) Close() { s.native.Close() }
+func (s *Session) Close() {
+	s.imports.cache.Leave()
+	s.returnStreams()
+}

@@ -3,6 +3,7 @@ package session
 import (
 	"go/token"
 	"go/types"
+	"os"
 	"reflect"
 	"sync"
 	"sync/atomic"
@@ -13,6 +14,7 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 	"github.com/gospark-shell/gospark/repl/internal/golang/native"
+	"github.com/gospark-shell/gospark/repl/internal/golang/plugins"
 	"github.com/gospark-shell/gospark/repl/internal/golang/program"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
 	"github.com/gospark-shell/gospark/stdlib"
@@ -24,11 +26,13 @@ type Session struct {
 	sc      any
 	host    *host.Host
 	engine  Engine
-	library func(name string) any
+	ownForm func(name string) any
+	library *stdlib.Library
 	files   *syntax.Files
 	machine *machine.Machine
 	native  *native.Compiler
 	running atomic.Pointer[running]
+	imports imports
 
 	mu       sync.Mutex // guards what follows against a cell that was left behind
 	scope    *check.Scope
@@ -43,22 +47,28 @@ type Session struct {
 func New(sc any) (*Session, error) { return NewWith(sc, nil) }
 
 // NewWith is New for a shell that has its own forms of some library functions and
-// variables. Library returns one, given a full name such as "fmt.Println", or else nil.
-func NewWith(sc any, library func(name string) any) (*Session, error) {
-	s := &Session{sc: sc, library: library, files: syntax.NewFiles(), native: native.New()}
-	s.machine = machine.New(machine.Hooks{Crashed: s.crashed, OperatorCalled: s.operatorCalled, Own: s.own, Stderr: s.stderr})
+// variables. OwnForm returns one, given a full name such as "fmt.Println", or else nil.
+func NewWith(sc any, ownForm func(name string) any) (*Session, error) {
+	return newSession(sc, ownForm, stdlib.New())
+}
+
+func newSession(sc any, ownForm func(name string) any, library *stdlib.Library) (*Session, error) {
+	s := &Session{sc: sc, ownForm: ownForm, library: library, files: syntax.NewFiles(), imports: imports{cache: plugins.NewCache(), streams: map[**os.File]*os.File{}, changed: map[string]bool{}}}
+	s.native = native.New(s.imports.cache)
+	s.machine = machine.New(machine.Hooks{Crashed: s.crashed, OperatorCalled: s.operatorCalled, Own: s.own, Stderr: s.stderr, Within: s.withinImported})
 	s.embedEngine()
 	return s, s.start()
 }
 
 func (s *Session) start() error {
-	s.scope, s.linker = check.NewScope(s.files), lower.NewLinker(s.files, s.machine)
+	s.scope, s.linker = check.NewScope(s.files, s.library), lower.NewLinker(s.files, s.machine, s.library)
 	s.records, s.inferred, s.sites = nil, map[token.Pos]program.Inferred{}, map[token.Pos]*site{}
 	s.scope.OnExpression(s.ask)
+	s.startImports()
 	if s.sc == nil {
 		return nil
 	}
-	engine, err := stdlib.Import(known.RDD)
+	engine, err := s.library.Import(known.RDD)
 	if err != nil {
 		return err
 	}

@@ -114,6 +114,7 @@ func (p *cellParser) item(phrase []lexeme) (Item, error) {
 	start, end := phrase[0].start, phrase[len(phrase)-2].end
 	item := Item{Text: p.text[start:end], Before: p.text[p.done:start]}
 	p.line += strings.Count(item.Before, "\n")
+	p.followFile(item.Before, start)
 	line, column := p.line, start-strings.LastIndexByte(p.text[:start], '\n')
 	p.line, p.done = p.line+strings.Count(item.Text, "\n"), end
 
@@ -144,6 +145,19 @@ func (p *cellParser) item(phrase []lexeme) (Item, error) {
 		item.Stmt = body[0]
 	}
 	return item, nil
+}
+
+// followFile starts a new file if the text before an item, which ends at an offset, has the line "//line NAME:1".
+func (p *cellParser) followFile(before string, end int) {
+	const directive = "\n//line "
+	i := strings.LastIndex("\n"+before, directive)
+	if i < 0 || p.source.Origin != nil {
+		return
+	}
+	place, rest, _ := strings.Cut(("\n" + before)[i+len(directive):], "\n")
+	if name, ok := strings.CutSuffix(place, ":1"); ok {
+		p.source, p.line = &Source{Name: name, Line: 1, Text: p.text[end-len(rest):]}, 1+strings.Count(rest, "\n")
+	}
 }
 
 // locate says where the text at an offset in a file stands in the cell, or in what the cell was made from.

@@ -14,7 +14,7 @@ func TestABuildYieldsWhenItsShellLeaves(t *testing.T) {
 	defer func() { stop(); <-done }()
 	go func() {
 		defer close(done)
-		_, _ = (&toolchain{"sleep", nil, &c.running}).run(ctx, "", "60")
+		_, _ = (&toolchain{"sleep", nil, &c.running}).run(ctx, Command{Args: []string{"60"}})
 	}()
 	for {
 		for process := range c.running.Range {

@@ -2,9 +2,10 @@ package plugins
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,6 +41,17 @@ var own = sync.OnceValue(func() (s settings) {
 	return s
 })
 
+// Version returns the release of Go that built this program, such as "go1.26.8".
+func Version() string { return own().version }
+
+// Flags returns those of the go command with which it sees packages as this program has them.
+func Flags() []string { return own().flags }
+
+// BuildArgs returns the start of a command that builds a plugin for this program.
+func BuildArgs() []string {
+	return slices.Concat([]string{"build", "-buildmode=plugin", "-ldflags=-s -w -checklinkname=0"}, own().flags)
+}
+
 // Unavailable is the error that no plugin at all can be built or loaded.
 type Unavailable struct {
 	Reason string // a few words
@@ -64,10 +76,7 @@ func findToolchain() (*toolchain, error) {
 		return nil, errUnsupported
 	}
 	// An empty variable would give way to the user's go.env file, so each has a value.
-	env := slices.Concat(os.Environ(), []string{"GOFLAGS=-buildvcs=false", "GO111MODULE=off", "GOWORK=off", "GOTOOLCHAIN=local",
-		"GOEXPERIMENT=,", "GOFIPS140=off", "GOROOT=",
-		// The job goes on meanwhile. With an empty build cache it may well end first, and so it keeps most of the processors.
-		fmt.Sprint("GOMAXPROCS=", max(1, runtime.NumCPU()/2))}, own().env)
+	env := slices.Concat(os.Environ(), []string{"GOFLAGS=-buildvcs=false", "GOTOOLCHAIN=local", "GOEXPERIMENT=,", "GOFIPS140=off", "GOROOT="}, own().env)
 	install := "install Go " + strings.TrimPrefix(own().version, "go")
 	failure := &Unavailable{"no Go toolchain", install}
 	for name := range candidates {
@@ -76,7 +85,7 @@ func findToolchain() (*toolchain, error) {
 			continue
 		}
 		t := &toolchain{path: path, env: env}
-		out, err := t.run(context.Background(), os.TempDir(), "env", "GOVERSION", "CC")
+		out, err := t.ask("GOVERSION", "CC")
 		answers := strings.Fields(out)
 		if err != nil || len(answers) < 2 {
 			continue
@@ -101,16 +110,34 @@ func candidates(try func(string) bool) {
 	}
 	// The go command keeps here a toolchain that it fetched to build this program.
 	t := &toolchain{path: "go", env: append(os.Environ(), "GOTOOLCHAIN=local")}
-	if modules, err := t.run(context.Background(), os.TempDir(), "env", "GOMODCACHE"); err == nil {
+	if modules, err := t.ask("GOMODCACHE"); err == nil {
 		folder := fmt.Sprintf("toolchain@v0.0.1-%s.%s-%s", own().version, runtime.GOOS, runtime.GOARCH)
 		try(filepath.Join(strings.TrimSpace(modules), "golang.org", folder, "bin", "go"))
 	}
 }
 
-func (t *toolchain) run(ctx context.Context, dir string, args ...string) (string, error) {
+func (t *toolchain) ask(variables ...string) (string, error) {
+	return t.run(context.Background(), Command{Dir: os.TempDir(), Env: []string{"GO111MODULE=off"}, Args: append([]string{"env"}, variables...)})
+}
+
+// Command is a call of the go command.
+type Command struct {
+	Dir       string
+	Env, Args []string
+	Watcher   io.Writer // if not nil, it gets the messages as they come
+}
+
+// Failed is the error of a go command, in its own words.
+type Failed struct{ Messages string }
+
+func (e *Failed) Error() string { return e.Messages }
+
+// run returns the command's output, even with an error.
+func (t *toolchain) run(ctx context.Context, c Command) (string, error) {
 	var out, messages bytes.Buffer
-	cmd := exec.CommandContext(ctx, t.path, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, t.env, &out, &messages
+	cmd := exec.CommandContext(ctx, t.path, c.Args...)
+	cmd.Dir, cmd.Env, cmd.Stdout = c.Dir, slices.Concat(t.env, c.Env), &out
+	cmd.Stderr = io.MultiWriter(&messages, cmp.Or(c.Watcher, io.Discard))
 	detach(cmd)
 	err := cmd.Start()
 	if err == nil {
@@ -120,10 +147,12 @@ func (t *toolchain) run(ctx context.Context, dir string, args ...string) (string
 		}
 		err = cmd.Wait()
 	}
-	if err != nil {
-		return "", errors.Join(errors.New(withoutBisect(messages.String())), err)
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	} else if err != nil && messages.Len() > 0 {
+		err = &Failed{withoutBisect(messages.String())}
 	}
-	return out.String(), nil
+	return out.String(), err
 }
 
 // withoutBisect drops the reports that variablemakehash makes the compiler print for
@@ -143,7 +172,8 @@ func (t *toolchain) build(ctx context.Context, dir string, source []byte) (strin
 	// These apply to the loops alone. Without the second, a slice that starts on
 	// the stack has another capacity than the interpreter gives it.
 	const gcflags = "-gcflags=-d=checkptr=0,variablemakehash=n"
-	args := slices.Concat([]string{"build", "-buildmode=plugin", "-ldflags=-s -w -checklinkname=0"}, own().flags, []string{gcflags, "-o", "loops.so", "loops.go"})
-	_, err := t.run(ctx, dir, args...)
+	// The job goes on meanwhile. With an empty build cache it may well end first, and so it keeps most of the processors.
+	env := []string{"GO111MODULE=off", fmt.Sprint("GOMAXPROCS=", max(1, runtime.NumCPU()/2))}
+	_, err := t.run(ctx, Command{Dir: dir, Env: env, Args: append(BuildArgs(), gcflags, "-o", "loops.so", "loops.go")})
 	return filepath.Join(dir, "loops.so"), err
 }

@@ -28,7 +28,7 @@ type Cache struct {
 }
 
 const (
-	mostBytes = 256 << 20
+	mostBytes = 512 << 20
 	// abandoned is the age at which a build's folder has no shell any more.
 	abandoned = time.Hour
 	longest   = 10 * time.Minute // that a build may take
@@ -92,25 +92,55 @@ func (c *Cache) Find(name string) string {
 	return path
 }
 
-// Build compiles a plugin, stores it under each of names, and returns its path.
-func (c *Cache) Build(ctx context.Context, source []byte, names []string) (string, error) {
+// Folder returns the user's private folder. A folder within it is removed once it is an hour old.
+func (c *Cache) Folder() (string, error) {
+	dir, err := c.folder()
+	if err == nil {
+		makePrivate(dir) // users may delete it at any time
+	}
+	return dir, err
+}
+
+func (c *Cache) tools() (*toolchain, error) {
 	t, err := c.toolchain()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	dir, err := c.folder()
+	return &toolchain{t.path, t.env, &c.running}, nil
+}
+
+// Go runs the go command that built this program, and returns its output even with an error.
+func (c *Cache) Go(ctx context.Context, command Command) (string, error) {
+	t, err := c.tools()
 	if err != nil {
 		return "", err
 	}
-	makePrivate(dir) // users may delete it at any time
+	return t.run(ctx, command)
+}
+
+// Build compiles a plugin of one file, stores it under each of names, and returns its path.
+func (c *Cache) Build(ctx context.Context, source []byte, names []string) (string, error) {
+	t, err := c.tools()
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, longest)
+	defer cancel()
+	return c.Make(names, func(work string) (string, error) { return t.build(ctx, work, source) })
+}
+
+// Make is Build for a plugin that the caller builds, in a folder that it is lent.
+func (c *Cache) Make(names []string, build func(work string) (plugin string, err error)) (string, error) {
+	dir, err := c.Folder()
+	if err != nil {
+		return "", err
+	}
 	work, err := os.MkdirTemp(dir, "build")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(work)
-	ctx, cancel := context.WithTimeout(ctx, longest)
-	defer cancel()
-	built, err := (&toolchain{t.path, t.env, &c.running}).build(ctx, work, source)
+	built, err := build(work)
 	if err != nil {
 		return "", err
 	}

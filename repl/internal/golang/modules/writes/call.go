@@ -1,0 +1,198 @@
+package writes
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
+	"github.com/gospark-shell/gospark/repl/internal/golang/known"
+)
+
+// call applies a call, and returns the origins of its results.
+func (r *reading) call(site ssa.CallInstruction) origins {
+	c := site.Common()
+	var args []origins
+	if c.IsInvoke() {
+		args = append(args, r.of(c.Value))
+	}
+	for _, arg := range c.Args {
+		args = append(args, r.of(arg))
+	}
+	r.callBacks(c, args)
+	callee := c.StaticCallee()
+	switch builtin, _ := c.Value.(*ssa.Builtin); {
+	case builtin != nil:
+		return r.builtin(builtin.Name(), site, args)
+	case callee != nil && callee.Parent() != nil:
+		for i, p := range callee.Params {
+			r.flow(p, args[i])
+		}
+		return r.refers[callee]
+	case callee != nil && len(callee.FreeVars) > 0: // a method value
+		return r.callDeclared(declared(c), slices.Insert(args, 0, r.of(c.Value.(*ssa.MakeClosure).Bindings[0])))
+	case declared(c) != nil:
+		return r.callDeclared(declared(c), args)
+	}
+	return r.callValue(c, args)
+}
+
+// callBacks gives a function that is an argument whatever the other arguments lead to.
+func (r *reading) callBacks(c *ssa.CallCommon, args []origins) {
+	for _, arg := range c.Args {
+		if closure, ok := arg.(*ssa.MakeClosure); ok {
+			arg = closure.Fn
+		}
+		fn, ok := arg.(*ssa.Function)
+		if !ok {
+			continue
+		}
+		others := origins{}
+		for _, other := range args {
+			maps.Copy(others, r.contents(other))
+		}
+		if fn.Parent() == nil {
+			r.apply(r.analysis.summary(fn), slices.Repeat([]origins{others}, len(fn.Params)))
+			continue
+		}
+		for _, p := range fn.Params {
+			r.flow(p, others)
+		}
+	}
+}
+
+func (r *reading) builtin(name string, site ssa.CallInstruction, args []origins) origins {
+	switch name {
+	case "append": // to a global, it counts when the result is stored
+		results := origins{site: true}
+		maps.Copy(results, args[0])
+		if slice, ok := site.Common().Args[0].Type().Underlying().(*types.Slice); !ok || canChange(slice.Elem()) {
+			r.hold(results, r.contents(args[1]))
+		}
+		if _, isParam := site.Common().Args[0].(*ssa.Parameter); isParam {
+			r.writeHanded(args[0])
+		}
+		return results
+	case "copy", "clear", "delete":
+		r.write(args[0], plainly)
+	case "ssa:wrapnilchk", "Add", "Slice", "SliceData":
+		return args[0]
+	}
+	return nil
+}
+
+// apply has a call do what a summary says. That may be nil.
+func (r *reading) apply(callee *summary, args []origins) origins {
+	if callee == nil {
+		return nil
+	}
+	callee.callers[r.summary] = true
+	here := func(o origin) origins {
+		if p, ok := o.(param); !ok {
+			return origins{o: true}
+		} else if p >= 0 && int(p) < len(args) {
+			return args[p]
+		}
+		return nil
+	}
+	for o, how := range maps.Clone(callee.writes) {
+		if r.write(here(o), how); !isGlobal(o) {
+			r.writeHanded(r.held(here(o)))
+		}
+	}
+	r.learn(r.reads, callee.reads)
+	results := origins{}
+	for o := range callee.returns {
+		maps.Copy(results, here(o))
+	}
+	return results
+}
+
+func isGlobal(o origin) bool {
+	_, ok := o.(*ssa.Global)
+	return ok
+}
+
+// held returns what has been stored in the allocations among objects.
+func (r *reading) held(objects origins) origins {
+	held := origins{}
+	for o := range objects {
+		maps.Copy(held, r.holds[o])
+	}
+	return held
+}
+
+func (r *reading) callDeclared(f *types.Func, args []origins) origins {
+	f = f.Origin()
+	if p := r.loader.Of(f.Pkg()); p == nil || p.Standard {
+		return r.callStandard(f, args)
+	}
+	var callees []*summary
+	if receiver := f.Signature().Recv(); receiver != nil && types.IsInterface(receiver.Type()) {
+		callees = r.implementations(f)
+	} else if r.hasSource(f.Pkg()) {
+		callees = []*summary{r.analysis.summary(r.program.FuncValue(f))}
+	}
+	if len(callees) == 0 || slices.Contains(callees, nil) {
+		r.writeHanded(args...)
+	}
+	results := origins{}
+	for _, callee := range callees {
+		maps.Copy(results, r.apply(callee, args))
+	}
+	return results
+}
+
+// callStandard goes by what package effect knows of the standard library.
+func (r *reading) callStandard(f *types.Func, args []origins) origins {
+	scope, name := known.Name(f)
+	how, results := plainly, origins{}
+	switch {
+	case scope == "sync.Pool":
+		return nil
+	case strings.HasPrefix(scope, "sync/atomic") && strings.HasPrefix(name, "Add"):
+		how = written | counted
+	case strings.HasPrefix(scope, "sync"), scope == "io.Reader", scope == "io.Writer", scope == "io", scope == "fmt" && strings.HasPrefix(name, "Fprint"):
+		how = written // a stream in a global is most often a file, or a source of chance
+	}
+	for i, arg := range args {
+		writes, passesOn := effect.OnArgument(f, i)
+		if scope == "slices" || scope == "maps" {
+			writes = i == 0 && slices.ContainsFunc(changingGenerics(), func(start string) bool { return strings.HasPrefix(name, start) })
+			passesOn = !strings.HasPrefix(name, "Clone")
+		}
+		if writes {
+			r.write(arg, how)
+			r.writeHanded(r.held(arg))
+		}
+		if passesOn {
+			maps.Copy(results, arg)
+		}
+	}
+	return results
+}
+
+// changingGenerics has the starts of the names in packages slices and maps that write their first argument.
+func changingGenerics() []string {
+	return []string{"Compact", "Copy", "Delete", "Insert", "Replace", "Reverse", "Sort"}
+}
+
+// callValue calls a func value. Its caller answers for one that it was given. Any other may be whichever
+// function of that type the package uses as a value.
+func (r *reading) callValue(c *ssa.CallCommon, args []origins) origins {
+	if _, given := c.Value.(*ssa.Parameter); given {
+		return nil
+	}
+	callees, results := r.valuesLike(r.fn.Pkg, c.Signature()), origins{}
+	if len(callees) == 0 {
+		r.writeHanded(args...)
+	}
+	for _, callee := range callees {
+		maps.Copy(results, r.apply(callee, args))
+		r.write(r.of(c.Value), callee.writes[captured])
+	}
+	return results
+}

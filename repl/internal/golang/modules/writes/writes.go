@@ -1,0 +1,180 @@
+// Package writes finds, from their source, what the functions of imported packages may change that is not their own:
+// what they are handed, and the variables of packages. A job runs serially if its function changes either.
+//
+// Package effect does the same for cells, but follows each call anew with the values that variables hold. That would
+// take too long for a library, so here each function gets one summary. Heap objects are told apart only by field: whatever
+// is stored in a field counts as written if any code writes through that field.
+package writes
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gospark-shell/gospark/repl/internal/golang/modules/source"
+	"github.com/gospark-shell/gospark/stdlib"
+)
+
+// origin is what a value may lead into: a param, an *ssa.Global, a field as a *types.Var, or the ssa.Value that allocated it.
+type origin any
+
+// param counts the receiver.
+type param int
+
+// captured stands for the variables of a function literal that is summed up by itself.
+const captured param = -1
+
+type origins map[origin]bool
+
+// manner is how something is written. It is 0 if it is not.
+type manner uint8
+
+const (
+	written   manner = 1 << iota
+	counted          // it is added to
+	unguarded        // no lock is held
+
+	plainly = written | unguarded
+	anyhow  = plainly | counted
+)
+
+// summary is what a function does, with all that it calls.
+type summary struct {
+	fn      *ssa.Function
+	writes  map[origin]manner // of params and globals
+	reads   origins           // globals
+	returns origins
+	callers map[*summary]bool
+	queued  bool
+
+	refers map[ssa.Value]origins
+	holds  map[origin]origins // what has been stored in each allocation, but for its fields
+}
+
+type analysis struct {
+	loader    *source.Loader
+	program   *ssa.Program
+	summaries map[*ssa.Function]*summary
+	fields    map[*types.Var]manner
+	storers   map[*types.Var]map[*summary]bool
+	queue     []*summary
+	targets
+}
+
+// Of returns the effects of those objects that are functions with source, by stdlib.FullName, and the variables that those name.
+func Of(loader *source.Loader, objects []types.Object) (map[string]stdlib.Effect, []types.Object) {
+	a := &analysis{loader: loader, program: ssa.NewProgram(loader.Set, 0), summaries: map[*ssa.Function]*summary{},
+		fields: map[*types.Var]manner{}, storers: map[*types.Var]map[*summary]bool{}}
+	a.program.CreatePackage(types.Unsafe, nil, nil, true)
+	for _, p := range loader.Loaded {
+		if p.Shared || p.Faulty {
+			a.program.CreatePackage(p.Types, nil, nil, true)
+		} else {
+			a.program.CreatePackage(p.Types, p.Files, p.Info, true)
+		}
+	}
+	wanted := map[*types.Func]*summary{}
+	for _, obj := range objects {
+		if f, ok := obj.(*types.Func); ok && a.hasSource(f.Pkg()) {
+			if s := a.summary(a.program.FuncValue(f)); s != nil {
+				wanted[f] = s
+			}
+		}
+	}
+	for ; len(a.queue) > 0; a.queue = a.queue[1:] {
+		a.queue[0].queued = false
+		a.update(a.queue[0])
+	}
+	return effects(wanted)
+}
+
+func (a *analysis) hasSource(p *types.Package) bool {
+	loaded := a.loader.Of(p)
+	return loaded != nil && !loaded.Shared && !loaded.Faulty
+}
+
+// summary returns nil for a function whose body is not known.
+func (a *analysis) summary(fn *ssa.Function) *summary {
+	if fn != nil && fn.Origin() != nil {
+		fn = fn.Origin()
+	}
+	if fn == nil || a.summaries[fn] != nil {
+		return a.summaries[fn]
+	}
+	if fn.Pkg != nil && a.hasSource(fn.Pkg.Pkg) {
+		fn.Pkg.Build()
+	}
+	if len(fn.Blocks) == 0 {
+		return nil
+	}
+	s := &summary{fn: fn, writes: map[origin]manner{}, reads: origins{}, returns: origins{}, callers: map[*summary]bool{},
+		refers: map[ssa.Value]origins{}, holds: map[origin]origins{}}
+	for i, p := range fn.Params {
+		s.refers[p] = origins{param(i): true}
+	}
+	for _, v := range fn.FreeVars {
+		s.refers[v] = origins{captured: true}
+	}
+	a.summaries[fn] = s
+	a.enqueue(s)
+	return s
+}
+
+func (a *analysis) enqueue(s *summary) {
+	if !s.queued {
+		s.queued, a.queue = true, append(a.queue, s)
+	}
+}
+
+// update reads a function until it shows nothing new, and has its callers read again if they must be.
+func (a *analysis) update(s *summary) {
+	for r := (&reading{analysis: a, summary: s, changed: true}); r.changed; {
+		r.changed = false
+		if r.function(s.fn, anyhow); r.learnt {
+			for caller := range s.callers {
+				a.enqueue(caller)
+			}
+		}
+	}
+}
+
+// effects words the summaries. Calls can share a variable that they write under a lock, such as a cache. They
+// cannot share a count that another function shows, since on a cluster each process would have its own.
+func effects(summaries map[*types.Func]*summary) (map[string]stdlib.Effect, []types.Object) {
+	shown, changed := origins{}, origins{}
+	for f, s := range summaries {
+		for g := range s.reads {
+			shown[g] = shown[g] || f.Exported() && s.writes[g] == 0
+		}
+		for o := range s.writes {
+			changed[o] = true
+		}
+	}
+	all, variables := map[string]stdlib.Effect{}, map[string]types.Object{}
+	for f, s := range summaries {
+		var e stdlib.Effect
+		for o, how := range s.writes {
+			if g, ok := o.(*ssa.Global); !ok {
+				e.Params |= 1 << min(o.(param), 63)
+			} else if e.Changes = append(e.Changes, stdlib.FullName(g.Object())); how&unguarded != 0 || how&counted != 0 && (shown[g] || g.Object().Exported()) {
+				e.Writes = append(e.Writes, stdlib.FullName(g.Object()))
+			}
+		}
+		for g := range s.reads {
+			if obj := g.(*ssa.Global).Object(); changed[g] || obj.Exported() {
+				e.Reads, variables[stdlib.FullName(obj)] = append(e.Reads, stdlib.FullName(obj)), obj
+			}
+		}
+		for _, names := range [][]string{e.Reads, e.Changes, e.Writes} {
+			slices.Sort(names)
+		}
+		all[f.FullName()] = e
+	}
+	var named []types.Object
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		named = append(named, variables[name])
+	}
+	return all, named
+}
