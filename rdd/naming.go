@@ -90,7 +90,7 @@ func (op operation) column(n *plan.Node, name string) int {
 // spread returns rows that have columns to add to or take from: the fields, if
 // each row is one struct.
 func (op operation) spread(n *plan.Node) *plan.Node {
-	if isStruct(n.Schema) {
+	if n = op.records(n); isStruct(n.Schema) {
 		return op.fields(n)
 	}
 	if n.Schema.IsOpen() {

@@ -62,13 +62,13 @@ func (r *RDD) SaveAsCSV(path string, options ...Option) {
 func (r *RDD) SaveAsJSON(path string, options ...Option) {
 	op := r.begin("SaveAsJSON")
 	o := op.writeOptions(options, "Overwrite", "PartitionedBy")
-	switch rows := r.node.Schema; {
-	case isStruct(rows) && json.Marshals(rows[0].Type):
-		op.saveTable(r.node, path, json.Writer{Bare: true}, o)
-	case isStruct(rows):
-		op.saveTable(op.fieldsNamed(r.node, json.FieldName), path, json.Writer{}, o)
+	switch n := op.records(r.node); {
+	case isStruct(n.Schema) && json.Marshals(n.Schema[0].Type):
+		op.saveTable(n, path, json.Writer{Bare: true}, o)
+	case isStruct(n.Schema):
+		op.saveTable(op.fieldsNamed(n, json.FieldName), path, json.Writer{}, o)
 	default:
-		op.saveTable(op.table(r.node), path, json.Writer{}, o)
+		op.saveTable(op.table(n), path, json.Writer{}, o)
 	}
 }
 
@@ -102,7 +102,7 @@ func (r *RDD) SaveAsExcel(path string, options ...Option) {
 
 // table returns rows with the columns that Show would give them.
 func (op operation) table(n *plan.Node) *plan.Node {
-	switch {
+	switch n = op.records(n); {
 	case n.Schema.IsOpen():
 		spread := spreadColumns(n.Schema, widths(n.Schema, op.take(n, 1)))
 		return op.narrow(spread, nil, op.closed(n, len(spread)))

@@ -1,12 +1,14 @@
 package rdd
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/gospark-shell/gospark/internal/say"
 	"github.com/gospark-shell/gospark/rdd/internal/batch"
 	"github.com/gospark-shell/gospark/rdd/internal/column"
+	"github.com/gospark-shell/gospark/rdd/internal/format/json"
 	"github.com/gospark-shell/gospark/rdd/internal/plan"
 	"github.com/gospark-shell/gospark/rdd/internal/routine"
 )
@@ -49,6 +51,24 @@ func Except(globs ...string) string { return column.Others(globs) }
 // isStruct reports whether each row is one struct with fields to show.
 func isStruct(row batch.Schema) bool {
 	return len(row) == 1 && column.HasFields(row[0].Type)
+}
+
+// pointsToRecords reports whether each row is a pointer to a struct that is best seen as its fields. One that prints
+// itself is not, unless it is a protobuf message.
+func pointsToRecords(n *plan.Node) bool {
+	if n.Dialect != nil || len(n.Schema) != 1 || !column.PointsToRecord(n.Schema[0].Type) {
+		return false
+	}
+	t := n.Schema[0].Type
+	return !json.Marshals(t) && (!t.Go.Implements(batch.For[fmt.Stringer]().Go) || batch.IsBookkeeping(t.Go.Elem().Field(0)))
+}
+
+// records returns the structs, if the rows point to such.
+func (op operation) records(n *plan.Node) *plan.Node {
+	if pointsToRecords(n) {
+		return op.pick(n, []column.Ref{column.At(n.Schema, 0).Opened()})
+	}
+	return n
 }
 
 // fields makes a column of each field of a lone struct column.

@@ -64,6 +64,9 @@ func (op operation) preview(n *plan.Node, k int) display.Table {
 
 // asShown spreads a struct into its fields, unless it prints itself.
 func (op operation) asShown(n *plan.Node) *plan.Node {
+	if pointsToRecords(n) {
+		return op.fields(op.records(n))
+	}
 	if n.Dialect == nil && isStruct(n.Schema) && !n.Schema[0].Nullable && !n.Schema[0].Type.Go.Implements(batch.For[fmt.Stringer]().Go) {
 		return op.fields(n)
 	}

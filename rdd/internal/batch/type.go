@@ -109,7 +109,9 @@ func (b typeBuilder) build(goType reflect.Type) *Type {
 	case t.shared:
 	case t.kind == reflect.Struct:
 		for field := range goType.Fields() {
-			t.fields = append(t.fields, member{field.Offset, b.build(field.Type)})
+			if !IsBookkeeping(field) {
+				t.fields = append(t.fields, member{field.Offset, b.build(field.Type)})
+			}
 		}
 	case t.kind == reflect.Map:
 		t.key, t.elem = b.build(goType.Key()), b.build(goType.Elem())
@@ -246,4 +248,11 @@ func unbox(v any) (*Type, unsafe.Pointer) {
 	held := reflect.New(t.Go)
 	held.Elem().Set(reflect.ValueOf(v))
 	return t, held.UnsafePointer()
+}
+
+// IsBookkeeping reports whether a field is one in which a protobuf message remembers its type or its size. That is no part
+// of its data: it is filled in when first needed, and differs between equal messages.
+func IsBookkeeping(field reflect.StructField) bool {
+	return field.Type.PkgPath() == "google.golang.org/protobuf/internal/impl" && field.Name == "state" ||
+		field.Name == "sizeCache" && field.PkgPath != "main"
 }

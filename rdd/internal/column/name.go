@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gospark-shell/gospark/internal/spelling"
+	"github.com/gospark-shell/gospark/rdd/internal/batch"
 )
 
 // Unknown is the error of a name that matches nothing.
@@ -155,8 +156,11 @@ func keep(name string, wanted func(rune) bool) string {
 	}, name)
 }
 
-// OfField returns the name of the column that a struct's field stands for.
+// OfField returns the name of the column that a struct's field stands for, or "" if it is a protobuf message's own business.
 func OfField(field reflect.StructField) string {
+	if batch.IsBookkeeping(field) || field.Name == "unknownFields" && field.PkgPath != "main" {
+		return ""
+	}
 	if tag := field.Tag.Get("col"); tag != "" {
 		return tag
 	}

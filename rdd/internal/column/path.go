@@ -59,17 +59,12 @@ type Finder struct {
 	Survey func(nested *batch.Nested, whole bool) *batch.Shape
 }
 
-// HasFields reports whether t is a struct whose fields are data of their own.
-func HasFields(t *batch.Type) bool {
-	return t.Kind() == reflect.Struct && !t.Go.ConvertibleTo(batch.Time.Go) && t.Go.NumField() > 0
-}
-
 var errNoNames = errors.New("the cells of a Row that a function returned have no names: give them some with Named")
 
 // Names returns the names of the columns, or of the fields of a lone struct.
 func (f Finder) Names() []string {
-	if len(f.Row) == 1 && HasFields(f.Row[0].Type) {
-		return fieldNames(f.Row[0].Type)
+	if whole, ok := f.record(); ok {
+		return fieldNames(whole.Field.Type)
 	}
 	return f.Row.Names()
 }
@@ -89,7 +84,7 @@ func (f Finder) PartsOf(ref Ref) []string {
 
 // Find tries a name as it is, then ignoring case, spaces and underscores, then as
 // a path, and then ignoring all but letters and digits. The fields of a lone
-// struct count as columns.
+// struct, or of a pointer to one, count as columns.
 func (f Finder) Find(name string) (Ref, error) {
 	if f.Row.IsOpen() {
 		return Ref{}, errNoNames
@@ -97,17 +92,13 @@ func (f Finder) Find(name string) (Ref, error) {
 	if err := CheckOne(name); err != nil {
 		return Ref{}, err
 	}
-	if len(f.Row) > 1 || !HasFields(f.Row[0].Type) {
+	whole, ok := f.record()
+	if !ok {
 		return f.among(f.Row.Names(), func(c int) Ref { return At(f.Row, c) }, name)
 	}
-	whole := At(f.Row, 0)
-	ref, err := f.among(fieldNames(whole.Field.Type), func(i int) Ref {
-		field := whole.field(i)
-		field.Path = field.Field.Name
-		return field
-	}, name)
+	ref, err := f.inRecord(whole, name)
 	if IsUnknown(err) {
-		if own, err := f.among(f.Row.Names(), func(int) Ref { return whole }, name); err == nil {
+		if own, err := f.among(f.Row.Names(), func(int) Ref { return At(f.Row, 0) }, name); err == nil {
 			return own, nil
 		}
 	}
@@ -164,7 +155,7 @@ func (e flatError) Error() string {
 
 // within follows a path from inside ref's value.
 func (f Finder) within(ref Ref, path string) (Ref, error) {
-	ref = f.Typed(ref.Dereferenced())
+	ref = f.Typed(ref.Opened())
 	t, shape := ref.Field.Type, f.shapeOf(ref)
 	step, rest, _ := strings.Cut(path, ".")
 	if shape != nil && shape.Sample != nil && shape.Keys != nil && shape.Keys[step] == nil {
@@ -301,11 +292,4 @@ func (f Finder) Elements(list Ref, c int) (held batch.Field, element Ref) {
 		return held, element.Dereferenced()
 	}
 	return held, f.Typed(element)
-}
-
-func fieldNames(t *batch.Type) (names []string) {
-	for field := range t.Go.Fields() {
-		names = append(names, OfField(field))
-	}
-	return names
 }

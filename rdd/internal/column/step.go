@@ -46,7 +46,7 @@ func (r Ref) then(step Step, name string, field batch.Field) Ref {
 }
 
 func (r Ref) field(i int) Ref {
-	field := r.Field.Type.Go.Field(i)
+	field := namedFields(r.Field.Type)[i]
 	return r.then(Step{Kind: toField, Index: int(field.Offset)}, OfField(field), batch.Field{Type: batch.TypeOf(field.Type), Nullable: r.Field.Nullable})
 }
 
@@ -116,7 +116,19 @@ func (r Ref) Dereferenced() Ref {
 	if t.Kind() != reflect.Pointer || t.Go.Implements(reflect.TypeFor[error]()) || t.Go.Implements(printer) && !t.Go.Elem().Implements(printer) {
 		return r
 	}
-	return r.then(Step{Kind: toTarget}, "", batch.Field{Type: t.Elem(), Nullable: true, Parts: r.Field.Parts})
+	return r.target()
+}
+
+// Opened is Dereferenced for a value whose fields are wanted, even if it prints itself.
+func (r Ref) Opened() Ref {
+	if PointsToRecord(r.Field.Type) {
+		return r.target()
+	}
+	return r.Dereferenced()
+}
+
+func (r Ref) target() Ref {
+	return r.then(Step{Kind: toTarget}, "", batch.Field{Type: r.Field.Type.Elem(), Nullable: true, Parts: r.Field.Parts})
 }
 
 // AsKey returns the values as SQL would match them. Rounding a small negative

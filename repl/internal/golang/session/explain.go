@@ -71,6 +71,8 @@ func (s *Session) panicText(p *machine.Panic) string {
 	switch value := p.Value.(type) {
 	case *machine.Fatal:
 		return value.Error()
+	case interface{ ImportedExit() int }:
+		return fmt.Sprintf("%s exits with status %d, which ends only the cell; have it return an error", cmp.Or(p.Within, "imported code"), value.ImportedExit())
 	case runtime.Error:
 		text = "panic: " + strings.TrimPrefix(value.Error(), "runtime error: ")
 	}

@@ -164,7 +164,7 @@ func (r *reading) callStandard(f *types.Func, args []origins) origins {
 			writes = i == 0 && slices.ContainsFunc(changingGenerics(), func(start string) bool { return strings.HasPrefix(name, start) })
 			passesOn = !strings.HasPrefix(name, "Clone")
 		}
-		if writes {
+		if writes && (i == 0 || !strings.HasPrefix(scope, "reflect")) {
 			r.write(arg, how)
 			r.writeHanded(r.held(arg))
 		}
