@@ -19,8 +19,9 @@ func TestOwnPackagesAreCurrent(t *testing.T) {
 }
 
 func TestEveryDeclarationHasItsSymbol(t *testing.T) {
+	l := New()
 	for _, path := range Paths() {
-		p, err := Import(path)
+		p, err := l.Import(path)
 		if err != nil {
 			t.Error(err)
 			continue
@@ -32,14 +33,14 @@ func TestEveryDeclarationHasItsSymbol(t *testing.T) {
 			}
 			switch obj := obj.(type) {
 			case *types.Func, *types.Var:
-				if !Symbol(path, name).IsValid() {
+				if !l.Symbol(path, name).IsValid() {
 					t.Errorf("%s.%s has no symbol", path, name)
 				}
 			case *types.TypeName:
 				if i, ok := obj.Type().Underlying().(*types.Interface); ok && !i.IsMethodSet() || obj.IsAlias() {
 					continue
 				}
-				if got := Type(path, name); got == nil || got.Name() != name {
+				if got := l.Type(p.Types, name); got == nil || got.Name() != name {
 					t.Errorf("Type(%s, %s) = %v", path, name, got)
 				}
 			}
@@ -60,7 +61,7 @@ func TestConstantsAreExact(t *testing.T) {
 		{"os", "PathSeparator", "untyped rune", os.PathSeparator},
 		{"time", "Hour", "time.Duration", 3600e9},
 	} {
-		p, err := Import(c.path)
+		p, err := New().Import(c.path)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -31,6 +31,7 @@ func TestCluster(t *testing.T) {
 		t.Run("as local", c.asLocal)
 		t.Run("planned", c.planned)
 		t.Run("samples", c.samples)
+		t.Run("imports", c.imports)
 		t.Run("refusals", c.refusals)
 		t.Run("cut connection", c.cutConnection)
 		t.Run("standard input", c.standardInput)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -37,9 +38,15 @@ type terminal struct {
 // openTerminal starts a shell in dir, which also holds its history and journal.
 func openTerminal(t *testing.T, dir string, width int, args ...string) *terminal {
 	t.Helper()
+	return openTerminalWith(t, nil, dir, width, args...)
+}
+
+// openTerminalWith is openTerminal with some more of an environment.
+func openTerminalWith(t *testing.T, env []string, dir string, width int, args ...string) *terminal {
+	t.Helper()
 	process := exec.Command(binary, append([]string{"--master", "local[2]", "--native", "off"}, args...)...)
 	process.Dir = dir
-	process.Env = append(os.Environ(), "TERM=xterm", "NO_COLOR=", "XDG_STATE_HOME="+dir, "VISUAL=", "EDITOR=./editor")
+	process.Env = append(slices.Concat(os.Environ(), env), "TERM=xterm", "NO_COLOR=", "XDG_STATE_HOME="+dir, "VISUAL=", "EDITOR=./editor")
 	device, err := pty.StartWithSize(process, &pty.Winsize{Rows: 40, Cols: uint16(width)})
 	if err != nil {
 		t.Fatal(err)

@@ -216,7 +216,7 @@ func (a *analysis) builtin(name string, site ssa.CallInstruction, args []set) se
 		a.storeThrough(site.Common().Args[0], args[0], elements)
 	case "print", "println":
 		a.impure = true
-	case "ssa:wrapnilchk":
+	case "ssa:wrapnilchk", "Add", "Slice", "SliceData":
 		return args[0]
 	}
 	return nil

@@ -33,8 +33,10 @@ func addFunctions(p *types.Package, keys map[key]bool) {
 
 func TestEveryNameInTheTableExists(t *testing.T) {
 	keys := map[key]bool{{".error", all}: true}
+	keys[key{"database/sql.DB", all}], keys[key{"database/sql.Stmt", all}] = true, true // which are not built in
+	library := stdlib.New()
 	for _, path := range stdlib.Paths() {
-		p, err := stdlib.Import(path)
+		p, err := library.Import(path)
 		if err != nil {
 			t.Fatal(err)
 		}

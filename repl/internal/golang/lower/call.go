@@ -264,8 +264,11 @@ func (f *function) builtin(name string, args, results []machine.Reg) machine.Op 
 	case "ssa:deferstack":
 		return machine.DeferStack(results[0])
 	}
-	f.refuse("the shell does not have the built-in function %s", name)
-	return nil
+	op := machine.Unsafe(name, results[0], args)
+	if op == nil {
+		f.refuse("the shell does not have the built-in function %s", name)
+	}
+	return op
 }
 
 func extreme(which token.Token, to machine.Reg, args []machine.Reg) machine.Op {

@@ -208,7 +208,8 @@ func (u *Unit) named(t *types.Named) reflect.Type {
 	} else if origin.Decl != nil {
 		key.local, key.pos = nil, origin.Decl.Pos()
 	}
-	if imported && u.linker.declared[key] == nil {
+	// An imported interface may want a method that returns an iterator, of just the compiler's type.
+	if (imported || obj.Pkg().Path() == "iter" && u.Library().HasBundles()) && u.linker.declared[key] == nil {
 		if compiled := u.compiledType(obj, args); compiled != nil {
 			return u.adopt(t, compiled, origin)
 		}

@@ -27,7 +27,11 @@ func FuzzCells(f *testing.F) {
 			Incomplete(c.Source)
 			s.Members(c.Source)
 			c.Keep = "res"
-			r, err := s.prepare(c)
+			parsed, err := s.parse(c)
+			if err != nil {
+				continue
+			}
+			r, err := s.prepare(c, parsed)
 			if err != nil {
 				if strings.Contains(err.Error(), "the shell cannot run this") {
 					t.Fatal(err)

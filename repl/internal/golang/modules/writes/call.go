@@ -40,9 +40,16 @@ func (r *reading) call(site ssa.CallInstruction) origins {
 	return r.callValue(c, args)
 }
 
-// callBacks gives a function that is an argument whatever the other arguments lead to.
+// callBacks gives a function that is an argument whatever the other arguments lead to, and what the callee lends.
 func (r *reading) callBacks(c *ssa.CallCommon, args []origins) {
+	var lent origins
+	if callee := c.StaticCallee(); callee != nil && callee.Parent() == nil && r.analysis.summary(callee) != nil {
+		lent = r.analysis.summary(callee).lends
+	}
 	for _, arg := range c.Args {
+		if _, given := arg.(*ssa.Parameter); given && isFunc(arg.Type()) {
+			r.learn(r.lends, lent)
+		}
 		if closure, ok := arg.(*ssa.MakeClosure); ok {
 			arg = closure.Fn
 		}
@@ -51,6 +58,7 @@ func (r *reading) callBacks(c *ssa.CallCommon, args []origins) {
 			continue
 		}
 		others := origins{}
+		maps.Copy(others, lent)
 		for _, other := range args {
 			maps.Copy(others, r.contents(other))
 		}
@@ -72,7 +80,7 @@ func (r *reading) builtin(name string, site ssa.CallInstruction, args []origins)
 		if slice, ok := site.Common().Args[0].Type().Underlying().(*types.Slice); !ok || canChange(slice.Elem()) {
 			r.hold(results, r.contents(args[1]))
 		}
-		if _, isParam := site.Common().Args[0].(*ssa.Parameter); isParam {
+		if _, given := site.Common().Args[0].(*ssa.Parameter); given {
 			r.writeHanded(args[0])
 		}
 		return results
@@ -99,7 +107,7 @@ func (r *reading) apply(callee *summary, args []origins) origins {
 		return nil
 	}
 	for o, how := range maps.Clone(callee.writes) {
-		if r.write(here(o), how); !isGlobal(o) {
+		if r.write(here(o), how); isParam(o) {
 			r.writeHanded(r.held(here(o)))
 		}
 	}
@@ -111,8 +119,8 @@ func (r *reading) apply(callee *summary, args []origins) origins {
 	return results
 }
 
-func isGlobal(o origin) bool {
-	_, ok := o.(*ssa.Global)
+func isFunc(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Signature)
 	return ok
 }
 
@@ -184,6 +192,9 @@ func changingGenerics() []string {
 // function of that type the package uses as a value.
 func (r *reading) callValue(c *ssa.CallCommon, args []origins) origins {
 	if _, given := c.Value.(*ssa.Parameter); given {
+		for _, arg := range args {
+			r.learn(r.lends, only(arg, func(o origin) bool { return !isAllocation(o) && !isParam(o) }))
+		}
 		return nil
 	}
 	callees, results := r.valuesLike(r.fn.Pkg, c.Signature()), origins{}

@@ -218,11 +218,6 @@ func (r *reading) contents(objects origins) origins {
 	return held
 }
 
-func isAllocation(o origin) bool {
-	_, ok := o.(ssa.Instruction)
-	return ok
-}
-
 func (r *reading) store(place ssa.Value, stored origins, how manner) {
 	r.write(r.of(place), how)
 	field := fieldOf(place)
@@ -270,9 +265,7 @@ func (r *reading) write(objects origins, how manner) {
 // writeHanded takes unknown code to write whatever the function was handed and passes to it.
 func (r *reading) writeHanded(args ...origins) {
 	for _, arg := range args {
-		handed := r.contents(arg)
-		maps.DeleteFunc(handed, func(o origin, _ bool) bool { _, ok := o.(param); return !ok })
-		r.write(handed, plainly)
+		r.write(only(r.contents(arg), isParam), plainly)
 	}
 }
 
@@ -283,10 +276,7 @@ func (r *reading) give(ret *ssa.Return) {
 			r.flow(ret.Parent(), r.of(result))
 			continue
 		}
-		outer := origins{}
-		maps.Copy(outer, r.of(result))
-		maps.DeleteFunc(outer, func(o origin, _ bool) bool { return isAllocation(o) })
-		r.learn(r.returns, outer)
+		r.learn(r.returns, only(r.of(result), func(o origin) bool { return !isAllocation(o) }))
 	}
 }
 

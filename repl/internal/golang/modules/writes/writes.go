@@ -28,6 +28,22 @@ const captured param = -1
 
 type origins map[origin]bool
 
+func isParam(o origin) bool {
+	_, ok := o.(param)
+	return ok
+}
+
+func isAllocation(o origin) bool {
+	_, ok := o.(ssa.Instruction)
+	return ok
+}
+
+func only(all origins, wanted func(origin) bool) origins {
+	kept := maps.Clone(all)
+	maps.DeleteFunc(kept, func(o origin, _ bool) bool { return !wanted(o) })
+	return kept
+}
+
 // manner is how something is written. It is 0 if it is not.
 type manner uint8
 
@@ -46,6 +62,7 @@ type summary struct {
 	writes  map[origin]manner // of params and globals
 	reads   origins           // globals
 	returns origins
+	lends   origins // what it gives to the functions that it is handed, but for its params
 	callers map[*summary]bool
 	queued  bool
 
@@ -109,7 +126,7 @@ func (a *analysis) summary(fn *ssa.Function) *summary {
 	if len(fn.Blocks) == 0 {
 		return nil
 	}
-	s := &summary{fn: fn, writes: map[origin]manner{}, reads: origins{}, returns: origins{}, callers: map[*summary]bool{},
+	s := &summary{fn: fn, writes: map[origin]manner{}, reads: origins{}, returns: origins{}, lends: origins{}, callers: map[*summary]bool{},
 		refers: map[ssa.Value]origins{}, holds: map[origin]origins{}}
 	for i, p := range fn.Params {
 		s.refers[p] = origins{param(i): true}

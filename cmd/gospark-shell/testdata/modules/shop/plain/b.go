@@ -1,0 +1,5 @@
+package plain
+
+var mark = "!"
+
+func Fail() { panic("here") }

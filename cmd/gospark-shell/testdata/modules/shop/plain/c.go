@@ -1,0 +1,5 @@
+//go:build ignore
+
+package plain
+
+var mark = "?"
