@@ -191,3 +191,18 @@ func TestWhatIsAScript(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+// TestLoadRunsAFolderOfGo needs no toolchain, so it runs on every system.
+func TestLoadRunsAFolderOfGo(t *testing.T) {
+	t.Parallel()
+	got := shell(t, "testdata/modules/shop", ":load plain\nShout(`a`)\nFail()\n")
+	if stderr := strings.ReplaceAll(got.stderr, `\`, "/"); got.stdout != "A!\n" || !strings.Contains(stderr, "plain/b.go:5:20: panic: here\n    func Fail()") {
+		t.Error(got)
+	}
+	if *emulator == "" {
+		return
+	}
+	if got := shell(t, "testdata/modules/shop", "import `example.com/shop/logs`\n"); !strings.Contains(got.stderr, "built with cgo") {
+		t.Error(got)
+	}
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,7 +23,13 @@ const root = "../.."
 // -race` it has the race detector too.
 var binary string
 
+var (
+	system   = flag.String("system", runtime.GOOS+"/"+runtime.GOARCH, "the system and the processor to build the program for")
+	emulator = flag.String("emulator", "", "the command that runs a program for that system")
+)
+
 func TestMain(m *testing.M) {
+	flag.Parse()
 	dir, err := os.MkdirTemp("", "gospark-shell-test")
 	if err == nil {
 		err = build(dir)
@@ -39,7 +46,8 @@ func TestMain(m *testing.M) {
 
 func build(dir string) error {
 	binary = filepath.Join(dir, "gospark-shell")
-	if runtime.GOOS == "windows" {
+	goos, goarch, _ := strings.Cut(*system, "/")
+	if goos == "windows" {
 		binary += ".exe"
 	}
 	args := []string{"build", "-ldflags=-w", "-o", binary} // without DWARF it is quicker to link, and to send to a cluster
@@ -47,7 +55,9 @@ func build(dir string) error {
 		args = append(args, "-race")
 		os.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1")
 	}
-	if output, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+	command := exec.Command("go", args...)
+	command.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch)
+	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
 	return os.Setenv("XDG_STATE_HOME", dir)
@@ -75,7 +85,8 @@ func shellWith(t *testing.T, env []string, dir, stdin string, args ...string) ou
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
-	process := exec.CommandContext(ctx, binary, args...)
+	line := slices.Concat(strings.Fields(*emulator), []string{binary}, args)
+	process := exec.CommandContext(ctx, line[0], line[1:]...)
 	process.Env = append(os.Environ(), env...)
 	process.Dir, process.Stdin, process.Stdout, process.Stderr = dir, strings.NewReader(stdin), &stdout, &stderr
 	if err := process.Run(); process.ProcessState == nil || ctx.Err() != nil {

@@ -290,11 +290,8 @@ func TestWhatImportedCodePrintsIsSaved(t *testing.T) {
 
 func TestWithoutAToolchain(t *testing.T) {
 	newProject(t).with("PATH=").want(t, `import "example.com/shop/logs"
-:load plain
-Shout("a")
-Fail()
-import _ "time/tzdata"
-`, "A!\n", "no Go toolchain", "install Go 1.", ":load FOLDER", "plain/b.go:5:20: panic: here\n    func Fail()")
+import _ "time/tzdata"; fmt.Println("on")
+`, "on\n", "no Go toolchain", "install Go 1.", ":load FOLDER")
 }
 
 func TestInterruptStopsABuild(t *testing.T) {

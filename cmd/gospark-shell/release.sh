@@ -13,7 +13,7 @@ program=gospark-shell$(go env GOEXE)
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage/$name" "$stage/trial" dist
-go build -ldflags "-X main.version=$version" -o "$stage/$name/$program" ./cmd/gospark-shell
+go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/$program" ./cmd/gospark-shell
 cp -R ./*.md docs examples "$stage/$name"
 find "$stage/$name/examples" -name '*.go' -delete
 
