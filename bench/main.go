@@ -8,6 +8,7 @@
 //	go run ./bench cluster [JOB…]      on a cluster, beside Scala on the same one
 //	go run ./bench memory              100 million pairs under --memory 256m
 //	go run ./bench startup             beside bare yaegi
+//	go run ./bench imports             a job with an imported parser, beside the same as a compiled program
 //	go run ./bench scala [JOB…]        pasted in Scala, beside the same typed in Go; it needs Linux
 //	go run ./bench java [JOB…]         the same for Java
 //	go run ./bench python [JOB…]       a script of PySpark's, beside PySpark in $PYSPARK_PYTHON
@@ -34,10 +35,10 @@ func main() {
 	measures := map[string]func(args []string){
 		"jobs": jobs, "interpreted": interpreted, "cold": cold, "plain": plain, "cluster": cluster, "memory": memory, "startup": startup,
 		"scala": func(names []string) { translated("Scala", names) }, "java": func(names []string) { translated("Java", names) },
-		"python": python,
+		"python": python, "imports": imports,
 	}
 	if len(os.Args) < 2 || measures[os.Args[1]] == nil {
-		fail("usage: go run ./bench jobs|interpreted|cold|plain|cluster|memory|startup|scala|java|python [JOB…]")
+		fail("usage: go run ./bench jobs|interpreted|cold|plain|cluster|memory|startup|scala|java|python|imports [JOB…]")
 	}
 	must(0, os.MkdirAll(work, 0o755))
 	measures[os.Args[1]](os.Args[2:])

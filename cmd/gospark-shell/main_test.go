@@ -25,6 +25,7 @@ var binary string
 
 var (
 	system   = flag.String("system", runtime.GOOS+"/"+runtime.GOARCH, "the system and the processor to build the program for")
+	given    = flag.String("binary", "", "the program to test, in place of building it")
 	emulator = flag.String("emulator", "", "the command that runs a program for that system")
 )
 
@@ -56,6 +57,9 @@ func build(dir string) error {
 		os.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1")
 	}
 	command := exec.Command("go", args...)
+	if *given != "" {
+		command = exec.Command("cp", *given, binary)
+	}
 	command.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch)
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)

@@ -151,7 +151,7 @@ generic.Sum(sale{})
 `, "true (0.5+0.25i) false a {{b}} 10\n/fed\n1 11 red {1 a} 2 [97]\n3\nfunc (logs.Status).OK() bool\n\nOK reports whether the request was served.\n")
 }
 
-func TestSharedCountersAreExact(t *testing.T) {
+func TestImportedCountersAreExact(t *testing.T) {
 	newProject(t).want(t, `import "example.com/shop/count"
 rows := sc.Range(0, 4_000_000, 1, 8)
 rows.Map(count.Add).Count() + rows.Map(func(x int) int { return count.Add(x) }).Count() + rows.Map(count.Add(value)).Count()
@@ -164,7 +164,7 @@ rows.Map(func(x int) int { return next(x) }).Max()
 `, "12000000\n12000000\n4000000\n4000000\n4000000\n8000000\n", "writes count.total", "writes c,", "writes count.Shared", "count.Serial", "writes next")
 }
 
-func TestOnlyImportedCodeThatWritesRunsSerially(t *testing.T) {
+func TestImportedCodeRunsSeriallyOnlyIfItWrites(t *testing.T) {
 	p := newProject(t)
 	names := regexp.MustCompile(`(Serial|Parallel)\w+`).FindAllString(read(t, p.dir+"/effects/effects.go"), -1)
 	cells := `import "example.com/shop/effects"` + "\n"
@@ -213,7 +213,7 @@ _ = count.Add(0)
 		"1\n2\nfalse\n1\n", "does not compile", "logs/more.go:3:31: undefined: count.Nothing", "example.com/shop/logs stopped as it started: 1")
 }
 
-func TestGet(t *testing.T) {
+func TestImportAfterGet(t *testing.T) {
 	p := newProject(t).elsewhere(t)
 	p.want(t, `import "example.com/words"
 :get example.com/words@v9.9.9
@@ -245,14 +245,14 @@ fmt.Println(words.Version(), logs.Name(), n.V)
 	}
 }
 
-func TestTwoPackagesOfOneName(t *testing.T) {
+func TestImportOfTwoPackagesOfOneName(t *testing.T) {
 	newProject(t).want(t, `:get example.com/words@v1.1.0
 import ("example.com/shop/logs"; theirs "example.com/words/logs")
 logs.Greet(); fmt.Println(theirs.Name())
 `, "hello\ntheirs\n")
 }
 
-func TestModulesThatTheShellLinks(t *testing.T) {
+func TestImportOfModulesThatTheShellLinks(t *testing.T) {
 	newProject(t).elsewhere(t).want(t, `:get example.com/ids@v1.0.0
 import "example.com/ids"
 ids.Last().String()[:4]
@@ -262,7 +262,7 @@ import "example.com/ids"
 `, "ffff\n", "uuid v1.99.0, but the shell has v1.", "uuid v1.99.0, but the shell has v1.", "install the shell again")
 }
 
-func TestWorkspaceAndVendor(t *testing.T) {
+func TestImportFromAWorkspaceAndFromVendor(t *testing.T) {
 	p := newProject(t)
 	work := p.elsewhere(t)
 	if err := os.CopyFS(work.dir+"/fork", os.DirFS("testdata/modules/published/example.com/words@v1.1.0")); err != nil {
@@ -280,7 +280,7 @@ func TestWorkspaceAndVendor(t *testing.T) {
 	p.with("GOPROXY=off", "GOMODCACHE="+t.TempDir()).want(t, "import `example.com/words`\nwords.Section(`/a`)", "A\n")
 }
 
-func TestWhatImportedCodePrintsIsSaved(t *testing.T) {
+func TestImportedCodePrintsIntoANotebook(t *testing.T) {
 	p := newProject(t)
 	p.want(t, "import `example.com/shop/logs`\nlogs.Greet()\n:save notes.md\n", "hello\n")
 	if notes := read(t, p.dir+"/notes.md"); !strings.Contains(notes, "```output\nhello\n") {
@@ -288,13 +288,13 @@ func TestWhatImportedCodePrintsIsSaved(t *testing.T) {
 	}
 }
 
-func TestWithoutAToolchain(t *testing.T) {
+func TestImportWithoutAToolchain(t *testing.T) {
 	newProject(t).with("PATH=").want(t, `import "example.com/shop/logs"
 import _ "time/tzdata"; fmt.Println("on")
 `, "on\n", "no Go toolchain", "install Go 1.", ":load FOLDER")
 }
 
-func TestInterruptStopsABuild(t *testing.T) {
+func TestImportStopsAtAnInterrupt(t *testing.T) {
 	p := newProject(t)
 	started, compiler := p.dir+"/started", p.dir+"/cc"
 	if err := os.WriteFile(compiler, []byte("#!/bin/sh\necho $$ >"+started+"\nexec sleep 100\n"), 0o700); err != nil {
@@ -316,7 +316,7 @@ func TestInterruptStopsABuild(t *testing.T) {
 	}
 }
 
-func TestTabKnowsImportedPackages(t *testing.T) {
+func TestImportedNamesAreCompleted(t *testing.T) {
 	p := newProject(t)
 	term := openTerminalWith(t, p.env, p.dir, 100)
 	term.await("In [1]:")
