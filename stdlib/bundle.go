@@ -42,8 +42,9 @@ type Effect struct {
 	// Params has a bit for each parameter, counting the receiver, that leads to what it may change.
 	Params uint64
 	// These have variables of packages, by FullName. Changes has all that it may write, and Writes those of them
-	// that calls cannot share. Reads has only such as a cell could have changed.
-	Reads, Changes, Writes []string
+	// that calls cannot share. Scratch has those of the latter that are a library's own business, so that
+	// each process of a cluster may have its own. Reads has only such as a cell could have changed.
+	Reads, Changes, Writes, Scratch []string
 }
 
 // FullName returns the name that a variable or a function of a package has in a Bundle.

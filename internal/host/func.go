@@ -7,7 +7,7 @@ import (
 
 // Func describes an interpreted function, or one of an imported package.
 type Func struct {
-	// Compiled marks the latter, of which only Writes and WritesArgs are known.
+	// Compiled marks the latter, of which only what it writes is known.
 	Compiled bool
 
 	Name    string   // the declared name, or that of the variable it was first given to; else empty
@@ -19,6 +19,8 @@ type Func struct {
 	// Writes names the captured or global variables that the function may
 	// write, itself or through what it calls. Accumulators do not count.
 	Writes []string
+	// Scratch names those of them that are a library's own business, so that each process of a cluster may have its own.
+	Scratch []string
 	// Reads names those that it may read, spelled as in Writes.
 	Reads []string
 	// Variables has those themselves, each addressable, in no particular order.

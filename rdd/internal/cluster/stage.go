@@ -138,10 +138,10 @@ func interpretedIn(h *host.Host, steps []step) (funcs []reflect.Value) {
 	for _, s := range steps {
 		for _, f := range s.Node.Funcs() {
 			info := f.Describe(h)
-			switch {
-			case info != nil && len(info.Writes) > 0:
+			switch lost := lostWrites(info); {
+			case len(lost) > 0:
 				s.Node.Failf("the function writes %s, and on a cluster each task would change only its own copy: use an accumulator, or Foreach",
-					strings.Join(info.Writes, ", "))
+					strings.Join(lost, ", "))
 			case f.Serial:
 				s.Node.Failf("a cluster cannot run a function marked rdd.Serial: use an accumulator, or Foreach")
 			case info != nil && !info.Compiled && !slices.Contains(seen, f):
@@ -150,6 +150,14 @@ func interpretedIn(h *host.Host, steps []step) (funcs []reflect.Value) {
 		}
 	}
 	return funcs
+}
+
+// lostWrites names the variables whose changes would stay in the workers, and be missed.
+func lostWrites(info *host.Func) []string {
+	if info == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(info.Writes), func(name string) bool { return slices.Contains(info.Scratch, name) })
 }
 
 // compile builds and uploads the functions' loops, and returns the name of

@@ -29,8 +29,7 @@ type Effects struct {
 	KeepsEmitted  bool            // it never changes what it has emitted
 	WritesArgs    []bool          // for each argument, whether it may change what that leads to
 	Numbers       host.NumberTests
-	// ReadsImported and ChangesImported have the variables of imported packages, by their full names.
-	ReadsImported, ChangesImported map[string]bool
+	Imported      Imported
 }
 
 // object is what a value can refer to: a variable from outside the call with all
@@ -62,13 +61,13 @@ type analysis struct {
 	changed   bool
 	current   ssa.Instruction
 
-	emitted                        set
-	emits                          map[any]bool // the calls and the functions that may
-	reads, writes                  map[string]bool
-	readsImported, changesImported map[string]bool
-	variables                      []reflect.Value
-	impure, varies                 bool
-	numbers                        host.NumberTests
+	emitted        set
+	emits          map[any]bool // the calls and the functions that may
+	reads, writes  map[string]bool
+	imported       Imported
+	variables      []reflect.Value
+	impure, varies bool
+	numbers        host.NumberTests
 }
 
 // Of returns the effects of calling c, given what its variables hold now.
@@ -76,7 +75,7 @@ func Of(c *machine.Closure) Effects {
 	a := &analysis{called: map[*machine.Function]bool{}, refers: map[any]set{}, objects: map[any]*object{},
 		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}, emitted: set{},
 		emits: map[any]bool{}, numbers: host.NumberTests{},
-		packages: c.Function.Origin.Unit.Library(), readsImported: map[string]bool{}, changesImported: map[string]bool{}}
+		packages: c.Function.Origin.Unit.Library(), imported: newImported()}
 	a.capture(c)
 	args := make([]set, c.Function.Type.NumIn())
 	for i := range args {
@@ -93,7 +92,7 @@ func Of(c *machine.Closure) Effects {
 	union(a.emitted, a.refers[c.Function])
 	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)),
 		Variables: a.variables, Shares: variablesReached(a.emitted), Pure: !a.impure, Varies: a.varies, KeepsEmitted: keepsEmitted, WritesArgs: a.writtenArgs(c.Function), Numbers: a.numbers,
-		ReadsImported: a.readsImported, ChangesImported: a.changesImported}
+		Imported: a.imported}
 }
 
 // writtenArgs also counts an argument that fn returns, if fn writes another: in a
@@ -211,7 +210,7 @@ func (a *analysis) storeThrough(target ssa.Value, objects, stored set) {
 			a.writes[o.name] = true
 		}
 		if o.imported != "" {
-			a.changesImported[o.imported] = true
+			a.imported.Changes[o.imported] = true
 		}
 	}
 }
@@ -253,7 +252,7 @@ func (a *analysis) libraryVariable(u machine.Unit, v *ssa.Global) set {
 	model := object{outside: true, library: true, name: p.Name() + "." + v.Name()}
 	if a.packages.IsForeign(p.Path()) {
 		model.imported, model.value = stdlib.FullName(v.Object()), u.Global(v).Elem()
-		a.readsImported[model.imported] = true
+		a.imported.Reads[model.imported] = true
 	}
 	return a.object(v.Object(), model)
 }

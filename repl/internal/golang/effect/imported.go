@@ -13,6 +13,14 @@ import (
 	"github.com/gospark-shell/gospark/stdlib"
 )
 
+// Imported is what a call may do to the variables of imported packages; see stdlib.Effect.
+type Imported struct {
+	Reads, Changes map[string]bool // by their full names
+	Scratch        []string        // as Effects.Writes has them
+}
+
+func newImported() Imported { return Imported{Reads: map[string]bool{}, Changes: map[string]bool{}} }
+
 // resolve is newLibraryFunc for a function that may be of an imported package. Such a one always
 // has effects and, unless its source has shown otherwise, writes all that it is handed.
 func resolve(library *stdlib.Library, callee *types.Func) libraryFunc {
@@ -33,13 +41,18 @@ func (a *analysis) noteVariables(summary *stdlib.Effect) {
 		return
 	}
 	for _, name := range summary.Reads {
-		a.readsImported[name] = true
+		a.imported.Reads[name] = true
 	}
 	for _, name := range summary.Changes {
-		a.changesImported[name] = true
+		a.imported.Changes[name] = true
 	}
 	for _, name := range summary.Writes {
 		a.writes[ShortName(name)] = true
+	}
+	for _, name := range summary.Scratch {
+		if !slices.Contains(a.imported.Scratch, ShortName(name)) {
+			a.imported.Scratch = append(a.imported.Scratch, ShortName(name))
+		}
 	}
 }
 
@@ -62,11 +75,11 @@ func OfImported(library *stdlib.Library, f reflect.Value) (Effects, bool) {
 		e.Writes = []string{"the variables of " + path.Base(stdlib.ImportPath(from)) + "." + maker}
 		return e, true
 	}
-	declared, a := resolve(library, callee), &analysis{writes: map[string]bool{}, readsImported: map[string]bool{}, changesImported: map[string]bool{}}
+	declared, a := resolve(library, callee), &analysis{writes: map[string]bool{}, imported: newImported()}
 	a.noteVariables(declared.summary)
 	for i := range e.WritesArgs {
 		e.WritesArgs[i] = declared.writes(i)
 	}
-	e.Writes, e.ReadsImported, e.ChangesImported = slices.Sorted(maps.Keys(a.writes)), a.readsImported, a.changesImported
+	e.Writes, e.Imported = slices.Sorted(maps.Keys(a.writes)), a.imported
 	return e, true
 }

@@ -21,10 +21,12 @@ import (
 type editions struct {
 	turn   chan struct{}
 	stamps map[string][]string // by import path, that of each edition; "" for one that cannot be used
+	// refused is why the runtime refused a plugin. Its code is still in the process, and a later plugin would be linked to that.
+	refused error
 }
 
 // process is shared by all the shells of a process, as plugins are.
-var process = &editions{make(chan struct{}, 1), map[string][]string{}}
+var process = &editions{turn: make(chan struct{}, 1), stamps: map[string][]string{}}
 
 // take waits for the turn to load. The runtime would end the process if a plugin needed a package that is still starting.
 func (e *editions) take(ctx context.Context) (release func(), err error) {
@@ -74,8 +76,14 @@ func (e *editions) name(packages []*source.Package, stamps map[string]string) {
 
 // open loads a plugin of some packages, and remembers their editions even if that fails.
 func (e *editions) open(file string, packages []*source.Package, stamps map[string]string) (*Plugin, error) {
+	if e.refused != nil {
+		return nil, &Error{Message: "an earlier import could not be loaded, so no other can be", Hint: "Start a new shell; :save keeps your work."}
+	}
 	loaded, err := Open(file)
 	failure, _ := errors.AsType[*StartError](err)
+	if _, differs := errors.AsType[*Error](err); differs {
+		e.refused = err
+	}
 	for _, p := range packages {
 		if p.Standard {
 			continue

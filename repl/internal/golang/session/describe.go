@@ -19,14 +19,14 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 	c := machine.ClosureOf(f)
 	if c == nil {
 		if effects, ok := effect.OfImported(s.library, f); ok {
-			return &host.Func{Compiled: true, Writes: effects.Writes, WritesArgs: effects.WritesArgs}
+			return &host.Func{Compiled: true, Writes: effects.Writes, Scratch: effects.Imported.Scratch, WritesArgs: effects.WritesArgs}
 		}
 		return nil
 	}
 	origin := c.Function.Origin
 	effects := effect.Of(c)
 	info := &host.Func{Name: origin.Unit.NameOf(origin.SSA), Params: origin.ParamNames(), Results: origin.ResultNames(), Reads: effects.Reads, Writes: effects.Writes,
-		Variables: effects.Variables, Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure, Varies: effects.Varies, KeepsEmitted: effects.KeepsEmitted, Numbers: effects.Numbers}
+		Scratch: effects.Imported.Scratch, Variables: effects.Variables, Shares: effects.Shares, WritesArgs: effects.WritesArgs, Pure: effects.Pure, Varies: effects.Varies, KeepsEmitted: effects.KeepsEmitted, Numbers: effects.Numbers}
 	info.Logic = func() host.Logic { return logic.Of(c) }
 	info.Loops = func(ctx context.Context) *host.Loops {
 		loops, _ := columns.Loops(c, c.Loops(ctx, nil))

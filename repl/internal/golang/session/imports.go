@@ -197,7 +197,7 @@ func (s *Session) noteChangesToImported(r *record) {
 	}
 	for _, fn := range functions {
 		if fn != nil {
-			changes := effect.Of(&machine.Closure{Function: fn}).ChangesImported
+			changes := effect.Of(&machine.Closure{Function: fn}).Imported.Changes
 			s.imports.mu.Lock()
 			maps.Copy(s.imports.changed, changes)
 			s.imports.mu.Unlock()

@@ -114,8 +114,8 @@ func (p *packer) Func(f reflect.Value) (string, []host.Variable, error) {
 // One that the function changes too, such as a cache, is left to each worker.
 func (p *packer) withImported(name string, variables []host.Variable, effects effect.Effects) (string, []host.Variable, error) {
 	var full []string
-	for _, each := range slices.Sorted(maps.Keys(effects.ReadsImported)) {
-		if p.s.imports.hasChanged(each) && !effects.ChangesImported[each] {
+	for _, each := range slices.Sorted(maps.Keys(effects.Imported.Reads)) {
+		if p.s.imports.hasChanged(each) && !effects.Imported.Changes[each] {
 			full = append(full, each)
 		}
 	}

@@ -23,11 +23,11 @@ func TestFunctionsReachAWorker(t *testing.T) {
 			t.Fatal(err)
 		}
 		typeName, _ := packer.TypeName(reflect.TypeOf(s.run("Length{}")))
-		program, err := packer.Program()
+		program, err := packer.Program(nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		worker, err := newShell(t).Host().Shipping.Unpack(program)
+		worker, err := newShell(t).Host().Shipping.Unpack(program, "")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -162,9 +162,9 @@ func (r *reading) callStandard(f *types.Func, args []origins) origins {
 	case scope == "sync.Pool":
 		return nil
 	case strings.HasPrefix(scope, "sync/atomic") && strings.HasPrefix(name, "Add"):
-		how = written | counted
+		how = safely | counted
 	case strings.HasPrefix(scope, "sync"), scope == "io.Reader", scope == "io.Writer", scope == "io", scope == "fmt" && strings.HasPrefix(name, "Fprint"):
-		how = written // a stream in a global is most often a file, or a source of chance
+		how = safely // a stream in a global is most often a file, or a source of chance
 	}
 	for i, arg := range args {
 		writes, passesOn := effect.OnArgument(f, i)
@@ -189,7 +189,7 @@ func changingGenerics() []string {
 }
 
 // callValue calls a func value. Its caller answers for one that it was given. Any other may be whichever
-// function of that type the package uses as a value.
+// function of that type the package uses as a value, but a global holds only such closures as are made at the start.
 func (r *reading) callValue(c *ssa.CallCommon, args []origins) origins {
 	if _, given := c.Value.(*ssa.Parameter); given {
 		for _, arg := range args {
@@ -203,7 +203,18 @@ func (r *reading) callValue(c *ssa.CallCommon, args []origins) origins {
 	}
 	for _, callee := range callees {
 		maps.Copy(results, r.apply(callee, args))
-		r.write(r.of(c.Value), callee.writes[captured])
+		holders := r.of(c.Value)
+		if !r.atStart[outermost(callee.fn)] {
+			holders = only(holders, func(o origin) bool { _, global := o.(*ssa.Global); return !global })
+		}
+		r.write(holders, callee.writes[captured])
 	}
 	return results
+}
+
+func outermost(fn *ssa.Function) *ssa.Function {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	return fn
 }

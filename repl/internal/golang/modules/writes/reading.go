@@ -62,7 +62,7 @@ func declared(c *ssa.CallCommon) *types.Func {
 func (r *reading) operands(instr ssa.Instruction) {
 	mask := r.mask
 	if calleeName(instr) == "(*sync.Once).Do" {
-		mask = written
+		mask = safely
 	}
 	call, isCall := instr.(ssa.CallInstruction)
 	for _, operand := range instr.Operands(nil) {
@@ -111,7 +111,7 @@ func (r *reading) instruction(instr ssa.Instruction) {
 	case *ssa.MapUpdate:
 		r.store(v.Map, r.of(v.Value), mannerOf(v.Value))
 	case *ssa.Send:
-		r.masked(written, func() { r.store(v.Chan, r.of(v.X), written) })
+		r.masked(safely, func() { r.store(v.Chan, r.of(v.X), safely) })
 	case *ssa.Return:
 		r.give(v)
 	case *ssa.MakeClosure:
@@ -228,7 +228,7 @@ func (r *reading) store(place ssa.Value, stored origins, how manner) {
 			r.storers[field] = map[*summary]bool{}
 		}
 		r.storers[field][r.summary] = true
-		r.write(stored, r.fields[field])
+		r.write(stored, r.fields[field]&^surely)
 	}
 }
 

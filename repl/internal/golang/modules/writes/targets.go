@@ -10,6 +10,7 @@ import (
 type targets struct {
 	methods map[*types.Func][]*summary
 	values  map[*ssa.Package][]*ssa.Function
+	atStart map[*ssa.Function]bool // those packages' init functions, and what they call
 }
 
 // implementations returns the methods with source that a method of an interface may be. One without a body is nil.
@@ -31,9 +32,6 @@ func (a *analysis) implementations(method *types.Func) []*summary {
 			}
 		}
 	}
-	if a.methods == nil {
-		a.methods = map[*types.Func][]*summary{}
-	}
 	a.methods[method] = found
 	return found
 }
@@ -51,9 +49,7 @@ func mayImplement(t *types.TypeName, inter *types.Interface) bool {
 // valuesLike returns the functions of a type that a package, which may be nil, uses as values.
 func (a *analysis) valuesLike(p *ssa.Package, t *types.Signature) (found []*summary) {
 	if _, done := a.values[p]; !done && p != nil {
-		if a.values == nil {
-			a.values = map[*ssa.Package][]*ssa.Function{}
-		}
+		a.noteStart(p.Func("init"))
 		a.values[p] = a.usedAsValues(p)
 	}
 	for _, fn := range a.values[p] {
@@ -64,6 +60,17 @@ func (a *analysis) valuesLike(p *ssa.Package, t *types.Signature) (found []*summ
 		}
 	}
 	return found
+}
+
+func (a *analysis) noteStart(fn *ssa.Function) {
+	a.atStart[fn] = true
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			if call, ok := instr.(*ssa.Call); ok && call.Call.StaticCallee() != nil && !a.atStart[call.Call.StaticCallee()] {
+				a.noteStart(call.Call.StaticCallee())
+			}
+		}
+	}
 }
 
 // usedAsValues leaves out a literal that is called where it stands, or is only an argument.

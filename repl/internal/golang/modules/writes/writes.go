@@ -9,7 +9,6 @@ package writes
 import (
 	"go/types"
 	"maps"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -51,8 +50,10 @@ const (
 	written   manner = 1 << iota
 	counted          // it is added to
 	unguarded        // no lock is held
+	surely           // and not only since it shares a field with what is written
 
-	plainly = written | unguarded
+	safely  = written | surely
+	plainly = safely | unguarded
 	anyhow  = plainly | counted
 )
 
@@ -83,7 +84,8 @@ type analysis struct {
 // Of returns the effects of those objects that are functions with source, by stdlib.FullName, and the variables that those name.
 func Of(loader *source.Loader, objects []types.Object) (map[string]stdlib.Effect, []types.Object) {
 	a := &analysis{loader: loader, program: ssa.NewProgram(loader.Set, 0), summaries: map[*ssa.Function]*summary{},
-		fields: map[*types.Var]manner{}, storers: map[*types.Var]map[*summary]bool{}}
+		fields: map[*types.Var]manner{}, storers: map[*types.Var]map[*summary]bool{},
+		targets: targets{map[*types.Func][]*summary{}, map[*ssa.Package][]*ssa.Function{}, map[*ssa.Function]bool{}}}
 	a.program.CreatePackage(types.Unsafe, nil, nil, true)
 	for _, p := range loader.Loaded {
 		if p.Shared || p.Faulty {
@@ -104,7 +106,7 @@ func Of(loader *source.Loader, objects []types.Object) (map[string]stdlib.Effect
 		a.queue[0].queued = false
 		a.update(a.queue[0])
 	}
-	return effects(wanted)
+	return a.effects(wanted)
 }
 
 func (a *analysis) hasSource(p *types.Package) bool {
@@ -155,43 +157,4 @@ func (a *analysis) update(s *summary) {
 			}
 		}
 	}
-}
-
-// effects words the summaries. Calls can share a variable that they write under a lock, such as a cache. They
-// cannot share a count that another function shows, since on a cluster each process would have its own.
-func effects(summaries map[*types.Func]*summary) (map[string]stdlib.Effect, []types.Object) {
-	shown, changed := origins{}, origins{}
-	for f, s := range summaries {
-		for g := range s.reads {
-			shown[g] = shown[g] || f.Exported() && s.writes[g] == 0
-		}
-		for o := range s.writes {
-			changed[o] = true
-		}
-	}
-	all, variables := map[string]stdlib.Effect{}, map[string]types.Object{}
-	for f, s := range summaries {
-		var e stdlib.Effect
-		for o, how := range s.writes {
-			if g, ok := o.(*ssa.Global); !ok {
-				e.Params |= 1 << min(o.(param), 63)
-			} else if e.Changes = append(e.Changes, stdlib.FullName(g.Object())); how&unguarded != 0 || how&counted != 0 && (shown[g] || g.Object().Exported()) {
-				e.Writes = append(e.Writes, stdlib.FullName(g.Object()))
-			}
-		}
-		for g := range s.reads {
-			if obj := g.(*ssa.Global).Object(); changed[g] || obj.Exported() {
-				e.Reads, variables[stdlib.FullName(obj)] = append(e.Reads, stdlib.FullName(obj)), obj
-			}
-		}
-		for _, names := range [][]string{e.Reads, e.Changes, e.Writes} {
-			slices.Sort(names)
-		}
-		all[f.FullName()] = e
-	}
-	var named []types.Object
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		named = append(named, variables[name])
-	}
-	return all, named
 }
