@@ -31,10 +31,12 @@ type Description struct {
 
 // Outline is some declarations of a package, as Go. Only those that are generic have bodies.
 type Outline struct {
-	Name, GoVersion string
-	Imports         map[string]string // paths, by the names that the declarations have for them
-	Declarations    map[string]string // by name; that of a type has its methods
-	Docs            map[string]string // by name, which for a method is "Type.Method"
+	Name         string
+	Imports      map[string]string // paths, by the names that the declarations have for them
+	Declarations map[string]string // by name; that of a type has its methods
+	// SharedLoops marks those that were written before Go 1.22, when all turns of a loop had one variable.
+	SharedLoops map[string]bool
+	Docs        map[string]string // by name, which for a method is "Type.Method"
 }
 
 // Effect is what a call of a compiled function may do to what is not its own.
@@ -88,15 +90,15 @@ func (l *Library) extend(p *Package, path string) (*Package, error) {
 			p = &Package{Types: types.NewPackage(path, outline.Name)}
 		}
 		p.Info = cmp.Or(p.Info, NewInfo())
-		files, err := l.parse(path, []string{outline.without(p.Types.Scope())})
+		files, err := l.parse(path, outline.without(p.Types.Scope()))
 		if err != nil {
 			return nil, err
 		}
 		// The compiler has passed the package. What fails here, such as a type of C's, fails only where it is used.
-		config := types.Config{Importer: importer{l}, GoVersion: outline.GoVersion, Error: func(error) {}}
+		config := types.Config{Importer: importer{l}, Error: func(error) {}}
 		_ = types.NewChecker(&config, l.fset, p.Types, p.Info).Files(files)
 		p.Types.MarkComplete()
-		p.Files, p.generic = append(p.Files, files...), p.generic || slices.ContainsFunc(files[0].Decls, isGeneric)
+		p.Files, p.generic = append(p.Files, files...), p.generic || slices.ContainsFunc(slices.Concat(files[0].Decls, files[1].Decls), isGeneric)
 	}
 	if delete(l.pending, path); p == nil {
 		return nil, fmt.Errorf("no package %s", path)
@@ -104,19 +106,19 @@ func (l *Library) extend(p *Package, path string) (*Package, error) {
 	return p, nil
 }
 
-// without returns the outline as a file, less what has been declared.
-func (o *Outline) without(declared *types.Scope) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "package %s\n", o.Name)
+// without returns the outline, less what has been declared, as a file of each version of Go.
+func (o *Outline) without(declared *types.Scope) []string {
+	header := fmt.Appendf(nil, "package %s\n", o.Name)
 	for name, path := range o.Imports {
-		fmt.Fprintf(&text, "import %s %q\n", name, path)
+		header = fmt.Appendf(header, "import %s %q\n", name, path)
 	}
+	files := map[bool][]byte{true: append([]byte("//go:build go1.21\n\n"), header...), false: header}
 	for _, name := range slices.Sorted(maps.Keys(o.Declarations)) {
 		if declared.Lookup(name) == nil {
-			text.WriteString(o.Declarations[name])
+			files[o.SharedLoops[name]] = append(files[o.SharedLoops[name]], o.Declarations[name]...)
 		}
 	}
-	return text.String()
+	return []string{string(files[true]), string(files[false])}
 }
 
 // newest returns what the last bundle that has a thing says of it.

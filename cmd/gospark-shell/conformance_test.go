@@ -101,6 +101,9 @@ func runCase(t *testing.T, path string, flags []string, env ...string) {
 	want, _ := os.ReadFile(stem + ".out")
 	refusal, _ := os.ReadFile(stem + ".err")
 	note, _ := os.ReadFile(stem + ".note")
+	if why := cannotRun(t, path); why != "" {
+		t.Skip(why)
+	}
 	source, script := string(prelude)+read(t, path), filepath.Join(t.TempDir(), "case"+filepath.Ext(path))
 	write(t, script, source)
 
@@ -122,6 +125,21 @@ func runCase(t *testing.T, path string, flags []string, env ...string) {
 			t.Errorf("the message lacks %q:\n%s", words, got.stderr)
 		}
 	}
+}
+
+// cannotRun returns why a case is not for the system under test, or "".
+func cannotRun(t *testing.T, path string) string {
+	if strings.HasPrefix(*emulator, "qemu") && regexp.MustCompile(`\bshell\(|os\.Executable`).MatchString(read(t, path)) {
+		return "under qemu-user the shell cannot start itself"
+	}
+	if !strings.HasPrefix(*system, "windows") {
+		return ""
+	}
+	return map[string]string{
+		"spark/pipe": "it runs tr, wc and cat",
+		"defaults/overwrite-keeps-folder-private": "it looks at Unix's permissions",
+		"python/what-exceptions-say":              "it prints Unix's errors",
+	}[caseName(path)]
 }
 
 // outputDiff compares what a script printed with what it should.

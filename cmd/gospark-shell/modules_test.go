@@ -290,6 +290,7 @@ func TestImportedCodePrintsIntoANotebook(t *testing.T) {
 
 func TestImportWithoutAToolchain(t *testing.T) {
 	newProject(t).with("PATH=").want(t, `import "example.com/shop/logs"
+_ = 0
 import _ "time/tzdata"; fmt.Println("on")
 `, "on\n", "no Go toolchain", "install Go 1.", ":load FOLDER")
 }
@@ -323,4 +324,17 @@ func TestImportedNamesAreCompleted(t *testing.T) {
 	term.send("import `example.com/shop/logs`\r", "In [2]:")
 	term.send("logs.Miss\t", "logs.Missing")
 	term.send(".O\t", "logs.Missing.OK")
+}
+
+func TestImportedGenericsKeepTheirVersionOfGo(t *testing.T) {
+	newProject(t).want(t, ":get example.com/words@v1.1.0\nimport `example.com/words`\nwords.Each(1, 2)[0]()\nwords.EachNow(1, 2)[0]()", "2\n1\n")
+}
+
+// The shell has of crypto/x509 only the types that net/http mentions.
+func TestImportAddsToWhatIsBuiltIn(t *testing.T) {
+	newProject(t).want(t, `client := &http.Transport{}
+import ("crypto/tls"; "crypto/x509")
+client.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool(), MinVersion: tls.VersionTLS12}
+tls.VersionName(client.TLSClientConfig.MinVersion)
+`, "TLS 1.2\n")
 }

@@ -27,6 +27,9 @@ var (
 // localPath resolves the spellings of a local path that the system does not know.
 func localPath(path string) string {
 	if rest, ok := strings.CutPrefix(path, "file:"); ok && strings.HasPrefix(rest, "/") {
+		if drive := strings.TrimLeft(rest, "/"); filepath.IsAbs(drive) { // as in file:/C:/data
+			return filepath.Clean(drive)
+		}
 		return filepath.Clean(rest)
 	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {

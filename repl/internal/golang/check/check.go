@@ -79,12 +79,27 @@ func (s *Scope) checkDeclarations(items []syntax.Item) (*Unit, error) {
 	u.undoMark = undoMark
 	u.readOldValues()
 	u.gather()
+	u.bracketProvidedTypes()
 	if errs := u.check(); len(errs) > 0 {
 		return nil, u.explain(errs)
 	}
 	u.declareAll()
 	u.completeNames()
 	return u, nil
+}
+
+// bracketProvidedTypes makes type R Row read type R (Row). go/types looks for cycles by following such
+// names, and fails on one whose declaration it has not been given.
+func (u *Unit) bracketProvidedTypes() {
+	for _, decl := range u.code {
+		for n := range ast.Preorder(decl) {
+			if spec, ok := n.(*ast.TypeSpec); ok {
+				if id, ok := spec.Type.(*ast.Ident); ok && u.visible[id.Name] != nil && u.visible[id.Name].provide != nil {
+					spec.Type = &ast.ParenExpr{Lparen: id.Pos(), X: id, Rparen: id.End() - 1}
+				}
+			}
+		}
+	}
 }
 
 // readOldValues makes the second x of var x = x + 1 mean the earlier x.

@@ -10,6 +10,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"go/version"
 	"strings"
 
 	"github.com/gospark-shell/gospark/internal/declare"
@@ -33,7 +34,8 @@ type Writer struct {
 // declaration is a function or the specification of a type, variable or constant.
 type declaration struct {
 	ast.Node
-	doc *ast.CommentGroup
+	doc         *ast.CommentGroup
+	sharedLoops bool // see stdlib.Outline
 }
 
 // New returns a writer for the packages of a loader.
@@ -57,7 +59,7 @@ func (w *Writer) Add(p *source.Package) {
 
 func (w *Writer) outline(p *source.Package) *stdlib.Outline {
 	if w.Outlines[p.Linked] == nil {
-		w.Outlines[p.Linked] = &stdlib.Outline{Name: p.Name, GoVersion: p.GoVersion(), Imports: map[string]string{},
+		w.Outlines[p.Linked] = &stdlib.Outline{Name: p.Name, SharedLoops: map[string]bool{}, Imports: map[string]string{},
 			Declarations: map[string]string{}, Docs: map[string]string{}}
 	}
 	return w.Outlines[p.Linked]
@@ -77,10 +79,14 @@ func (w *Writer) Declare(obj types.Object) {
 		return
 	}
 	text := w.text(p, obj, obj.Name())
+	old := w.declarations(p)[obj].sharedLoops
 	if named, ok := obj.Type().(*types.Named); ok && named.Obj() == obj {
 		for m := range named.Methods() {
-			text += w.text(p, m, obj.Name()+"."+m.Name())
+			text, old = text+w.text(p, m, obj.Name()+"."+m.Name()), old && w.declarations(p)[m].sharedLoops
 		}
+	}
+	if old && declare.IsGeneric(obj) {
+		w.outline(p).SharedLoops[obj.Name()] = true
 	}
 	w.outline(p).Declarations[obj.Name()] = text
 }
@@ -94,7 +100,12 @@ func (w *Writer) text(p *source.Package, obj types.Object, name string) string {
 	}
 	switch node := d.Node.(type) {
 	case *ast.TypeSpec:
-		return "type " + w.copied(p, node, node.End()) + "\n"
+		// Without brackets, go/types fails on type A B if B came with an earlier part of the package.
+		brackets := []source.Edit{{From: node.Type.Pos(), To: node.Type.Pos(), With: "("}, {From: node.End(), To: node.End(), With: ")"}}
+		if _, isName := node.Type.(*ast.Ident); !isName {
+			brackets = nil
+		}
+		return "type " + w.copied(p, node, node.End(), brackets...) + "\n"
 	case *ast.FuncDecl:
 		if declare.IsGenericFunc(node) {
 			return w.copied(p, node, node.End()) + "\n"
@@ -113,11 +124,12 @@ func (w *Writer) declarations(p *source.Package) map[types.Object]declaration {
 	}
 	found := map[types.Object]declaration{}
 	for _, file := range p.Files {
+		old := p.Info.FileVersions[file] != "" && version.Compare(p.Info.FileVersions[file], "go1.22") < 0
 		for _, decl := range file.Decls {
 			if f, ok := decl.(*ast.FuncDecl); ok {
-				found[p.Info.Defs[f.Name]] = declaration{f, f.Doc}
+				found[p.Info.Defs[f.Name]] = declaration{f, f.Doc, old}
 			} else if group, ok := decl.(*ast.GenDecl); ok {
-				addSpecs(found, p.Info, group)
+				addSpecs(found, p.Info, group, old)
 			}
 		}
 	}
@@ -125,22 +137,21 @@ func (w *Writer) declarations(p *source.Package) map[types.Object]declaration {
 	return found
 }
 
-func addSpecs(found map[types.Object]declaration, info *types.Info, group *ast.GenDecl) {
+func addSpecs(found map[types.Object]declaration, info *types.Info, group *ast.GenDecl, old bool) {
 	for _, spec := range group.Specs {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
-			found[info.Defs[spec.Name]] = declaration{spec, cmp.Or(spec.Doc, group.Doc)}
+			found[info.Defs[spec.Name]] = declaration{spec, cmp.Or(spec.Doc, group.Doc), old}
 		case *ast.ValueSpec:
 			for _, name := range spec.Names {
-				found[info.Defs[name]] = declaration{spec, cmp.Or(spec.Doc, spec.Comment, group.Doc)}
+				found[info.Defs[name]] = declaration{spec, cmp.Or(spec.Doc, spec.Comment, group.Doc), old}
 			}
 		}
 	}
 }
 
 // copied returns the source of a node up to end, with the outline's names for packages, and declares what it uses.
-func (w *Writer) copied(p *source.Package, node ast.Node, end token.Pos) string {
-	var edits []source.Edit
+func (w *Writer) copied(p *source.Package, node ast.Node, end token.Pos, edits ...source.Edit) string {
 	ast.PreorderStack(node, nil, func(n ast.Node, parents []ast.Node) bool {
 		id, ok := n.(*ast.Ident)
 		if !ok || p.Info.Uses[id] == nil {
