@@ -338,3 +338,12 @@ client.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool(), MinVersion: tl
 tls.VersionName(client.TLSClientConfig.MinVersion)
 `, "TLS 1.2\n")
 }
+
+func TestImportOfAPackageWithCAndEmbeddedFiles(t *testing.T) {
+	newProject(t).want(t, `import "example.com/shop/withc"
+sc.Range(0, 200_000, 1, 4).Map(withc.Next).Max()
+_ = os.WriteFile("withc/name.txt", []byte("second"), 0o600)
+import "example.com/shop/withc"
+fmt.Println(withc.Name, withc.Next(0))
+`, "200000\nsecond 1\n", "writes withc.*")
+}

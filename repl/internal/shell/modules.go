@@ -31,7 +31,7 @@ func (s *Shell) get(r Request) error {
 			return err
 		}
 		taken = append(taken, version)
-		s.Tell(event.Quiet, "got "+version)
+		s.Tell(event.Quiet, "got "+version+"; its packages can now be imported")
 	}
 	r.entry.Source = ":get " + strings.Join(taken, " ")
 	return nil

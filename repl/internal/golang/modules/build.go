@@ -96,7 +96,7 @@ func (t *tree) write(main string) error {
 // build returns the path of the plugin for some packages, of which those with paths were asked for.
 func (m *Importer) build(ctx context.Context, work string, paths Imports, packages []*source.Package, stamps map[string]string) (string, error) {
 	var done atomic.Int64
-	defer m.showProgress(&done, len(packages))()
+	defer m.showProgress(ctx, &done, len(packages))()
 	t := &tree{work: work, lasting: filepath.Dir(work), modules: map[string]string{}, files: map[string]string{}}
 	loader := source.NewLoader(packages)
 	err := t.makeUp(hookPath, "", hookSource, map[string]string{"hook.go": hookSource})
@@ -133,9 +133,10 @@ func (t *tree) inUsersWords(messages string) string {
 	}))
 }
 
-// showProgress reports a build a few times a second, until it is stopped.
-func (m *Importer) showProgress(done *atomic.Int64, total int) (stop func()) {
-	stopping, stopped := make(chan struct{}), make(chan struct{})
+// showProgress reports a build a few times a second, until it is stopped or interrupted.
+func (m *Importer) showProgress(ctx context.Context, done *atomic.Int64, total int) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
 		start, tick := time.Now(), time.NewTicker(300*time.Millisecond)
@@ -144,11 +145,11 @@ func (m *Importer) showProgress(done *atomic.Int64, total int) (stop func()) {
 			select {
 			case <-tick.C:
 				m.tell(event.Progress{Stages: []event.Stage{{Name: "compiling", Done: min(int(done.Load()), total), Tasks: total, Unit: "packages", Rows: -1, Elapsed: time.Since(start)}}})
-			case <-stopping:
+			case <-ctx.Done():
 				m.tell(event.Progress{})
 				return
 			}
 		}
 	}()
-	return func() { close(stopping); <-stopped }
+	return func() { cancel(); <-stopped }
 }

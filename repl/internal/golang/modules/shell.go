@@ -46,7 +46,7 @@ func ownIdentity() string {
 	if err != nil {
 		return fmt.Sprint(os.Getpid())
 	}
-	return fmt.Sprint(info.Size(), linked(), fileOf(New))
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
 func isShared(p *source.Package) bool {

@@ -27,9 +27,10 @@ type Package struct {
 	Shared bool
 
 	// These are set by Loader.Load.
-	Types  *types.Package
-	Files  []*ast.File // of GoFiles and then of CgoFiles
-	Info   *types.Info
+	Types *types.Package
+	Files []*ast.File // of GoFiles and then of CgoFiles
+	Info  *types.Info
+	// Faulty marks one whose types are not all known, since it has mistakes or uses C.
 	Faulty bool
 
 	texts map[string][]byte
@@ -144,7 +145,7 @@ func (l *Loader) Load(p *Package) error {
 			l.thin(p, file)
 		}
 	}
-	p.Types, p.Info = types.NewPackage(p.Linked, p.Name), stdlib.NewInfo()
+	p.Types, p.Info, p.Faulty = types.NewPackage(p.Linked, p.Name), stdlib.NewInfo(), p.Faulty || len(p.CgoFiles) > 0
 	config := types.Config{Importer: importer{l, p}, GoVersion: p.GoVersion(), FakeImportC: true, Error: func(error) { p.Faulty = true }}
 	_ = types.NewChecker(&config, l.Set, p.Types, p.Info).Files(p.Files)
 	l.byTypes[p.Types], l.Loaded = p, append(l.Loaded, p)

@@ -143,6 +143,8 @@ func (r *reading) callDeclared(f *types.Func, args []origins) origins {
 		callees = r.implementations(f)
 	} else if r.hasSource(f.Pkg()) {
 		callees = []*summary{r.analysis.summary(r.program.FuncValue(f))}
+	} else if p := r.loader.Of(f.Pkg()); !p.Shared {
+		callees = []*summary{unreadable(p, f)}
 	}
 	if len(callees) == 0 || slices.Contains(callees, nil) {
 		r.writeHanded(args...)

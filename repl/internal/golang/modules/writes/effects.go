@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gospark-shell/gospark/repl/internal/golang/modules/source"
 	"github.com/gospark-shell/gospark/stdlib"
 )
 
@@ -44,18 +45,25 @@ func (a *analysis) effects(summaries map[*types.Func]*summary) (map[string]stdli
 // effect sorts what a function writes, given the variables whose values a cell can see. Calls can share one that they
 // write under a lock, such as a cache, but not a count that can be seen: on a cluster each process would have its own.
 func (a *analysis) effect(s *summary, shown origins) (e stdlib.Effect) {
-	for o, how := range s.writes {
-		g, ok := o.(*ssa.Global)
-		if !ok {
-			e.Params |= 1 << min(o.(param), 63)
-			continue
-		}
-		name, missed := stdlib.FullName(g.Object()), (shown[g] || g.Object().Exported()) && (how&surely != 0 || a.loader.Of(g.Pkg.Pkg).IsLocal())
-		if e.Changes = append(e.Changes, name); how&unguarded != 0 || how&counted != 0 && missed {
+	note := func(name string, p *source.Package, serial, missed bool) {
+		if serial {
 			e.Writes = append(e.Writes, name)
 		}
-		if how&unguarded != 0 && !missed && !a.loader.Of(g.Pkg.Pkg).IsLocal() {
+		if serial && !missed && !p.IsLocal() {
 			e.Scratch = append(e.Scratch, name)
+		}
+	}
+	for o, how := range s.writes {
+		switch o := o.(type) {
+		case param:
+			e.Params |= 1 << min(o, 63)
+		case *source.Package:
+			note(o.Linked+".*", o, how&unguarded != 0, false)
+		case *ssa.Global:
+			name, p := stdlib.FullName(o.Object()), a.loader.Of(o.Pkg.Pkg)
+			missed := (shown[o] || o.Object().Exported()) && (how&surely != 0 || p.IsLocal())
+			note(name, p, how&unguarded != 0 || how&counted != 0 && missed, missed)
+			e.Changes = append(e.Changes, name)
 		}
 	}
 	return e

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
+	"github.com/gospark-shell/gospark/repl/internal/golang/modules/source"
 )
 
 // reading is a pass over one function, with the literals in it.
@@ -247,7 +248,7 @@ func (r *reading) write(objects origins, how manner) {
 	how &= r.mask
 	for o := range objects {
 		switch o := o.(type) {
-		case param, *ssa.Global:
+		case param, *ssa.Global, *source.Package:
 			if how&^r.writes[o] != 0 {
 				r.writes[o], r.learnt = r.writes[o]|how, true
 			}

@@ -17,6 +17,7 @@ import (
 )
 
 // origin is what a value may lead into: a param, an *ssa.Global, a field as a *types.Var, or the ssa.Value that allocated it.
+// A *source.Package stands for all the variables of one that cannot be read.
 type origin any
 
 // param counts the receiver.
@@ -60,7 +61,7 @@ const (
 // summary is what a function does, with all that it calls.
 type summary struct {
 	fn      *ssa.Function
-	writes  map[origin]manner // of params and globals
+	writes  map[origin]manner // of params, globals and packages
 	reads   origins           // globals
 	returns origins
 	lends   origins // what it gives to the functions that it is handed, but for its params
@@ -100,6 +101,8 @@ func Of(loader *source.Loader, objects []types.Object) (map[string]stdlib.Effect
 			if s := a.summary(a.program.FuncValue(f)); s != nil {
 				wanted[f] = s
 			}
+		} else if ok && !loader.Of(f.Pkg()).Shared {
+			wanted[f] = unreadable(loader.Of(f.Pkg()), f)
 		}
 	}
 	for ; len(a.queue) > 0; a.queue = a.queue[1:] {
@@ -138,6 +141,15 @@ func (a *analysis) summary(fn *ssa.Function) *summary {
 	}
 	a.summaries[fn] = s
 	a.enqueue(s)
+	return s
+}
+
+// unreadable returns the summary of a function of a package that uses C, which may do anything.
+func unreadable(p *source.Package, f *types.Func) *summary {
+	s := &summary{writes: map[origin]manner{p: plainly}, callers: map[*summary]bool{}}
+	for i := range f.Signature().Params().Len() + 1 {
+		s.writes[param(i)] = plainly
+	}
 	return s
 }
 
