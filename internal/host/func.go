@@ -9,6 +9,8 @@ import (
 type Func struct {
 	// Compiled marks the latter, of which only what it writes is known.
 	Compiled bool
+	// Wrap then returns an interpreted function that only calls it, for the tiers to compile into their loops; or nil.
+	Wrap func() any
 
 	Name    string   // the declared name, or that of the variable it was first given to; else empty
 	Site    string   // where it is written, in the form of Hooks.CallSite

@@ -84,7 +84,13 @@ func New(h *host.Host, f any, role string) (*Func, error) {
 	out := &Func{Value: f, Variadic: value.Type().IsVariadic()}
 	out.classify(value.Type())
 	out.Name = cmp.Or(compiledName(value), role)
-	if info := out.Describe(h); info != nil && !info.Compiled {
+	if info := out.Describe(h); info != nil && info.Compiled {
+		if registerCall(value.Type()) == nil { // so it would be called by reflection
+			if wrapper := info.Wrap(); wrapper != nil {
+				out.Value = wrapper
+			}
+		}
+	} else if info != nil {
 		out.Name, out.Numbers = cmp.Or(info.Name, role), info.Numbers
 		if !info.Translated {
 			out.Names = info.Params

@@ -19,6 +19,24 @@ type registerCaller struct {
 
 func useRegisters(k *host.Loops, f *Func) {
 	t := reflect.TypeOf(f.Value)
+	r := &registerCaller{f: f, call: registerCall(t)}
+	if r.call == nil {
+		return
+	}
+	r.in, r.out = make([]unsafe.Pointer, t.NumIn()), make([]unsafe.Pointer, t.NumOut())
+	if f.Fails {
+		r.out[len(r.out)-1] = unsafe.Pointer(&r.failure)
+	}
+	k.Map = func(c *host.Call) error { return r.run(c, 0) }
+	k.Fold = func(c *host.Call) error { return r.run(c, len(c.Out)) }
+	k.Emit = func(c *host.Call) error {
+		r.in[len(r.in)-1] = unsafe.Pointer(&c.Emit)
+		return r.run(c, 0)
+	}
+}
+
+// registerCall returns nil if the parameters or the results of a type of function do not fit.
+func registerCall(t reflect.Type) *goruntime.Call {
 	var params, results []goruntime.Operand
 	for i := range t.NumIn() {
 		params = append(params, goruntime.Operand{Type: t.In(i), Address: i})
@@ -26,20 +44,7 @@ func useRegisters(k *host.Loops, f *Func) {
 	for i := range t.NumOut() {
 		results = append(results, goruntime.Operand{Type: t.Out(i), Address: i})
 	}
-	r := &registerCaller{f: f, call: goruntime.NewCall(params, results)}
-	if r.call == nil {
-		return
-	}
-	r.in, r.out = make([]unsafe.Pointer, len(params)), make([]unsafe.Pointer, len(results))
-	if f.Fails {
-		r.out[len(results)-1] = unsafe.Pointer(&r.failure)
-	}
-	k.Map = func(c *host.Call) error { return r.run(c, 0) }
-	k.Fold = func(c *host.Call) error { return r.run(c, len(c.Out)) }
-	k.Emit = func(c *host.Call) error {
-		r.in[len(params)-1] = unsafe.Pointer(&c.Emit)
-		return r.run(c, 0)
-	}
+	return goruntime.NewCall(params, results)
 }
 
 // run calls the function for each row. Its first parameters, as many as

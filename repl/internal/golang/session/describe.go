@@ -19,7 +19,8 @@ func (s *Session) describe(f reflect.Value) *host.Func {
 	c := machine.ClosureOf(f)
 	if c == nil {
 		if effects, ok := effect.OfImported(s.library, f); ok {
-			return &host.Func{Compiled: true, Writes: effects.Writes, Scratch: effects.Imported.Scratch, WritesArgs: effects.WritesArgs}
+			return &host.Func{Compiled: true, Writes: effects.Writes, Scratch: effects.Imported.Scratch, WritesArgs: effects.WritesArgs,
+				Wrap: func() any { return s.wrap(f) }}
 		}
 		return nil
 	}

@@ -23,16 +23,17 @@ import (
 // Session holds what the cells so far have declared. Its methods must be called
 // one at a time, except that the function given to Do may call Run.
 type Session struct {
-	sc      any
-	host    *host.Host
-	engine  Engine
-	ownForm func(name string) any
-	library *stdlib.Library
-	files   *syntax.Files
-	machine *machine.Machine
-	native  *native.Compiler
-	running atomic.Pointer[running]
-	imports imports
+	sc       any
+	host     *host.Host
+	engine   Engine
+	ownForm  func(name string) any
+	library  *stdlib.Library
+	files    *syntax.Files
+	machine  *machine.Machine
+	native   *native.Compiler
+	running  atomic.Pointer[running]
+	imports  imports
+	wrappers sync.Map // of a *types.Func, what wrap has given
 
 	mu       sync.Mutex // guards what follows against a cell that was left behind
 	scope    *check.Scope
@@ -65,6 +66,7 @@ func (s *Session) start() error {
 	s.records, s.inferred, s.sites = nil, map[token.Pos]program.Inferred{}, map[token.Pos]*site{}
 	s.scope.OnExpression(s.ask)
 	s.startImports()
+	s.wrappers.Clear()
 	if s.sc == nil {
 		return nil
 	}

@@ -57,3 +57,9 @@ func Feed(s Sink) { s.Take(Entry{Path: "/fed"}) }
 
 // Greet prints.
 func Greet() { fmt.Println("hello") }
+
+// Twice gives more than the processor's registers hold.
+func Twice(line string) ([2]Entry, error) {
+	e, err := Parse(line)
+	return [2]Entry{*e, *e}, err
+}
