@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -346,4 +347,11 @@ _ = os.WriteFile("withc/name.txt", []byte("second"), 0o600)
 import "example.com/shop/withc"
 fmt.Println(withc.Name, withc.Next(0))
 `, "200000\nsecond 1\n", "writes withc.*")
+}
+
+func TestImportOfAssemblyThatUsesR15(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the package is for amd64")
+	}
+	newProject(t).want(t, "import `example.com/shop/assembly`\nassembly.AddSeven(1)", "8\n")
 }

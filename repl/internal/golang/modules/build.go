@@ -53,13 +53,13 @@ func (t *tree) makeUp(path, goVersion, stamp string, files map[string]string) er
 
 func (t *tree) addPackage(loader *source.Loader, p *source.Package, stamp string) error {
 	files, err := rewritten(loader, p)
-	if err != nil {
+	if err = cmp.Or(err, keepR15(p, files)); err != nil {
 		return err
 	}
 	if p.Linked == p.ImportPath {
 		t.addModule(p.Module.Path, p.Module.Version, folderOf(p), p.GoVersion())
 		for name, text := range files {
-			if !p.Shared {
+			if !p.Shared || strings.HasSuffix(name, ".s") {
 				t.files[filepath.Join(p.Dir, name)] = text
 			}
 		}
@@ -112,14 +112,19 @@ func (m *Importer) build(ctx context.Context, work string, paths Imports, packag
 	if err = cmp.Or(err, t.write(main)); err != nil {
 		return "", err
 	}
+	return filepath.Join(work, "import.so"), m.compile(ctx, t, packages, &done)
+}
+
+// compile runs the go command on a tree that has been written, and counts the packages that it finishes.
+func (m *Importer) compile(ctx context.Context, t *tree, packages []*source.Package, done *atomic.Int64) error {
 	// The go command allows no overlay within the module cache, so it is told of another.
-	env := []string{"GO111MODULE=on", "GOWORK=off", "GOPROXY=off", "GOMODCACHE=" + filepath.Join(work, "none"), "GOTMPDIR=" + work}
+	env := []string{"GO111MODULE=on", "GOWORK=off", "GOPROXY=off", "GOMODCACHE=" + filepath.Join(t.work, "none"), "GOTMPDIR=" + t.work}
 	args := slices.Concat(plugins.BuildArgs(), sameNames(packages), []string{"-v", "-overlay=overlay.json", "-o", "import.so", "main.go"})
-	_, err = m.cache.Go(ctx, plugins.Command{Dir: work, Env: env, Args: args, Watcher: lines(func(string) { done.Add(1) })})
+	_, err := m.cache.Go(ctx, plugins.Command{Dir: t.work, Env: env, Args: args, Watcher: lines(func(string) { done.Add(1) })})
 	if failed, ok := errors.AsType[*plugins.Failed](err); ok {
-		err = &Error{Message: "the package does not compile:\n" + t.inUsersWords(failed.Messages), Hint: "Mend that, and import it again."}
+		return &Error{Message: "the package does not compile:\n" + t.inUsersWords(failed.Messages), Hint: "Mend that, and import it again."}
 	}
-	return filepath.Join(work, "import.so"), err
+	return err
 }
 
 // inUsersWords gives the compiler's messages with the names of the user's files, relative to the working folder where they are in it.

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"bytes"
 	_ "embed"
 	"fmt"
 	"go/ast"
@@ -8,6 +9,7 @@ import (
 	"go/types"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,4 +124,26 @@ func hasOutput(p *source.Package, x ast.Expr) bool {
 	}
 	obj, _, _ := types.LookupFieldOrMethod(of.Type, true, p.Types, "Output")
 	return !of.IsType() && obj != nil && obj.Pkg().Path() == "log"
+}
+
+// keepR15 adds to files the assembly of p that uses R15. In a plugin on amd64, an instruction reaches a global by way of that
+// register, so each such saves it first, just below the stack. Nothing else writes there while assembly runs.
+func keepR15(p *source.Package, files map[string]string) error {
+	for _, name := range p.SFiles {
+		text, err := p.Text(name)
+		if err != nil {
+			return err
+		}
+		if runtime.GOARCH != "amd64" || !bytes.Contains(text, []byte("R15")) {
+			continue
+		}
+		files[name] = regexp.MustCompile(`\b[A-Z][A-Z0-9_.]*[ \t][^;\n\\/]*[^>;\n\\/]\(SB\)[^;\n\\/]*`).ReplaceAllStringFunc(string(text), func(instruction string) string {
+			if slices.Contains([]string{"TEXT", "DATA", "GLOBL", "CALL", "JMP", "LEAQ", "FUNCDATA"}, strings.Fields(instruction)[0]) ||
+				strings.Contains(instruction, "R15") || strings.Contains(instruction, "<>") {
+				return instruction
+			}
+			return "MOVQ R15, -8(SP); " + instruction + "; MOVQ -8(SP), R15"
+		})
+	}
+	return nil
 }

@@ -1,0 +1,5 @@
+package assembly
+
+var seven = 7
+
+func AddSeven(x int) int
