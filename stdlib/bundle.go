@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unsafe"
@@ -24,7 +25,9 @@ type Description struct {
 	// Linked has those for the import paths that were asked for. They differ once a package has been edited.
 	Linked map[string]string
 	// Foreign lists every package of the bundle that is not of the standard library or of the shell.
-	Foreign  []string
+	Foreign []string
+	// Needs has, for each that was asked for, those among them that it imports at any depth.
+	Needs    map[string][]string
 	Outlines map[string]*Outline
 	Effects  map[string]Effect // by FullName
 }
@@ -41,12 +44,24 @@ type Outline struct {
 
 // Effect is what a call of a compiled function may do to what is not its own.
 type Effect struct {
-	// Params has a bit for each parameter, counting the receiver, that leads to what it may change.
-	Params uint64
-	// These have variables of packages, by FullName. Changes has all that it may write, and Writes those of them
-	// that calls cannot share. Scratch has those of the latter that are a library's own business, so that
-	// each process of a cluster may have its own. Reads has only such as a cell could have changed.
-	Reads, Changes, Writes, Scratch []string
+	// These have a bit for each parameter, counting the receiver. Params is set for one that leads to what it
+	// may change, and Invoked for one that leads to a function or a method that it may call.
+	Params, Invoked uint64
+	// Stateful marks a function literal that may change or call what it has captured.
+	Stateful bool
+
+	// The rest have variables of packages, by FullName.
+	Changes []string // all that it may write
+	Writes  []string // those of them that calls cannot share
+	Scratch []string // those of the latter that are a library's own business, so that each process of a cluster may have its own
+	Reads   []string // only such as a cell could have changed
+	Calls   []string // those of them that lead to a function or a method that it may call
+	Returns []string // that its results may lead into
+}
+
+// LiteralName returns the name that a function literal has in a Bundle.
+func LiteralName(path, file string, line int) string {
+	return fmt.Sprintf("%s %s:%d", path, filepath.Base(file), line)
 }
 
 // FullName returns the name that a variable or a function of a package has in a Bundle.
@@ -173,12 +188,18 @@ func (l *Library) Hidden(fullName string) unsafe.Pointer {
 	return word
 }
 
-// Effect returns what is known of a function of a foreign package, if anything is.
-func (l *Library) Effect(f *types.Func) (Effect, bool) {
+// Effect returns what is known of a function of a foreign package, given its name in a Bundle.
+func (l *Library) Effect(name string) (Effect, bool) {
 	return newest(l, func(b *Bundle) (Effect, bool) {
-		effect, ok := b.Effects[f.FullName()]
+		effect, ok := b.Effects[name]
 		return effect, ok
 	})
+}
+
+// Needs returns the foreign packages that one which was imported was compiled with.
+func (l *Library) Needs(path string) []string {
+	needs, _ := newest(l, func(b *Bundle) ([]string, bool) { return b.Needs[path], b.Needs[path] != nil })
+	return needs
 }
 
 // Doc returns the comment on a declaration that came in a bundle, or "". The name "" stands for the package.

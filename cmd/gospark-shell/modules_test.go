@@ -120,7 +120,10 @@ func TestImportedCodeInEveryTier(t *testing.T) {
 	p.wantJobs(t, "--native", "always")
 	p.wantJobs(t, "--memory", "1")
 	p.with("CC=false").wantJobs(t, "--native", "off") // so the build has been kept
-	p.elsewhere(t).want(t, ":load "+p.dir+"/jobs.gos", read(t, "testdata/modules/jobs.out"))
+	p.elsewhere(t).want(t, ":load "+p.dir+"/jobs.gos\n:save "+p.dir+"/jobs.md\n:save jobs.go", read(t, "testdata/modules/jobs.out"), "cells to jobs.go")
+	if got := p.elsewhere(t).run(t, "", "--check", p.dir+"/jobs.md"); got.status != 0 {
+		t.Error(got)
+	}
 	if _, err := os.Stat(p.dir + "/go.sum"); err == nil || read(t, p.dir+"/go.mod") != before {
 		t.Error("the user's module has been changed")
 	}
@@ -162,7 +165,25 @@ rows.Filter(func(int) bool { c.Add(); return false }).Count() + c.Get()
 rows.Filter(func(int) bool { count.Shared.Add(); return false }).Count() + count.Shared.Get()
 rows.Map(next).Max()
 rows.Map(func(x int) int { return next(x) }).Max()
-`, "12000000\n12000000\n4000000\n4000000\n4000000\n8000000\n", "writes count.total", "writes c,", "writes count.Shared", "count.Serial", "writes next")
+rows.Filter(func(int) bool { count.Default().Add(); return false }).Count() + count.Shared.Get()
+rows.Filter(func(int) bool { count.Seen()[0]++; return false }).Count() + count.Seen()[0]
+`, "12000000\n12000000\n4000000\n4000000\n4000000\n8000000\n8000000\n4000000\n",
+		"writes count.total", "writes c,", "writes count.Shared", "count.Serial", "writes next", "writes count.Shared", "writes count.seen")
+}
+
+func TestImportedCodeThatCallsACellsCode(t *testing.T) {
+	newProject(t).want(t, `import "example.com/shop/count"
+rows, n := sc.Range(0, 1_000_000, 1, 8), 0
+type busy struct{ n int }
+func (b *busy) Take() { b.n++ }
+b := new(busy)
+harmless, first, second := count.NewRunner(func() {}, count.Idle{}), count.NewRunner(func() { n++ }, count.Idle{}), count.NewRunner(func() {}, b)
+rows.Filter(func(int) bool { return harmless.Run() }).Count()
+rows.Filter(func(int) bool { return first.Run() }).Count() + n
+rows.Filter(func(int) bool { return second.Run() }).Count() + b.n
+count.SetHook(func() { n++ })
+rows.Map(count.RunHook).Count() + n
+`, "1000000\n2000000\n2000000\n3000000\n", "*count.Runner\nnote: Filter (In [7]:1) writes n,", "writes second,", "writes n,")
 }
 
 func TestImportedCodeRunsSeriallyOnlyIfItWrites(t *testing.T) {
@@ -212,6 +233,17 @@ _ = count.Add(0)
 		edit("func init() { count.Add(0); go func() {}() }\nfunc Now() int { return count.Total() }")+"logs.Now()\nold.OK()\n"+
 		"sc.TextFile(`access.log`).Map(logs.Parse).Filter(Status == logs.Missing).Count()\n",
 		"1\n2\nfalse\n1\n", "does not compile", "logs/more.go:3:31: undefined: count.Nothing", "example.com/shop/logs stopped as it started: 1")
+}
+
+func TestImportingAgainNamesWhatIsOutdated(t *testing.T) {
+	newProject(t).want(t, `import ("example.com/shop/generic"; "example.com/shop/internal/secret")
+old := generic.One()
+_ = os.WriteFile("internal/secret/more.go", []byte("package secret"), 0o600)
+import "example.com/shop/internal/secret"
+1
+import "example.com/shop/generic"
+var now generic.Pair[string, int] = old
+`, "1\n", "generic still has the old code and variables of example.com/shop/internal/secret", "imported again since")
 }
 
 func TestImportAfterGet(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 // Func describes an interpreted function, or one of an imported package.
 type Func struct {
-	// Compiled marks the latter, of which only what it writes is known.
+	// Compiled marks the latter, of which only the results' names and what it writes are known.
 	Compiled bool
 	// Wrap then returns an interpreted function that only calls it, for the tiers to compile into their loops; or nil.
 	Wrap func() any

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gospark-shell/gospark/internal/host"
 	"github.com/gospark-shell/gospark/internal/jvm"
+	core "github.com/gospark-shell/gospark/rdd/internal/rdd"
 )
 
 // A type opts in to a hash, an equality or an order of its own by having these
@@ -26,6 +27,7 @@ type (
 type ownKey struct {
 	hashes, equates, orders bool
 	pointer                 reflect.Type // to the type, if some need such a receiver
+	natural                 *natural     // if not nil, it stands in for them
 }
 
 func ownKeyOf(t reflect.Type) ownKey {
@@ -33,6 +35,9 @@ func ownKeyOf(t reflect.Type) ownKey {
 		return ownKey{}
 	}
 	own := keyMethods(reflect.PointerTo(t))
+	if n := naturalOf(t); n != nil && own == (ownKey{}) {
+		return ownKey{hashes: n.prints, equates: n.prints, orders: true, natural: n}
+	}
 	if own != keyMethods(t) {
 		own.pointer = reflect.PointerTo(t)
 	}
@@ -72,11 +77,18 @@ func (t *Type) receiver(p unsafe.Pointer) any {
 	return t.value(p).Interface()
 }
 
-func (t *Type) ownHash(p unsafe.Pointer) int32 { return t.receiver(p).(hashedKey).KeyHash() }
+func (t *Type) ownHash(p unsafe.Pointer) int32 {
+	if t.own.natural != nil {
+		return jvm.String(t.naturalText(p))
+	}
+	return t.receiver(p).(hashedKey).KeyHash()
+}
 
 func (t *Type) ownEqual(a, b unsafe.Pointer) bool {
 	if t.ops != nil {
 		return t.ops.Equal(a, b)
+	} else if t.own.natural != nil {
+		return t.naturalCompare(a, b) == 0 && t.naturalText(a) == t.naturalText(b)
 	}
 	return t.receiver(a).(equatedKey).KeyEquals(t.receiver(b))
 }
@@ -84,6 +96,10 @@ func (t *Type) ownEqual(a, b unsafe.Pointer) bool {
 func (t *Type) ownCompare(a unsafe.Pointer, other *Type, b unsafe.Pointer) int {
 	if t.ops != nil && t == other {
 		return t.ops.Compare(a, b)
+	} else if t.own.natural != nil && t == other {
+		return t.naturalCompare(a, b)
+	} else if t.own.natural != nil || other.own.natural != nil {
+		core.Failf("cannot order %s against %s: give the keys one type", t, other)
 	}
 	return t.receiver(a).(orderedKey).KeyCompare(other.receiver(b))
 }

@@ -84,21 +84,23 @@ func New(h *host.Host, f any, role string) (*Func, error) {
 	out := &Func{Value: f, Variadic: value.Type().IsVariadic()}
 	out.classify(value.Type())
 	out.Name = cmp.Or(compiledName(value), role)
-	if info := out.Describe(h); info != nil && info.Compiled {
-		if registerCall(value.Type()) == nil { // so it would be called by reflection
-			if wrapper := info.Wrap(); wrapper != nil {
-				out.Value = wrapper
-			}
-		}
-	} else if info != nil {
+	info := out.Describe(h)
+	if info == nil {
+		return out, nil
+	}
+	if !info.Compiled {
 		out.Name, out.Numbers = cmp.Or(info.Name, role), info.Numbers
-		if !info.Translated {
-			out.Names = info.Params
+	} else if registerCall(value.Type()) == nil { // so it would be called by reflection
+		if wrapper := info.Wrap(); wrapper != nil {
+			out.Value = wrapper
 		}
-		for i := range min(len(info.Results), len(out.Results)) {
-			if !out.Emits || !info.Translated {
-				out.Results[i].Name = info.Results[i]
-			}
+	}
+	if !info.Translated {
+		out.Names = info.Params
+	}
+	for i := range min(len(info.Results), len(out.Results)) {
+		if !out.Emits || !info.Translated {
+			out.Results[i].Name = info.Results[i]
 		}
 	}
 	return out, nil

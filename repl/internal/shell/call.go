@@ -33,7 +33,7 @@ func (s *Shell) findCommand(source string) (c Command, argument string, err erro
 	return c, argument, nil
 }
 
-var aliases = map[string]string{"q": "quit", "exit": "quit", "h": "help", "?": "help", "": "help"}
+var aliases = map[string]string{"q": "quit", "exit": "quit", "import": "get", "h": "help", "?": "help", "": "help"}
 
 var otherShells = regexp.MustCompile(`^(?:(exit|quit)(?:\(\))?|(help)(?:[( ]"?([\w.]*)"?\)?)?|\? ?([\w.]*)|([\w.]+)\?)$`)
 

@@ -161,5 +161,8 @@ func (s *Shell) topics(operators []manual.Operator) (names []string) {
 }
 
 func (s *Shell) completeTopic(typed string) completion.List {
+	if strings.Contains(typed, ".") {
+		return s.completer().Code(typed)
+	}
 	return Among(typed, s.topics(manual.Operators())...)
 }

@@ -151,6 +151,7 @@ func (s *Shell) runNotebook(path string, n *notebook.Notebook) (outputs [][]even
 		return nil, fmt.Errorf("%s has no go fence to run", path)
 	}
 	s.Record()
+	defer s.session.InNotebook(path)()
 	r := s.NewReplay()
 	r.exact = n.Jupyter && len(s.entries) == 0
 	for _, c := range n.Cells {

@@ -47,6 +47,13 @@ func (s *Shell) helpOnImported(name string) []event.Event {
 	if doc != "" {
 		page = append(page, event.Paragraph{}, event.Prose{Markdown: string(new(comment.Printer).Markdown(new(comment.Parser).Parse(doc)))})
 	}
+	var members []string
+	for _, m := range s.session.Members(name) {
+		members = append(members, m.Name)
+	}
+	if members != nil && (strings.HasPrefix(declaration, "package ") || strings.HasPrefix(declaration, "type ")) {
+		page = append(page, event.Paragraph{}, event.Terms{Terms: []event.Term{{Word: "Members", Meaning: strings.Join(members, " ")}}})
+	}
 	return page
 }
 

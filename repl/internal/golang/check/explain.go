@@ -11,16 +11,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/gospark-shell/gospark/internal/spelling"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 // maxErrors is the most errors that one message gives.
 const maxErrors = 3
 
 var hiddenNames = regexp.MustCompile(mark + `\d*`)
+
+var mismatch = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`type (\S+\..+?)\) as (.+?) value`) })
 
 // explain words the checker's errors, one for each line at fault.
 func (u *Unit) explain(errs []types.Error) error {
@@ -56,6 +60,9 @@ func (u *Unit) explainOne(e types.Error) *syntax.Error {
 	err := u.scope.Files.Errorf(e.Pos, "%s", message)
 	if strings.Contains(message, " (old)") {
 		err.Hint = "A type marked (old) has been declared again since. What was made with it keeps it: run those cells again."
+	}
+	if m := mismatch().FindStringSubmatch(message); m != nil && m[1] == m[2] || stdlib.ImportPath(message) != message {
+		err.Hint = "Its package has been imported again since. What was made with the old one keeps it: run those cells again."
 	}
 	id, selector := u.identifierAt(e.Pos)
 	switch {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"reflect"
 
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
@@ -44,7 +45,7 @@ func (s *Scope) CheckWritten(uses map[string]*Decl, items ...syntax.Item) (*Unit
 		code = append(code, item.Decl)
 	}
 	u := s.newUnit(items, code)
-	u.replaced = true
+	u.replaced, uses = true, s.apart(uses)
 	for _, name := range types.Universe.Names() {
 		u.takes[name] = true
 	}
@@ -64,4 +65,17 @@ func (s *Scope) CheckWritten(uses map[string]*Decl, items ...syntax.Item) (*Unit
 		u.declare(u.Info.Defs[decl.(*ast.FuncDecl).Name])
 	}
 	return u, nil
+}
+
+// apart gives a package a declaration for each of its names, since one can be spelt in only one way.
+func (s *Scope) apart(uses map[string]*Decl) map[string]*Decl {
+	uses, seen := maps.Clone(uses), map[*Decl]bool{}
+	for name, d := range uses {
+		if p, isPackage := d.Object.(*types.PkgName); isPackage && seen[d] {
+			uses[name] = s.packageDecl(name, token.NoPos, p.Imported())
+			uses[name].Preloaded = true
+		}
+		seen[d] = true
+	}
+	return uses
 }

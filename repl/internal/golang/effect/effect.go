@@ -6,6 +6,7 @@
 package effect
 
 import (
+	"go/types"
 	"maps"
 	"reflect"
 	"slices"
@@ -52,12 +53,14 @@ type object struct {
 type set map[*object]bool
 
 type analysis struct {
+	linker    Linker
 	packages  *stdlib.Library
 	functions []*machine.Function // that may be called
 	called    map[*machine.Function]bool
 	refers    map[any]set     // for each ssa.Value, and for the results of each function
 	objects   map[any]*object // by instruction, function, address or number of an argument
 	held      map[*object][]reflect.Value
+	within    map[*object][]*machine.Closure // see callWithin
 	changed   bool
 	current   ssa.Instruction
 
@@ -70,24 +73,39 @@ type analysis struct {
 	numbers        host.NumberTests
 }
 
-// Of returns the effects of calling c, given what its variables hold now.
-func Of(c *machine.Closure) Effects {
-	a := &analysis{called: map[*machine.Function]bool{}, refers: map[any]set{}, objects: map[any]*object{},
-		held: map[*object][]reflect.Value{}, reads: map[string]bool{}, writes: map[string]bool{}, emitted: set{},
-		emits: map[any]bool{}, numbers: host.NumberTests{},
-		packages: c.Function.Origin.Unit.Library(), imported: newImported()}
-	a.capture(c)
-	args := make([]set, c.Function.Type.NumIn())
-	for i := range args {
-		args[i] = a.object(i, object{outside: true, argument: true})
-	}
-	a.call(c.Function, args)
+// Linker is what a lower.Linker tells of its session.
+type Linker interface {
+	Library() *stdlib.Library
+	Variable(fullName string) reflect.Value
+	Methods(t reflect.Type) map[string]*machine.Function
+}
+
+func newAnalysis(linker Linker) *analysis {
+	return &analysis{called: map[*machine.Function]bool{}, refers: map[any]set{}, objects: map[any]*object{},
+		held: map[*object][]reflect.Value{}, within: map[*object][]*machine.Closure{}, reads: map[string]bool{}, writes: map[string]bool{}, emitted: set{},
+		emits: map[any]bool{}, numbers: host.NumberTests{}, linker: linker, packages: linker.Library(), imported: newImported()}
+}
+
+// settle visits the functions that may be called until they show nothing new.
+func (a *analysis) settle() {
 	for a.changed {
 		a.changed = false
 		for i := 0; i < len(a.functions); i++ {
 			a.visit(a.functions[i])
 		}
 	}
+}
+
+// Of returns the effects of calling c, given what its variables hold now.
+func Of(c *machine.Closure) Effects {
+	a := newAnalysis(c.Function.Origin.Unit)
+	a.capture(c)
+	args := make([]set, c.Function.Type.NumIn())
+	for i := range args {
+		args[i] = a.object(i, object{outside: true, argument: true})
+	}
+	a.call(c.Function, args)
+	a.settle()
 	keepsEmitted := !slices.ContainsFunc(slices.Collect(maps.Keys(reached(a.emitted))), func(o *object) bool { return o.rewritten })
 	union(a.emitted, a.refers[c.Function])
 	return Effects{Reads: slices.Sorted(maps.Keys(a.reads)), Writes: slices.Sorted(maps.Keys(a.writes)),
@@ -236,7 +254,7 @@ func (a *analysis) of(u machine.Unit, v ssa.Value) set {
 			return a.variable(global(u, v))
 		}
 		if v.Object() != nil {
-			return a.libraryVariable(u, v)
+			return a.libraryVariable(v.Object())
 		}
 	case *ssa.Function:
 		if fn := u.Function(v); fn != nil {
@@ -247,12 +265,10 @@ func (a *analysis) of(u machine.Unit, v ssa.Value) set {
 	return a.refers[v]
 }
 
-func (a *analysis) libraryVariable(u machine.Unit, v *ssa.Global) set {
-	p := v.Object().Pkg()
-	model := object{outside: true, library: true, name: p.Name() + "." + v.Name()}
-	if a.packages.IsForeign(p.Path()) {
-		model.imported, model.value = stdlib.FullName(v.Object()), u.Global(v).Elem()
-		a.imported.Reads[model.imported] = true
+func (a *analysis) libraryVariable(v types.Object) set {
+	if a.packages.IsForeign(v.Pkg().Path()) {
+		a.imported.Reads[stdlib.FullName(v)] = true
+		return a.importedVariable(stdlib.FullName(v))
 	}
-	return a.object(v.Object(), model)
+	return a.object(v, object{outside: true, library: true, name: v.Pkg().Name() + "." + v.Name()})
 }

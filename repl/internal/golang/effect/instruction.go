@@ -12,7 +12,6 @@ import (
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/lower"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
-	"github.com/gospark-shell/gospark/stdlib"
 )
 
 func (a *analysis) visit(fn *machine.Function) {
@@ -106,9 +105,12 @@ func LeadsToMemory(t types.Type, hides func(field *types.Var) bool) bool {
 func (a *analysis) lend(u machine.Unit, v *ssa.MakeInterface) {
 	inter := u.Type(v.Type())
 	for name, fn := range u.Methods(u.Type(v.X.Type())) {
-		if _, required := inter.MethodByName(name); required && isCompiled(v.Type()) || slices.Contains(printingMethods, name) {
+		if _, required := inter.MethodByName(name); required && isCompiled(v.Type()) || IsPrinting(name) {
 			a.call(fn, []set{a.of(u, v.X)})
 		}
+	}
+	if a.packages.HasBundles() {
+		a.lendImported(v, a.of(u, v.X))
 	}
 	if v.Type().String() == "sort.Interface" && u.Methods(u.Type(v.X.Type()))["Swap"] == nil {
 		a.store(a.of(u, v.X), nil) // as for a sort.IntSlice
@@ -184,14 +186,22 @@ func (a *analysis) callHeld(site ssa.Instruction, holder *object, f reflect.Valu
 	if obj := lower.LibraryFunc(a.packages, f); obj != nil {
 		return a.library(site, obj, args)
 	}
-	if path, _ := stdlib.NameOf(f); a.packages.IsForeign(path) { // a closure, which may write what it has captured
+	a.impure = true
+	summary := summaryOf(a.packages, f)
+	if summary == nil {
+		return nil
+	}
+	if summary.Stateful {
 		a.store(set{holder: true}, nil)
-		for _, arg := range args {
+	}
+	results := a.apply(summary, args)
+	for i, arg := range args {
+		if union(results, arg); has(summary.Params, i) {
 			a.store(a.writable(arg, true), nil)
 		}
 	}
-	a.impure = true
-	return nil
+	results[holder] = true
+	return results
 }
 
 func (a *analysis) builtin(name string, site ssa.CallInstruction, args []set) set {

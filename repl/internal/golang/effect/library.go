@@ -22,6 +22,9 @@ var (
 	printingMethods = []string{"String", "Error", "GoString", "Format", "MarshalJSON", "MarshalText", "LogValue"}
 )
 
+// IsPrinting reports whether the standard library may call a method of that name on any value that it prints or encodes.
+func IsPrinting(method string) bool { return slices.Contains(printingMethods, method) }
+
 // isCompiled reports whether t is a named type of the library.
 func isCompiled(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
@@ -66,12 +69,13 @@ func IsHarmless(callee *types.Func) bool {
 // library applies a call of a compiled function, whose receiver is among args.
 func (a *analysis) library(site ssa.Instruction, callee *types.Func, args []set) set {
 	f, made := resolve(a.packages, callee), a.made(site)
-	a.noteVariables(f.summary)
 	a.impure = a.impure || !f.facts.Has(known.Pure)
 	a.varies = a.varies || f.facts.Has(known.Varies)
 	args = args[:min(len(args), len(f.params))]
 	results, holds := set{}, f.facts.Has(known.Holds)
-	union(results, made)
+	if union(results, made); f.summary != nil {
+		union(results, a.apply(f.summary, args))
+	}
 	for i, arg := range args {
 		if f.calls(i) {
 			union(results, a.callBack(site, args, i))
@@ -173,7 +177,7 @@ func (f libraryFunc) writes(i int) bool {
 	case !refersToMemory(t):
 		return false
 	case f.summary != nil:
-		return f.summary.Params>>min(i, 63)&1 != 0 && !slices.Contains(unchanging, t.String())
+		return has(f.summary.Params, i) && !slices.Contains(unchanging, t.String())
 	case i == 0 && f.facts.Has(known.WritesFirst):
 		return true
 	case slices.Contains(unchanging, t.String()):

@@ -3,15 +3,48 @@ package effect
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/gospark-shell/gospark/internal/goruntime"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
+	"github.com/gospark-shell/gospark/repl/internal/golang/known"
+	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
+	"github.com/gospark-shell/gospark/stdlib"
 )
 
 // functionsIn returns the func values that v leads to.
 func functionsIn(v reflect.Value) []reflect.Value {
-	w := walker{seen: map[visit]bool{}, leads: map[reflect.Type]bool{}}
+	return (&walker{isOpen: isOpen, meet: func(reflect.Type) {}}).functionsIn(v)
+}
+
+// usersCodeIn returns the interpreted functions that v leads to by any field, and the interpreted methods of what it holds in interfaces.
+func usersCodeIn(v reflect.Value, methods func(reflect.Type) map[string]*machine.Function) (found []*machine.Closure) {
+	met := map[reflect.Type]bool{}
+	w := walker{isOpen: isForData, meet: func(t reflect.Type) {
+		if !met[t] {
+			met[t] = true
+			for _, fn := range Methods(methods(t)) {
+				found = append(found, &machine.Closure{Function: fn})
+			}
+		}
+	}}
+	for _, f := range w.functionsIn(v) {
+		if c := machine.ClosureOf(f); c != nil {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// isForData is false for the private fields of the standard library and of the engine, which other goroutines may be changing.
+func isForData(f reflect.StructField) bool {
+	_, builtIn := slices.BinarySearch(stdlib.Paths(), f.PkgPath)
+	return !builtIn && !strings.HasPrefix(f.PkgPath, "internal/") && !strings.HasPrefix(f.PkgPath, known.RDD) && f.PkgPath != "database/sql"
+}
+
+func (w *walker) functionsIn(v reflect.Value) []reflect.Value {
+	w.seen, w.leads = map[visit]bool{}, map[reflect.Type]bool{}
 	for w.push(v); len(w.stack) > 0; {
 		v, w.stack = w.stack[len(w.stack)-1], w.stack[:len(w.stack)-1]
 		w.walk(v)
@@ -20,6 +53,8 @@ func functionsIn(v reflect.Value) []reflect.Value {
 }
 
 type walker struct {
+	isOpen       func(reflect.StructField) bool
+	meet         func(held reflect.Type) // is told what each interface holds
 	stack, found []reflect.Value
 	seen         map[visit]bool
 	leads        map[reflect.Type]bool
@@ -37,7 +72,7 @@ func (w *walker) push(v reflect.Value) {
 	}
 	leads, known := w.leads[v.Type()]
 	if !known {
-		leads = leadsToFunc(v.Type(), map[reflect.Type]bool{})
+		leads = w.leadsToFunc(v.Type(), map[reflect.Type]bool{})
 		w.leads[v.Type()] = leads
 	}
 	if leads && !v.IsZero() {
@@ -45,7 +80,7 @@ func (w *walker) push(v reflect.Value) {
 	}
 }
 
-func leadsToFunc(t reflect.Type, seen map[reflect.Type]bool) bool {
+func (w *walker) leadsToFunc(t reflect.Type, seen map[reflect.Type]bool) bool {
 	if seen[t] {
 		return false
 	}
@@ -54,9 +89,9 @@ func leadsToFunc(t reflect.Type, seen map[reflect.Type]bool) bool {
 	case reflect.Func, reflect.Interface:
 		return true
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		return leadsToFunc(t.Elem(), seen)
+		return w.leadsToFunc(t.Elem(), seen)
 	case reflect.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return isOpen(f) && leadsToFunc(f.Type, seen) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return w.isOpen(f) && w.leadsToFunc(f.Type, seen) })
 	}
 	return false
 }
@@ -75,8 +110,11 @@ func (w *walker) walk(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Func:
 		w.found = append(w.found, v)
-	case reflect.Interface, reflect.Pointer:
-		if v.Kind() == reflect.Interface || w.first(v, 0) {
+	case reflect.Interface:
+		w.meet(v.Elem().Type())
+		w.push(v.Elem())
+	case reflect.Pointer:
+		if w.first(v, 0) {
 			w.push(v.Elem())
 		}
 	case reflect.Slice, reflect.Array:
@@ -95,7 +133,7 @@ func (w *walker) walk(v reflect.Value) {
 		own := reflect.New(v.Type())
 		own.Elem().Set(v)
 		for f := range v.Type().Fields() {
-			if isOpen(f) {
+			if w.isOpen(f) {
 				w.push(goruntime.Of(f.Type).At(unsafe.Add(own.UnsafePointer(), f.Offset)))
 			}
 		}

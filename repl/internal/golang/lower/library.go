@@ -15,7 +15,13 @@ import (
 	"github.com/gospark-shell/gospark/stdlib"
 )
 
-// Library implements machine.Unit.
+// Library returns the session's.
+func (l *Linker) Library() *stdlib.Library { return l.library }
+
+// Variable is Linker.Variable.
+func (u *Unit) Variable(fullName string) reflect.Value { return u.linker.Variable(fullName) }
+
+// Library is Linker.Library.
 func (u *Unit) Library() *stdlib.Library { return u.linker.library }
 
 // Compiled returns a function for which Function returns nil. The result is the

@@ -22,6 +22,8 @@ type Origin struct {
 // Unit tells what the types and names in an SSA function are at run time.
 type Unit interface {
 	Library() *stdlib.Library
+	// Variable returns a pointer to one of a library's, given its full name, or the zero Value.
+	Variable(fullName string) reflect.Value
 	Type(t types.Type) reflect.Type
 	// Function returns nil for a compiled function.
 	Function(f *ssa.Function) *Function
@@ -43,8 +45,11 @@ type Unit interface {
 
 // ResultNames returns the names of the results or, for a function that emits its rows, of the
 // parameters of emit. It returns nil if they have none.
-func (o Origin) ResultNames() []string {
-	params, results := o.SSA.Signature.Params(), o.SSA.Signature.Results()
+func (o Origin) ResultNames() []string { return ResultNames(o.SSA.Signature) }
+
+// ResultNames is Origin.ResultNames for any function.
+func ResultNames(signature *types.Signature) []string {
+	params, results := signature.Params(), signature.Results()
 	givesNothing := results.Len() == 0 || results.Len() == 1 && results.At(0).Type() == types.Universe.Lookup("error").Type()
 	if n := params.Len(); n > 0 && givesNothing {
 		if emit, ok := params.At(n - 1).Type().Underlying().(*types.Signature); ok {

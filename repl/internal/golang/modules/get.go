@@ -19,7 +19,7 @@ import (
 // Get downloads the module that has a path, which may end in @ and a version, and lets cells import
 // its packages. It returns the module and the version that it took.
 func (m *Importer) Get(ctx context.Context, argument string) (string, error) {
-	wanted, query, _ := strings.Cut(argument, "@")
+	wanted, query, _ := strings.Cut(strings.TrimPrefix(argument, "https://"), "@")
 	if strings.HasPrefix(wanted, ".") || strings.HasPrefix(wanted, "/") {
 		return "", &Error{Message: ":get takes the path of a module, and " + wanted + " is a folder",
 			Hint: "To import your own packages, start the shell in their module. :load " + wanted + " runs their source."}

@@ -57,11 +57,10 @@ func (m *Importer) Import(ctx context.Context, dirs []string, paths Imports) (*P
 		return nil, err
 	}
 	defer release()
-	stamps, err := stamp(packages)
+	stamps, err := process.name(packages)
 	if err != nil {
 		return nil, err
 	}
-	process.name(packages, stamps)
 	key := keyOf(paths, packages, stamps)
 	file := m.cache.Find(key)
 	if file == "" {

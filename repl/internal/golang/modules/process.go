@@ -19,14 +19,27 @@ import (
 // editions is the forms of packages that have been loaded. A plugin is never unloaded, and a path can
 // be linked only once, so a package that has changed is linked under a new one.
 type editions struct {
-	turn   chan struct{}
-	stamps map[string][]string // by import path, that of each edition; "" for one that cannot be used
+	turn chan struct{}
+	last map[string]edition // by import path
 	// refused is why the runtime refused a plugin. Its code is still in the process, and a later plugin would be linked to that.
 	refused error
 }
 
+type edition struct {
+	number int
+	stamp  string
+}
+
+// after returns e if it has a stamp, and else the next edition.
+func (e edition) after(stamp string) edition {
+	if e.stamp == stamp {
+		return e
+	}
+	return edition{e.number + 1, stamp}
+}
+
 // process is shared by all the shells of a process, as plugins are.
-var process = &editions{turn: make(chan struct{}, 1), stamps: map[string][]string{}}
+var process = &editions{turn: make(chan struct{}, 1), last: map[string]edition{}}
 
 // take waits for the turn to load. The runtime would end the process if a plugin needed a package that is still starting.
 func (e *editions) take(ctx context.Context) (release func(), err error) {
@@ -38,40 +51,39 @@ func (e *editions) take(ctx context.Context) (release func(), err error) {
 	}
 }
 
-// stamp returns, for each package outside the standard library, a hash of its source and of all that it imports.
-func stamp(packages []*source.Package) (map[string]string, error) {
-	stamps := map[string]string{}
+// name gives each package outside the standard library the path of its edition, and returns their stamps.
+func (e *editions) name(packages []*source.Package) (stamps map[string]string, err error) {
+	stamps, linked := map[string]string{}, map[string]string{}
 	for _, p := range packages {
 		if p.Standard {
 			continue
 		}
-		sum := sha256.New()
-		fmt.Fprintln(sum, p.Dir, p.Module.Version, p.GoVersion(), p.Sources(), p.Others())
-		for _, imported := range p.Imports {
-			fmt.Fprintln(sum, stamps[imported])
+		if stamps[p.ImportPath], err = stamp(p, linked); err != nil {
+			return nil, err
 		}
-		for _, name := range slices.Concat(p.Sources(), p.Others()) {
-			if !p.IsLocal() {
-				break
-			}
-			text, err := p.Text(name)
-			if err != nil {
-				return nil, err
-			}
-			fmt.Fprintf(sum, "%x", sha256.Sum256(text))
-		}
-		stamps[p.ImportPath] = fmt.Sprintf("%.16x", sum.Sum(nil))
+		p.Linked = stdlib.Edition(p.ImportPath, e.last[p.ImportPath].after(stamps[p.ImportPath]).number)
+		linked[p.ImportPath] = p.Linked + stamps[p.ImportPath]
 	}
 	return stamps, nil
 }
 
-// name gives each package the path of its edition.
-func (e *editions) name(packages []*source.Package, stamps map[string]string) {
-	for _, p := range packages {
-		if earlier := e.stamps[p.ImportPath]; !p.Standard {
-			p.Linked = stdlib.Edition(p.ImportPath, slices.Index(append(slices.Clone(earlier), stamps[p.ImportPath]), stamps[p.ImportPath])+1)
+// stamp returns a hash of a package's source, and of what is known of each package that it imports.
+func stamp(p *source.Package, imports map[string]string) (string, error) {
+	sum := sha256.New()
+	fmt.Fprintln(sum, p.Dir, p.Module.Version, p.GoVersion(), p.Sources(), p.Others())
+	for _, path := range p.Imports {
+		fmt.Fprintln(sum, imports[path])
+	}
+	if p.IsLocal() {
+		for _, name := range slices.Concat(p.Sources(), p.Others()) {
+			text, err := p.Text(name)
+			if err != nil {
+				return "", err
+			}
+			fmt.Fprintf(sum, "%x", sha256.Sum256(text))
 		}
 	}
+	return fmt.Sprintf("%.16x", sum.Sum(nil)), nil
 }
 
 // open loads a plugin of some packages, and remembers their editions even if that fails.
@@ -88,13 +100,11 @@ func (e *editions) open(file string, packages []*source.Package, stamps map[stri
 		if p.Standard {
 			continue
 		}
-		own := stamps[p.ImportPath]
-		if !slices.Contains(e.stamps[p.ImportPath], own) {
-			e.stamps[p.ImportPath] = append(e.stamps[p.ImportPath], own)
-		}
+		now := e.last[p.ImportPath].after(stamps[p.ImportPath])
 		if failure != nil && failure.linked == p.Linked {
-			e.stamps[p.ImportPath][slices.Index(e.stamps[p.ImportPath], own)] = ""
+			now.stamp = "" // it can never finish starting
 		}
+		e.last[p.ImportPath] = now
 	}
 	return loaded, err
 }
@@ -115,6 +125,9 @@ type StartError struct {
 
 // Path returns the package's import path.
 func (e *StartError) Path() string { return stdlib.ImportPath(e.linked) }
+
+// Again reports whether the process has loaded the package before.
+func (e *StartError) Again() bool { return e.Path() != e.linked }
 
 func (e *StartError) Error() string {
 	return fmt.Sprintf("package %s stopped as it started: %v", e.Path(), e.Value)

@@ -20,7 +20,7 @@ import (
 // describe outlines the packages with some paths. It also returns what the outlines declare.
 func describe(loader *source.Loader, paths Imports) (d stdlib.Description, objects []types.Object, err error) {
 	w := outline.New(loader)
-	d.Linked = map[string]string{}
+	d.Linked, d.Needs = map[string]string{}, map[string][]string{}
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		p := loader.Packages[path]
 		if !paths[path] {
@@ -30,7 +30,7 @@ func describe(loader *source.Loader, paths Imports) (d stdlib.Description, objec
 			return d, nil, err
 		}
 		w.Add(p)
-		d.Linked[path] = p.Linked
+		d.Linked[path], d.Needs[p.Linked] = p.Linked, needs(loader, p)
 	}
 	var variables []types.Object
 	d.Effects, variables = writes.Of(loader, w.Objects)
@@ -45,6 +45,16 @@ func describe(loader *source.Loader, paths Imports) (d stdlib.Description, objec
 	slices.Sort(d.Foreign)
 	d.Outlines = w.Outlines
 	return d, w.Objects, nil
+}
+
+// needs returns the packages outside the standard library that p imports, at any depth.
+func needs(loader *source.Loader, p *source.Package) (linked []string) {
+	for _, path := range p.Deps {
+		if dep := loader.Packages[path]; dep != nil && !dep.Standard {
+			linked = append(linked, dep.Linked)
+		}
+	}
+	return linked
 }
 
 // table is a plugin's main package, as it is written.

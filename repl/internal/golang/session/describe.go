@@ -17,9 +17,11 @@ import (
 
 func (s *Session) describe(f reflect.Value) *host.Func {
 	c := machine.ClosureOf(f)
-	if c == nil {
-		if effects, ok := effect.OfImported(s.library, f); ok {
-			return &host.Func{Compiled: true, Writes: effects.Writes, Scratch: effects.Imported.Scratch, WritesArgs: effects.WritesArgs,
+	if c == nil && !s.library.HasBundles() {
+		return nil
+	} else if c == nil {
+		if effects, ok := effect.OfImported(s.currentLinker(), f); ok {
+			return &host.Func{Compiled: true, Results: s.resultNames(f), Writes: effects.Writes, Scratch: effects.Imported.Scratch, WritesArgs: effects.WritesArgs,
 				Wrap: func() any { return s.wrap(f) }}
 		}
 		return nil
@@ -62,4 +64,18 @@ func returned(function ast.Node) string {
 		return text
 	}
 	return ""
+}
+
+func (s *Session) currentLinker() *lower.Linker {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.linker
+}
+
+// resultNames returns those of an imported function, unless it is a literal.
+func (s *Session) resultNames(f reflect.Value) []string {
+	if callee := lower.LibraryFunc(s.library, f); callee != nil {
+		return machine.ResultNames(callee.Signature())
+	}
+	return nil
 }

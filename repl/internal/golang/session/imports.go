@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"maps"
 	"os"
 	"path"
@@ -31,6 +32,7 @@ import (
 type imports struct {
 	cache    *plugins.Cache
 	importer *modules.Importer
+	notebook string                 // whose cells are running, or ""
 	streams  map[**os.File]*os.File // what the process had before they were lent
 
 	mu      sync.Mutex
@@ -89,7 +91,7 @@ func (s *Session) importFor(ctx context.Context, c *syntax.Cell) error {
 	}
 	var loaded *modules.Plugin
 	var err error
-	importer, dirs := s.imports.importer, foldersFor(s.files.Set.Position(specs[0].Pos()).Filename)
+	importer, dirs := s.imports.importer, foldersFor(s.files.Set.Position(specs[0].Pos()).Filename, s.imports.notebook)
 	if stopped := s.Do(ctx, func() { loaded, err = importer.Import(ctx, dirs, paths) }); stopped != nil {
 		return stopped
 	} else if err != nil {
@@ -101,10 +103,40 @@ func (s *Session) importFor(ctx context.Context, c *syntax.Cell) error {
 		}
 	})
 	s.library.Add(loaded.Bundle)
+	s.noteOutdated(loaded.Bundle)
 	s.imports.mu.Lock()
 	defer s.imports.mu.Unlock()
 	s.imports.loaded = append(s.imports.loaded, importedAt{loaded.File, len(s.records)})
 	return nil
+}
+
+// InNotebook says that cells come from a file, whose module they may import from, until done is called.
+func (s *Session) InNotebook(path string) (done func()) {
+	outer := s.imports.notebook
+	s.imports.notebook = path
+	return func() { s.imports.notebook = outer }
+}
+
+// noteOutdated names the packages in scope that still use an older edition of one in a bundle.
+func (s *Session) noteOutdated(b *stdlib.Bundle) {
+	now := map[string]string{}
+	for _, linked := range b.Foreign {
+		now[stdlib.ImportPath(linked)] = linked
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, d := range s.scope.Decls() {
+		p, ok := d.Object.(*types.PkgName)
+		if !ok || b.Linked[stdlib.ImportPath(p.Imported().Path())] != "" {
+			continue
+		}
+		for _, linked := range append(slices.Clone(s.library.Needs(p.Imported().Path())), p.Imported().Path()) {
+			if newer := now[stdlib.ImportPath(linked)]; newer != "" && newer != linked {
+				s.host.Warn("%s still has the old code and variables of %s; import %q again", d.Name, stdlib.ImportPath(linked), stdlib.ImportPath(p.Imported().Path()))
+				break
+			}
+		}
+	}
 }
 
 // importsOf returns those of a cell that must be compiled.
@@ -130,11 +162,12 @@ func pathOf(spec *ast.ImportSpec) string {
 
 func isBlank(spec *ast.ImportSpec) bool { return spec.Name != nil && spec.Name.Name == "_" }
 
-// foldersFor returns where to look for the user's module: beside the file, if that is one, and then here.
-func foldersFor(file string) (dirs []string) {
+// foldersFor returns where to look for the user's module: beside those of the names that are files, and then here.
+func foldersFor(names ...string) (dirs []string) {
 	here, _ := os.Getwd()
-	if absolute, err := filepath.Abs(file); err == nil && filepath.Dir(absolute) != here {
-		if _, err := os.Stat(absolute); err == nil {
+	for _, name := range names {
+		absolute, _ := filepath.Abs(name) // if that fails, so does Stat
+		if info, err := os.Stat(absolute); err == nil && !info.IsDir() && filepath.Dir(absolute) != here {
 			dirs = append(dirs, filepath.Dir(absolute))
 		}
 	}
@@ -147,7 +180,9 @@ func (s *Session) explainImport(err error, specs []*ast.ImportSpec) error {
 	}
 	if failure, ok := errors.AsType[*modules.StartError](err); ok {
 		worded := s.files.Errorf(at(failure.Path()), "%v", failure)
-		worded.Hint = "That was in an init function, or the value of a variable. Mend it, and import it again."
+		if worded.Hint = "That was in an init function, or the value of a variable. Mend it, and import it again."; failure.Again() {
+			worded.Hint += "\nIf it registers a flag, a driver or the like, which it has done once already, start a new shell; :save keeps your work."
+		}
 		return worded
 	}
 	failure, ok := errors.AsType[*modules.Error](err)

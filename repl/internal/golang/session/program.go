@@ -12,9 +12,7 @@ import (
 
 	"github.com/gospark-shell/gospark/rdd"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
-	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
 	"github.com/gospark-shell/gospark/repl/internal/golang/expression"
-	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 	"github.com/gospark-shell/gospark/repl/internal/golang/program"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
 )
@@ -103,17 +101,14 @@ func (s *Session) operatorCalled(pos token.Pos, args []reflect.Value, result any
 		if arg.Kind() != reflect.Interface || arg.Elem().Kind() != reflect.Func {
 			continue
 		}
-		c := machine.ClosureOf(arg.Elem())
-		if c == nil {
-			if imported, _ := effect.OfImported(s.library, arg.Elem()); len(imported.Writes) > 0 {
-				found.Serial = append(found.Serial, i)
-			}
+		about := s.describe(arg.Elem())
+		if about == nil {
 			continue
 		}
-		if len(effect.Of(c).Writes) > 0 {
+		if len(about.Writes) > 0 {
 			found.Serial = append(found.Serial, i)
 		}
-		if r, ok := result.(*rdd.RDD); ok && namesAColumn(c.Function.Origin.ResultNames(), r) {
+		if r, ok := result.(*rdd.RDD); ok && namesAColumn(about.Results, r) {
 			found.Columns = r.Columns()
 		}
 	}

@@ -90,7 +90,7 @@ func (p *packer) Func(f reflect.Value) (string, []host.Variable, error) {
 	c := machine.ClosureOf(f)
 	if c == nil {
 		if obj := lower.LibraryFunc(p.s.library, f); obj != nil {
-			effects, _ := effect.OfImported(p.s.library, f)
+			effects, _ := effect.OfImported(p.s.currentLinker(), f)
 			return p.withImported(obj.Pkg().Path()+" "+obj.Name(), nil, effects)
 		}
 		return "", nil, nil

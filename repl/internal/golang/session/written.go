@@ -39,7 +39,7 @@ func (s *Session) wrap(f reflect.Value) any {
 	}
 	packages := map[string]string{}
 	name := func(p *types.Package) string {
-		alias := fmt.Sprintf("p%x", p.Path())
+		alias := fmt.Sprint("p", len(packages))
 		packages[alias] = p.Path()
 		return alias
 	}

@@ -41,7 +41,7 @@ type Listed struct {
 	ImportPath, Name, Dir string
 	Standard              bool
 	Module                *Module
-	Imports               []string
+	Imports, Deps         []string
 	ImportMap             map[string]string
 	Error                 *struct {
 		Pos, Err    string

@@ -22,6 +22,9 @@ func (r *reading) call(site ssa.CallInstruction) origins {
 	for _, arg := range c.Args {
 		args = append(args, r.of(arg))
 	}
+	if c.StaticCallee() == nil {
+		r.write(r.of(c.Value), invoked)
+	}
 	r.callBacks(c, args)
 	callee := c.StaticCallee()
 	switch builtin, _ := c.Value.(*ssa.Builtin); {
@@ -72,6 +75,19 @@ func (r *reading) callBacks(c *ssa.CallCommon, args []origins) {
 	}
 }
 
+// lend takes the methods to be called that the standard library may call on what is put in an interface.
+func (r *reading) lend(v *ssa.MakeInterface) {
+	named, _ := types.Unalias(v.Type()).(*types.Named)
+	isStandard := named != nil && !r.hasSource(named.Obj().Pkg())
+	for m := range r.program.MethodSets.MethodSet(v.X.Type()).Methods() {
+		f := m.Obj().(*types.Func)
+		required, _, _ := types.LookupFieldOrMethod(v.Type(), false, f.Pkg(), f.Name())
+		if r.hasSource(f.Pkg()) && (isStandard && required != nil || effect.IsPrinting(f.Name())) {
+			r.callDeclared(f, []origins{r.of(v.X)})
+		}
+	}
+}
+
 func (r *reading) builtin(name string, site ssa.CallInstruction, args []origins) origins {
 	switch name {
 	case "append": // to a global, it counts when the result is stored
@@ -108,7 +124,7 @@ func (r *reading) apply(callee *summary, args []origins) origins {
 	}
 	for o, how := range maps.Clone(callee.writes) {
 		if r.write(here(o), how); isParam(o) {
-			r.writeHanded(r.held(here(o)))
+			r.write(only(r.held(here(o)), isParam), how)
 		}
 	}
 	r.learn(r.reads, callee.reads)
@@ -165,8 +181,10 @@ func (r *reading) callStandard(f *types.Func, args []origins) origins {
 		return nil
 	case strings.HasPrefix(scope, "sync/atomic") && strings.HasPrefix(name, "Add"):
 		how = safely | counted
-	case strings.HasPrefix(scope, "sync"), scope == "io.Reader", scope == "io.Writer", scope == "io", scope == "fmt" && strings.HasPrefix(name, "Fprint"):
-		how = safely // a stream in a global is most often a file, or a source of chance
+	case strings.HasPrefix(scope, "sync"):
+		how = safely
+	case strings.HasPrefix(scope, "io") || scope == "fmt" && strings.HasPrefix(name, "Fprint"):
+		how &^= surely // a stream is most often a file
 	}
 	for i, arg := range args {
 		writes, passesOn := effect.OnArgument(f, i)
@@ -177,6 +195,9 @@ func (r *reading) callStandard(f *types.Func, args []origins) origins {
 		if writes && (i == 0 || !strings.HasPrefix(scope, "reflect")) {
 			r.write(arg, how)
 			r.writeHanded(r.held(arg))
+		}
+		if writes && f.Signature().Variadic() && i == len(args)-1 {
+			r.write(r.held(arg), how)
 		}
 		if passesOn {
 			maps.Copy(results, arg)
@@ -200,10 +221,13 @@ func (r *reading) callValue(c *ssa.CallCommon, args []origins) origins {
 		return nil
 	}
 	callees, results := r.valuesLike(r.fn.Pkg, c.Signature()), origins{}
-	if len(callees) == 0 {
+	if len(callees) == 0 || slices.Contains(callees, nil) {
 		r.writeHanded(args...)
 	}
-	for _, callee := range callees {
+	if len(callees) == 0 || slices.ContainsFunc(callees, func(s *summary) bool { return s != nil && s.returns[captured] }) {
+		maps.Copy(results, r.of(c.Value)) // as one of sync.OnceValue does
+	}
+	for _, callee := range slices.DeleteFunc(callees, func(s *summary) bool { return s == nil }) {
 		maps.Copy(results, r.apply(callee, args))
 		holders := r.of(c.Value)
 		if !r.atStart[outermost(callee.fn)] {

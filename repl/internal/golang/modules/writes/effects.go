@@ -11,40 +11,66 @@ import (
 	"github.com/gospark-shell/gospark/stdlib"
 )
 
-// effects words the summaries, and returns the variables that their Reads name.
-func (a *analysis) effects(summaries map[*types.Func]*summary) (map[string]stdlib.Effect, []types.Object) {
-	shown, changed := origins{}, origins{}
+// wording turns summaries into effects.
+type wording struct {
+	*analysis
+	shown, changed origins                 // the globals whose values a cell can see, and those that it can have changed
+	variables      map[string]types.Object // that the effects need the address of
+}
+
+// effects words the summaries, and returns the variables that their Reads and Calls name.
+func (a *analysis) effects(summaries map[*types.Func]*summary, literals []*summary) (map[string]stdlib.Effect, []types.Object) {
+	w := wording{a, origins{}, origins{}, map[string]types.Object{}}
 	for f, s := range summaries {
 		for g := range s.reads {
-			shown[g] = shown[g] || f.Exported() && s.writes[g] == 0
+			w.shown[g] = w.shown[g] || f.Exported() && s.writes[g]&written == 0
 		}
-		for o := range s.writes {
-			changed[o] = true
+		for o, how := range s.writes {
+			w.changed[o] = w.changed[o] || how&written != 0
 		}
 	}
-	all, variables := map[string]stdlib.Effect{}, map[string]types.Object{}
+	all, twice := map[string]stdlib.Effect{}, map[string]bool{}
 	for f, s := range summaries {
-		e := a.effect(s, shown)
-		for g := range s.reads {
-			if obj := g.(*ssa.Global).Object(); changed[g] || obj.Exported() {
-				e.Reads, variables[stdlib.FullName(obj)] = append(e.Reads, stdlib.FullName(obj)), obj
-			}
-		}
-		for _, names := range [][]string{e.Reads, e.Changes, e.Writes, e.Scratch} {
-			slices.Sort(names)
-		}
-		all[f.FullName()] = e
+		all[f.FullName()] = w.effect(s)
 	}
+	for _, s := range literals {
+		at := a.loader.Set.Position(s.fn.Pos())
+		name := stdlib.LiteralName(s.fn.Pkg.Pkg.Path(), at.Filename, at.Line)
+		_, twice[name] = all[name]
+		all[name] = w.effect(s)
+	}
+	maps.DeleteFunc(all, func(name string, e stdlib.Effect) bool { return twice[name] }) // a line is all that tells literals apart
 	var named []types.Object
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		named = append(named, variables[name])
+	for _, name := range slices.Sorted(maps.Keys(w.variables)) {
+		named = append(named, w.variables[name])
 	}
 	return all, named
 }
 
-// effect sorts what a function writes, given the variables whose values a cell can see. Calls can share one that they
+func (w wording) effect(s *summary) stdlib.Effect {
+	e := w.writing(s)
+	for g := range s.reads {
+		if obj := g.(*ssa.Global).Object(); w.changed[g] || obj.Exported() {
+			name := stdlib.FullName(obj)
+			if e.Reads, w.variables[name] = append(e.Reads, name), obj; s.writes[g]&invoked != 0 {
+				e.Calls = append(e.Calls, name)
+			}
+		}
+	}
+	for o := range s.returns {
+		if g, ok := o.(*ssa.Global); ok {
+			e.Returns = append(e.Returns, stdlib.FullName(g.Object()))
+		}
+	}
+	for _, names := range [][]string{e.Reads, e.Calls, e.Returns, e.Changes, e.Writes, e.Scratch} {
+		slices.Sort(names)
+	}
+	return e
+}
+
+// writing sorts what a function writes. Calls can share a variable that they
 // write under a lock, such as a cache, but not a count that can be seen: on a cluster each process would have its own.
-func (a *analysis) effect(s *summary, shown origins) (e stdlib.Effect) {
+func (w wording) writing(s *summary) (e stdlib.Effect) {
 	note := func(name string, p *source.Package, serial, missed bool) {
 		if serial {
 			e.Writes = append(e.Writes, name)
@@ -56,15 +82,30 @@ func (a *analysis) effect(s *summary, shown origins) (e stdlib.Effect) {
 	for o, how := range s.writes {
 		switch o := o.(type) {
 		case param:
-			e.Params |= 1 << min(o, 63)
+			noteParam(&e, o, how)
 		case *source.Package:
 			note(o.Linked+".*", o, how&unguarded != 0, false)
 		case *ssa.Global:
-			name, p := stdlib.FullName(o.Object()), a.loader.Of(o.Pkg.Pkg)
-			missed := (shown[o] || o.Object().Exported()) && (how&surely != 0 || p.IsLocal())
+			name, p := stdlib.FullName(o.Object()), w.loader.Of(o.Pkg.Pkg)
+			missed := (w.shown[o] || o.Object().Exported()) && (how&surely != 0 || p.IsLocal())
 			note(name, p, how&unguarded != 0 || how&counted != 0 && missed, missed)
-			e.Changes = append(e.Changes, name)
+			if how&written != 0 {
+				e.Changes = append(e.Changes, name)
+			}
 		}
 	}
 	return e
+}
+
+func noteParam(e *stdlib.Effect, p param, how manner) {
+	if p == captured {
+		e.Stateful = how != 0
+		return
+	}
+	if how&written != 0 {
+		e.Params |= 1 << min(p, 63)
+	}
+	if how&invoked != 0 {
+		e.Invoked |= 1 << min(p, 63)
+	}
 }

@@ -63,7 +63,7 @@ func declared(c *ssa.CallCommon) *types.Func {
 func (r *reading) operands(instr ssa.Instruction) {
 	mask := r.mask
 	if calleeName(instr) == "(*sync.Once).Do" {
-		mask = safely
+		mask = safely | invoked
 	}
 	call, isCall := instr.(ssa.CallInstruction)
 	for _, operand := range instr.Operands(nil) {
@@ -119,6 +119,9 @@ func (r *reading) instruction(instr ssa.Instruction) {
 		for i, binding := range v.Bindings {
 			r.flow(v.Fn.(*ssa.Function).FreeVars[i], r.of(binding))
 		}
+	case *ssa.MakeInterface:
+		r.flow(v, r.of(v.X))
+		r.lend(v)
 	case *ssa.Convert:
 		r.convert(v)
 	case ssa.CallInstruction:
@@ -157,11 +160,11 @@ func mannerOf(stored ssa.Value) manner {
 	switch v := stored.(type) {
 	case *ssa.BinOp:
 		if v.Op == token.ADD || v.Op == token.SUB {
-			return anyhow
+			return counting
 		}
 	case *ssa.Call:
 		if builtin, ok := v.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "append" {
-			return anyhow
+			return counting
 		}
 	}
 	return plainly

@@ -4,6 +4,8 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/gospark-shell/gospark/repl/internal/golang/effect"
 )
 
 // targets remembers what indirect calls may come to.
@@ -13,7 +15,7 @@ type targets struct {
 	atStart map[*ssa.Function]bool // those packages' init functions, and what they call
 }
 
-// implementations returns the methods with source that a method of an interface may be. One without a body is nil.
+// implementations returns the methods that one of an interface may be. One without a body is nil, if it may write.
 func (a *analysis) implementations(method *types.Func) []*summary {
 	if found, ok := a.methods[method]; ok {
 		return found
@@ -23,12 +25,18 @@ func (a *analysis) implementations(method *types.Func) []*summary {
 	for _, p := range a.loader.Loaded {
 		for _, name := range p.Types.Scope().Names() {
 			t, ok := p.Types.Scope().Lookup(name).(*types.TypeName)
-			if !ok || p.Shared || t.IsAlias() || types.IsInterface(t.Type()) {
+			if !ok || t.IsAlias() || types.IsInterface(t.Type()) {
 				continue
 			}
 			obj, _, _ := types.LookupFieldOrMethod(t.Type(), true, method.Pkg(), method.Name())
-			if f, ok := obj.(*types.Func); ok && !types.IsInterface(f.Signature().Recv().Type()) && mayImplement(t, inter) {
+			f, ok := obj.(*types.Func)
+			if !ok || types.IsInterface(f.Signature().Recv().Type()) || !mayImplement(t, inter) {
+				continue
+			}
+			if a.hasSource(f.Pkg()) {
 				found = append(found, a.summary(a.program.FuncValue(f.Origin())))
+			} else if writes, _ := effect.OnArgument(f, 0); writes && t.Exported() && types.Identical(f.Type(), method.Type()) {
+				found = append(found, nil)
 			}
 		}
 	}
@@ -46,7 +54,7 @@ func mayImplement(t *types.TypeName, inter *types.Interface) bool {
 	return true
 }
 
-// valuesLike returns the functions of a type that a package, which may be nil, uses as values.
+// valuesLike returns the functions of a type that a package, which may be nil, uses as values. One without a body is nil.
 func (a *analysis) valuesLike(p *ssa.Package, t *types.Signature) (found []*summary) {
 	if _, done := a.values[p]; !done && p != nil {
 		a.noteStart(p.Func("init"))
@@ -54,9 +62,7 @@ func (a *analysis) valuesLike(p *ssa.Package, t *types.Signature) (found []*summ
 	}
 	for _, fn := range a.values[p] {
 		if types.Identical(types.NewSignatureType(nil, nil, nil, fn.Signature.Params(), fn.Signature.Results(), fn.Signature.Variadic()), t) {
-			if s := a.summary(fn); s != nil {
-				found = append(found, s)
-			}
+			found = append(found, a.summary(fn))
 		}
 	}
 	return found

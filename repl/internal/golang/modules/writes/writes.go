@@ -52,10 +52,12 @@ const (
 	counted          // it is added to
 	unguarded        // no lock is held
 	surely           // and not only since it shares a field with what is written
+	invoked          // not written at all, but a function or a method that it leads to is called
 
-	safely  = written | surely
-	plainly = safely | unguarded
-	anyhow  = plainly | counted
+	safely   = written | surely
+	plainly  = safely | unguarded
+	counting = plainly | counted
+	anyhow   = counting | invoked
 )
 
 // summary is what a function does, with all that it calls.
@@ -82,7 +84,7 @@ type analysis struct {
 	targets
 }
 
-// Of returns the effects of those objects that are functions with source, by stdlib.FullName, and the variables that those name.
+// Of returns the effects of those objects that are functions with source, by stdlib.FullName or stdlib.LiteralName, and the variables that those name.
 func Of(loader *source.Loader, objects []types.Object) (map[string]stdlib.Effect, []types.Object) {
 	a := &analysis{loader: loader, program: ssa.NewProgram(loader.Set, 0), summaries: map[*ssa.Function]*summary{},
 		fields: map[*types.Var]manner{}, storers: map[*types.Var]map[*summary]bool{},
@@ -105,11 +107,30 @@ func Of(loader *source.Loader, objects []types.Object) (map[string]stdlib.Effect
 			wanted[f] = unreadable(loader.Of(f.Pkg()), f)
 		}
 	}
+	literals := a.literals(wanted)
 	for ; len(a.queue) > 0; a.queue = a.queue[1:] {
 		a.queue[0].queued = false
 		a.update(a.queue[0])
 	}
-	return a.effects(wanted)
+	return a.effects(wanted, literals)
+}
+
+// literals sums up those that a cell may come to hold: the ones in some functions, and in the values of variables.
+func (a *analysis) literals(of map[*types.Func]*summary) (found []*summary) {
+	var queue []*ssa.Function
+	started := map[*ssa.Package]bool{}
+	for _, s := range of {
+		if s.fn == nil {
+			continue
+		}
+		if queue = append(queue, s.fn.AnonFuncs...); !started[s.fn.Pkg] {
+			started[s.fn.Pkg], queue = true, append(queue, s.fn.Pkg.Func("init").AnonFuncs...)
+		}
+	}
+	for ; len(queue) > 0; queue = append(queue[1:], queue[0].AnonFuncs...) {
+		found = append(found, a.summary(queue[0]))
+	}
+	return found
 }
 
 func (a *analysis) hasSource(p *types.Package) bool {

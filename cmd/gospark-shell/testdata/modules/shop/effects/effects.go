@@ -3,6 +3,7 @@ package effects
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"sort"
@@ -52,6 +53,10 @@ type loud struct{}
 
 func (loud) run() { n++ }
 
+func (loud) String() string { n++; return "" }
+
+var single = sync.OnceValue(func() *scanner { return new(scanner) })
+
 func bump()                      { n++ }
 func each(f func(*box))          { f(stats) }
 func shared() *box               { return stats }
@@ -79,6 +84,14 @@ func SerialBound(x int) int     { f := stats.add; f(); return x }
 func SerialUnlocked(x int) int  { mu.Lock(); cache[x] = x; mu.Unlock(); n++; return x }
 func SerialLocked(x int) int    { mu.Lock(); defer mu.Unlock(); hits++; return x }
 func SerialAtomic(x int) int    { calls.Add(1); return x }
+
+func SerialPrinted(x int) int   { fmt.Fprint(&text, x); return x }
+func SerialScanned(x int) int   { fmt.Sscan("1", &n); return x }
+func SerialString(x int) int    { return len(fmt.Sprint(loud{})) }
+func SerialSingleton(x int) int { single().at++; return x }
+
+var SerialLiteral = func(x int) int { n++; return x }
+var ParallelLiteral = func(x int) int { return x + table[0] }
 
 func ParallelTable(x int) int   { return table[x%3] + slices.Index(table, x) }
 func ParallelPattern(x int) int { return len(pattern.FindAllString("a1", -1)) }

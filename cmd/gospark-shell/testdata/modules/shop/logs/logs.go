@@ -2,7 +2,9 @@
 package logs
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -63,3 +65,16 @@ func Twice(line string) ([2]Entry, error) {
 	e, err := Parse(line)
 	return [2]Entry{*e, *e}, err
 }
+
+// Split names its results.
+func Split(line string) (host string, length int) { return line[:3], len(line) }
+
+// Amount is a decimal.
+type Amount struct{ digits, places int }
+
+// NewAmount returns digits over ten to the power of places.
+func NewAmount(digits, places int) Amount { return Amount{digits, places} }
+
+func (a Amount) float() float64   { return float64(a.digits) / math.Pow10(a.places) }
+func (a Amount) String() string   { return fmt.Sprint(a.float()) }
+func (a Amount) Cmp(b Amount) int { return cmp.Compare(a.float(), b.float()) }
