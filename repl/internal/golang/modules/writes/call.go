@@ -165,9 +165,12 @@ func (r *reading) callDeclared(f *types.Func, args []origins) origins {
 	if len(callees) == 0 || slices.Contains(callees, nil) {
 		r.writeHanded(args...)
 	}
-	results := origins{}
+	results, mask := origins{}, anyhow
+	if len(callees) > 1 {
+		mask &^= surely
+	}
 	for _, callee := range callees {
-		maps.Copy(results, r.apply(callee, args))
+		r.masked(mask, func() { maps.Copy(results, r.apply(callee, args)) })
 	}
 	return results
 }

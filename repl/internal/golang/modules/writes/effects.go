@@ -23,7 +23,7 @@ func (a *analysis) effects(summaries map[*types.Func]*summary, literals []*summa
 	w := wording{a, origins{}, origins{}, map[string]types.Object{}}
 	for f, s := range summaries {
 		for g := range s.reads {
-			w.shown[g] = w.shown[g] || f.Exported() && s.writes[g]&written == 0
+			w.shown[g] = w.shown[g] || isGetter(f, s)
 		}
 		for o, how := range s.writes {
 			w.changed[o] = w.changed[o] || how&written != 0
@@ -45,6 +45,11 @@ func (a *analysis) effects(summaries map[*types.Func]*summary, literals []*summa
 		named = append(named, w.variables[name])
 	}
 	return all, named
+}
+
+// isGetter reports whether a cell can call a function for its result, and change nothing.
+func isGetter(f *types.Func, s *summary) bool {
+	return f.Exported() && f.Signature().Results().Len() > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(s.writes)), func(how manner) bool { return how&written != 0 })
 }
 
 func (w wording) effect(s *summary) stdlib.Effect {
@@ -69,13 +74,13 @@ func (w wording) effect(s *summary) stdlib.Effect {
 }
 
 // writing sorts what a function writes. Calls can share a variable that they
-// write under a lock, such as a cache, but not a count that can be seen: on a cluster each process would have its own.
+// write under a lock, such as a cache, but not a count that would be missed: on a cluster each process would have its own.
 func (w wording) writing(s *summary) (e stdlib.Effect) {
 	note := func(name string, p *source.Package, serial, missed bool) {
 		if serial {
 			e.Writes = append(e.Writes, name)
 		}
-		if serial && !missed && !p.IsLocal() {
+		if serial && !missed {
 			e.Scratch = append(e.Scratch, name)
 		}
 	}
@@ -84,10 +89,10 @@ func (w wording) writing(s *summary) (e stdlib.Effect) {
 		case param:
 			noteParam(&e, o, how)
 		case *source.Package:
-			note(o.Linked+".*", o, how&unguarded != 0, false)
+			note(o.Linked+".*", o, how&unguarded != 0, o.IsLocal())
 		case *ssa.Global:
 			name, p := stdlib.FullName(o.Object()), w.loader.Of(o.Pkg.Pkg)
-			missed := (w.shown[o] || o.Object().Exported()) && (how&surely != 0 || p.IsLocal())
+			missed := p.IsLocal() || how&surely != 0 && (w.shown[o] || o.Object().Exported()) && !isFunc(o.Object().Type())
 			note(name, p, how&unguarded != 0 || how&counted != 0 && missed, missed)
 			if how&written != 0 {
 				e.Changes = append(e.Changes, name)

@@ -269,7 +269,7 @@ func (r *reading) write(objects origins, how manner) {
 // writeHanded takes unknown code to write whatever the function was handed and passes to it.
 func (r *reading) writeHanded(args ...origins) {
 	for _, arg := range args {
-		r.write(only(r.contents(arg), isParam), plainly)
+		r.write(only(r.contents(arg), isParam), plainly&^surely)
 	}
 }
 

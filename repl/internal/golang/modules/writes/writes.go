@@ -51,7 +51,7 @@ const (
 	written   manner = 1 << iota
 	counted          // it is added to
 	unguarded        // no lock is held
-	surely           // and not only since it shares a field with what is written
+	surely           // and not by a guess, as at which method is called or what unknown code does
 	invoked          // not written at all, but a function or a method that it leads to is called
 
 	safely   = written | surely
