@@ -187,5 +187,9 @@ func declarationOf(obj types.Object) string {
 		return types.ObjectString(obj, byName)
 	}
 	exported := slices.DeleteFunc(slices.Collect(structure.Fields()), func(f *types.Var) bool { return !f.Exported() })
-	return "type " + types.TypeString(obj.Type(), byName) + " " + types.TypeString(types.NewStruct(exported, nil), byName)
+	text := "type " + types.TypeString(obj.Type(), byName) + " " + types.TypeString(types.NewStruct(exported, nil), byName)
+	if len(exported) < structure.NumFields() {
+		text += " // and private fields"
+	}
+	return text
 }
