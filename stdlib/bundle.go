@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"cmp"
 	"fmt"
 	"go/types"
 	"maps"
@@ -72,55 +71,6 @@ func FullName(obj types.Object) string {
 	return obj.Pkg().Path() + "." + obj.Name()
 }
 
-// imported is what a library has from bundles.
-type imported struct {
-	bundles []*Bundle // the newest first
-	foreign map[string]bool
-	pending map[string][]*Outline // that have not been checked
-}
-
-// Add gives the library the packages of a bundle.
-func (l *Library) Add(b *Bundle) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.bundles = slices.Insert(l.bundles, 0, b); len(l.bundles) == 1 {
-		l.foreign, l.pending = map[string]bool{}, map[string][]*Outline{}
-	}
-	for _, path := range b.Foreign {
-		l.foreign[path] = true
-	}
-	for path, outline := range b.Outlines {
-		l.pending[path] = append(l.pending[path], outline)
-	}
-	for path, table := range b.Symbols {
-		maps.Copy(l.table(path), table)
-	}
-}
-
-// extend adds to a package, which may be nil, what bundles have brought for it. An outline has only what the
-// imports of its bundle mention, so a package grows, and the types that it had stay the same ones.
-func (l *Library) extend(p *Package, path string) (*Package, error) {
-	for _, outline := range l.pending[path] {
-		if p == nil {
-			p = &Package{Types: types.NewPackage(path, outline.Name)}
-		}
-		p.Info = cmp.Or(p.Info, NewInfo())
-		files, err := l.parse(path, outline.without(p.Types.Scope()))
-		if err != nil {
-			return nil, err
-		}
-		// The compiler has passed the package. What fails here, such as a type of C's, fails only where it is used.
-		config := types.Config{Importer: importer{l}, Error: func(error) {}}
-		_ = types.NewChecker(&config, l.fset, p.Types, p.Info).Files(files)
-		p.Types.MarkComplete()
-		p.Files, p.generic = append(p.Files, files...), p.generic || slices.ContainsFunc(slices.Concat(files[0].Decls, files[1].Decls), isGeneric)
-	}
-	if delete(l.pending, path); p == nil {
-		return nil, fmt.Errorf("no package %s", path)
-	}
-	return p, nil
-}
-
 // without returns the outline, less what has been declared, as a file of each version of Go.
 func (o *Outline) without(declared *types.Scope) []string {
 	header := fmt.Appendf(nil, "package %s\n", o.Name)
@@ -134,83 +84,6 @@ func (o *Outline) without(declared *types.Scope) []string {
 		}
 	}
 	return []string{string(files[true]), string(files[false])}
-}
-
-// newest returns what the last bundle that has a thing says of it.
-func newest[T any](l *Library, find func(*Bundle) (T, bool)) (found T, ok bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, b := range l.bundles {
-		if found, ok = find(b); ok {
-			break
-		}
-	}
-	return found, ok
-}
-
-// Linked returns the path under which the package that an import names is linked, if the library has it.
-func (l *Library) Linked(importPath string) (path string, ok bool) {
-	if slices.Contains(Paths(), importPath) {
-		return importPath, true
-	}
-	return newest(l, func(b *Bundle) (string, bool) { return b.Linked[importPath], b.Linked[importPath] != "" })
-}
-
-// HasBundles reports whether anything has been added.
-func (l *Library) HasBundles() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return len(l.bundles) > 0
-}
-
-// IsForeign reports whether a package came in a bundle, and is not of the standard library.
-func (l *Library) IsForeign(path string) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.foreign[path]
-}
-
-// IsOutlined reports whether the declaration of obj came in a bundle, and so shows all of it.
-func (l *Library) IsOutlined(obj types.Object) bool {
-	if obj.Pkg() == nil {
-		return false
-	}
-	_, ok := newest(l, func(b *Bundle) (struct{}, bool) {
-		o := b.Outlines[obj.Pkg().Path()]
-		return struct{}{}, o != nil && o.Declarations[obj.Name()] != ""
-	})
-	return ok
-}
-
-// Hidden returns the func value or the address of what has no Symbol, or nil.
-func (l *Library) Hidden(fullName string) unsafe.Pointer {
-	word, _ := newest(l, func(b *Bundle) (unsafe.Pointer, bool) { return b.Hidden[fullName], b.Hidden[fullName] != nil })
-	return word
-}
-
-// Effect returns what is known of a function of a foreign package, given its name in a Bundle.
-func (l *Library) Effect(name string) (Effect, bool) {
-	return newest(l, func(b *Bundle) (Effect, bool) {
-		effect, ok := b.Effects[name]
-		return effect, ok
-	})
-}
-
-// Needs returns the foreign packages that one which was imported was compiled with.
-func (l *Library) Needs(path string) []string {
-	needs, _ := newest(l, func(b *Bundle) ([]string, bool) { return b.Needs[path], b.Needs[path] != nil })
-	return needs
-}
-
-// Doc returns the comment on a declaration that came in a bundle, or "". The name "" stands for the package.
-func (l *Library) Doc(path, name string) string {
-	doc, _ := newest(l, func(b *Bundle) (string, bool) {
-		if o := b.Outlines[path]; o != nil {
-			return o.Docs[name], o.Docs[name] != ""
-		}
-		return "", false
-	})
-	return doc
 }
 
 // editionMark starts the last part of the path under which a package is linked for the second time, or later.

@@ -12,9 +12,9 @@ import (
 	"github.com/gospark-shell/gospark/stdlib/internal/std"
 )
 
-func (l *Library) table(path string) map[string]any {
-	if l.tables[path] != nil {
-		return l.tables[path]
+func (b *builtInPackages) table(path string) map[string]any {
+	if b.tables[path] != nil {
+		return b.tables[path]
 	}
 	t := map[string]any{}
 	if build := std.Symbols[path]; build != nil {
@@ -23,16 +23,19 @@ func (l *Library) table(path string) map[string]any {
 		t = build()
 	}
 	maps.Copy(t, support[path])
-	l.tables[path] = t
+	b.tables[path] = t
 	return t
 }
 
 // Symbol returns a compiled function, or the address of a variable. The result
 // is the zero Value if there is none.
 func (l *Library) Symbol(path, name string) reflect.Value {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return reflect.ValueOf(l.table(path)[name])
+	if symbol, ok := newest(l, func(b *Bundle) (any, bool) { return b.Symbols[path][name], b.Symbols[path][name] != nil }); ok {
+		return reflect.ValueOf(symbol)
+	}
+	builtIn.mu.Lock()
+	defer builtIn.mu.Unlock()
+	return reflect.ValueOf(builtIn.table(path)[name])
 }
 
 // Type returns a compiled named type, or nil if no compiled code needs one. The name of an

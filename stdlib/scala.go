@@ -15,7 +15,7 @@ const scalaPath = "github.com/gospark-shell/gospark/stdlib/scala"
 
 // withScalaGenerics adds the generic declarations of package scala to files.
 // They may use what the package exports, and nothing else that is compiled.
-func (l *Library) withScalaGenerics(files []*ast.File) ([]*ast.File, error) {
+func withScalaGenerics(fset *token.FileSet, files []*ast.File) ([]*ast.File, error) {
 	names, _ := fs.Glob(sources, "scala/*.go") // the pattern is sound
 	var texts []string
 	for _, name := range names {
@@ -23,7 +23,7 @@ func (l *Library) withScalaGenerics(files []*ast.File) ([]*ast.File, error) {
 			texts = append(texts, string(text))
 		}
 	}
-	more, err := l.parse(scalaPath, texts)
+	more, err := parse(fset, scalaPath, texts)
 	for _, file := range more {
 		keepGeneric(file)
 	}

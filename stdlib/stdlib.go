@@ -6,6 +6,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"go/ast"
@@ -40,19 +41,14 @@ type Package struct {
 	generic bool
 }
 
-// Library is the packages of one session: those that are built in, and those of the bundles that
-// it has been given. It is safe for concurrent use.
-type Library struct {
+// builtIn holds the packages that are built in, once loaded. They never change, so all sessions share them.
+var builtIn = &builtInPackages{fset: token.NewFileSet(), loaded: map[string]*Package{}, tables: map[string]map[string]any{}}
+
+type builtInPackages struct {
 	mu     sync.Mutex
 	fset   *token.FileSet
 	loaded map[string]*Package
 	tables map[string]map[string]any
-	imported
-}
-
-// New returns a library of the packages that are built in.
-func New() *Library {
-	return &Library{fset: token.NewFileSet(), loaded: map[string]*Package{}, tables: map[string]map[string]any{}}
 }
 
 // Paths returns the import paths of the built-in packages that a user may name, sorted.
@@ -61,48 +57,37 @@ var Paths = sync.OnceValue(func() []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, "/internal/") })
 })
 
-// Import loads the package that is linked under a path.
-func (l *Library) Import(path string) (*Package, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.load(path)
+// get returns nil if the package is not built in.
+func (b *builtInPackages) get(path string) (*Package, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.load(path)
 }
 
-// Generic returns the loaded packages that have generic functions.
-func (l *Library) Generic() []*Package {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.DeleteFunc(slices.Collect(maps.Values(l.loaded)), func(p *Package) bool { return !p.generic })
+func (b *builtInPackages) generic() []*Package {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Values(b.loaded)), func(p *Package) bool { return !p.generic })
 }
 
-// importer serves a library that is locked.
-type importer struct{ *Library }
+// importer is a types.Importer of a function that loads a package, or returns nil.
+type importer func(path string) (*Package, error)
 
-func (i importer) Import(path string) (*types.Package, error) {
-	p, err := i.load(path)
-	if err != nil {
-		return nil, err
+func (load importer) Import(path string) (*types.Package, error) {
+	p, err := load(path)
+	if p == nil || err != nil {
+		return nil, cmp.Or(err, fmt.Errorf("no package %s", path))
 	}
 	return p.Types, nil
 }
 
-func (l *Library) load(path string) (p *Package, err error) {
+func (b *builtInPackages) load(path string) (*Package, error) {
 	if path == "unsafe" {
 		return &Package{Types: types.Unsafe}, nil
 	}
-	if p = l.loaded[path]; p == nil {
-		if p, err = l.loadBuiltIn(path); err != nil {
-			return nil, err
-		}
+	if p := b.loaded[path]; p != nil {
+		return p, nil
 	}
-	if p, err = l.extend(p, path); err == nil {
-		l.loaded[path] = p
-	}
-	return p, err
-}
-
-// loadBuiltIn returns nil if the package is not built in.
-func (l *Library) loadBuiltIn(path string) (*Package, error) {
 	name := strings.ReplaceAll(path, "/", "_") + ".txt"
 	api, err := std.API.ReadFile("api/" + name)
 	if err != nil {
@@ -111,26 +96,30 @@ func (l *Library) loadBuiltIn(path string) (*Package, error) {
 	if err != nil {
 		return nil, nil
 	}
-	texts := []string{l.withPlatformConstants(path, string(api))}
+	texts := []string{b.withPlatformConstants(path, string(api))}
 	p := &Package{}
 	if generic, err := sources.ReadFile("generic/" + name); err == nil {
 		texts = append(texts, string(generic))
 		p.Info = NewInfo()
 	}
-	files, err := l.parse(path, texts)
+	files, err := parse(b.fset, path, texts)
 	if err == nil && path == scalaPath {
 		p.Info = NewInfo()
-		files, err = l.withScalaGenerics(files)
+		files, err = withScalaGenerics(b.fset, files)
+	}
+	if err == nil {
+		err = b.check(p, path, files)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return p, l.check(p, path, files)
+	b.loaded[path] = p
+	return p, nil
 }
 
-func (l *Library) parse(path string, texts []string) (files []*ast.File, err error) {
+func parse(fset *token.FileSet, path string, texts []string) (files []*ast.File, err error) {
 	for _, text := range texts {
-		file, err := parser.ParseFile(l.fset, path, text, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(fset, path, text, parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
@@ -139,13 +128,13 @@ func (l *Library) parse(path string, texts []string) (files []*ast.File, err err
 	return files, nil
 }
 
-func (l *Library) check(p *Package, path string, files []*ast.File) (failure error) {
-	config := types.Config{Importer: importer{l}, Error: func(err error) {
+func (b *builtInPackages) check(p *Package, path string, files []*ast.File) (failure error) {
+	config := types.Config{Importer: importer(b.load), Error: func(err error) {
 		if failure == nil && !strings.HasSuffix(err.Error(), "missing function body") {
 			failure = err
 		}
 	}}
-	p.Types, _ = config.Check(path, l.fset, files, p.Info)
+	p.Types, _ = config.Check(path, b.fset, files, p.Info)
 	if p.generic = p.Info != nil; p.generic {
 		p.Files = files
 	}
@@ -153,14 +142,14 @@ func (l *Library) check(p *Package, path string, files []*ast.File) (failure err
 }
 
 // withPlatformConstants replaces each {{Name}} by that constant of the running program.
-func (l *Library) withPlatformConstants(path, api string) string {
+func (b *builtInPackages) withPlatformConstants(path, api string) string {
 	for {
 		before, rest, found := strings.Cut(api, " {{")
 		if !found {
 			return api
 		}
 		name, after, _ := strings.Cut(rest, "}}")
-		api = fmt.Sprintf("%s %#v%s", before, l.table(path)[name], after)
+		api = fmt.Sprintf("%s %#v%s", before, b.table(path)[name], after)
 	}
 }
 

@@ -30,7 +30,7 @@ func (s *Scope) Package(path string) *Decl {
 	if err != nil {
 		return nil
 	}
-	if s.imports[path] == nil {
+	if d := s.imports[path]; d == nil || d.Object.(*types.PkgName).Imported() != p.Types {
 		s.imports[path] = s.packageDecl(p.Types.Name(), token.NoPos, p.Types)
 		s.imports[path].Preloaded = true
 	}
