@@ -387,3 +387,29 @@ func TestImportOfAssemblyThatUsesR15(t *testing.T) {
 	}
 	newProject(t).want(t, "import `example.com/shop/assembly`\nassembly.AddSeven(1)", "8\n")
 }
+
+func TestImportOfAnotherVersion(t *testing.T) {
+	const cells = ":get gopkg.in/old.v1@v1.%d.0\nimport `gopkg.in/old.v1`\nold.Minor()\n"
+	newProject(t).want(t, fmt.Sprintf(cells+cells, 0, 1), "0\n1\n")
+}
+
+func TestImportOfWhatDoesNotCompile(t *testing.T) {
+	p := newProject(t)
+	var cells string
+	var messages []string
+	for _, c := range []struct{ name, source, message string }{
+		{"syntax", "func F( int {", "syntax/a.go:2:13: syntax error"},
+		{"types", "func F() Gone { return 1 }", "types/a.go:2:10: undefined: Gone"},
+		{"user", "import `example.com/shop/types`\nfunc G() { for range types.F().x {} }", "types/a.go:2:10: undefined: Gone"},
+		{"lacking", "import _ `example.com/gone`", "type :get example.com/gone"},
+		{"itself", "import _ `example.com/shop/itself`", "import one another"},
+		{"exits", "import `os`\nfunc init() { os.Exit(2) }", "stopped as it started: exit status 2"},
+	} {
+		if err := os.Mkdir(filepath.Join(p.dir, c.name), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		write(t, filepath.Join(p.dir, c.name, "a.go"), "package "+c.name+"\n"+c.source+"\n")
+		cells, messages = cells+"import `example.com/shop/"+c.name+"`\n0\n", append(messages, c.message)
+	}
+	p.want(t, cells, strings.Repeat("0\n", len(messages)), messages...)
+}

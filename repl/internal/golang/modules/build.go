@@ -29,6 +29,7 @@ type tree struct {
 	work    string            // the main module, and the overlay's files
 	lasting string            // for made-up modules, whose folders must have the same names in every build
 	modules map[string]string // their lines in the main go.mod, by path
+	folders map[string]string // by the same
 	files   map[string]string // the overlay's texts, by path
 }
 
@@ -36,19 +37,38 @@ func (t *tree) addModule(path, version, dir, goVersion string) {
 	if _, major, _ := module.SplitPathVersion(path); version == "" {
 		version = cmp.Or(module.PathMajorPrefix(major), "v0") + ".0.0"
 	}
+	t.folders[path] = dir
 	t.modules[path] = fmt.Sprintf("require %q %s\nreplace %[1]q => %[3]q\n", path, version, dir)
 	t.files[filepath.Join(dir, "go.mod")] = fmt.Sprintf("module %q\ngo %s\n", path, strings.TrimPrefix(cmp.Or(goVersion, plugins.Version()), "go"))
 }
 
 // makeUp adds a module of one package, in a folder that has only what the overlay gives it.
 func (t *tree) makeUp(path, goVersion, stamp string, files map[string]string) error {
-	dir := filepath.Join(t.lasting, fmt.Sprintf("package%.12x", sha256.Sum256([]byte(path+stamp))))
-	t.addModule(path, "", dir, goVersion)
+	dir := t.within(path)
+	if dir == "" {
+		dir = filepath.Join(t.lasting, fmt.Sprintf("package%.12x", sha256.Sum256([]byte(path+stamp))))
+		t.addModule(path, "", dir, goVersion)
+		// The assembler and cgo run there.
+		if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chtimes(dir, time.Now(), time.Now())); err != nil {
+			return err
+		}
+	}
 	for name, text := range files {
 		t.files[filepath.Join(dir, name)] = text
 	}
-	now := time.Now()
-	return errors.Join(os.MkdirAll(dir, 0o700), os.Chtimes(dir, now, now)) // the assembler and cgo run there
+	return nil
+}
+
+// within returns a folder in a real module for a path that no module may have, as one below gopkg.in/yaml.v3; else "".
+func (t *tree) within(path string) string {
+	if _, _, ok := module.SplitPathVersion(path); !ok {
+		for enclosing, dir := range t.folders {
+			if rest, ok := strings.CutPrefix(path, enclosing+"/"); ok {
+				return filepath.Join(dir, rest)
+			}
+		}
+	}
+	return ""
 }
 
 func (t *tree) addPackage(loader *source.Loader, p *source.Package, stamp string) error {
@@ -56,8 +76,7 @@ func (t *tree) addPackage(loader *source.Loader, p *source.Package, stamp string
 	if err = cmp.Or(err, keepR15(p, files)); err != nil {
 		return err
 	}
-	if p.Linked == p.ImportPath {
-		t.addModule(p.Module.Path, p.Module.Version, folderOf(p), p.GoVersion())
+	if t.addModule(p.Module.Path, p.Module.Version, folderOf(p), p.GoVersion()); p.Linked == p.ImportPath {
 		for name, text := range files {
 			if !p.Shared || strings.HasSuffix(name, ".s") {
 				t.files[filepath.Join(p.Dir, name)] = text
@@ -97,7 +116,7 @@ func (t *tree) write(main string) error {
 func (m *Importer) build(ctx context.Context, work string, paths Imports, packages []*source.Package, stamps map[string]string) (string, error) {
 	var done atomic.Int64
 	defer m.showProgress(ctx, &done, len(packages))()
-	t := &tree{work: work, lasting: filepath.Dir(work), modules: map[string]string{}, files: map[string]string{}}
+	t := &tree{work: work, lasting: filepath.Dir(work), modules: map[string]string{}, folders: map[string]string{}, files: map[string]string{}}
 	loader := source.NewLoader(packages)
 	err := t.makeUp(hookPath, "", hookSource, map[string]string{"hook.go": hookSource})
 	for _, p := range packages {
@@ -149,7 +168,8 @@ func (m *Importer) showProgress(ctx context.Context, done *atomic.Int64, total i
 		for {
 			select {
 			case <-tick.C:
-				m.tell(event.Progress{Stages: []event.Stage{{Name: "compiling", Done: min(int(done.Load()), total), Tasks: total, Unit: "packages", Rows: -1, Elapsed: time.Since(start)}}})
+				bar := event.Stage{Name: "compiling", Done: min(int(done.Load()), total), Tasks: total, Unit: "packages", Rows: -1, Elapsed: time.Since(start)}
+				m.tell(event.Progress{Stages: []event.Stage{bar}})
 			case <-ctx.Done():
 				m.tell(event.Progress{})
 				return

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -78,6 +79,9 @@ func (m *Importer) list(ctx context.Context, h home, paths []string) (packages [
 		p := new(source.Package)
 		if err = decoder.Decode(&p.Listed); errors.Is(err, io.EOF) {
 			return packages, nil
+		}
+		if p.Error != nil && strings.HasPrefix(p.Error.Pos, "..") {
+			p.Error.Pos = filepath.Join(dir, p.Error.Pos)
 		}
 		p.Linked, p.Shared, packages = p.ImportPath, isShared(p), append(packages, p)
 	}
@@ -186,6 +190,8 @@ func faultOf(p *source.Package, asked bool) error {
 		e.Message, e.Hint = fmt.Sprintf("%s needs package %q, and no go.mod names its module", e.Path, p.ImportPath), "To download it, type :get "+p.ImportPath
 	case strings.Contains(said, " is not in std"):
 		e.Message, e.Missing = fmt.Sprintf("there is no package %q in the standard library or in your module", p.ImportPath), true
+	case strings.HasPrefix(said, "import cycle"):
+		e.Message = "these packages import one another: " + strings.Join(p.Error.ImportStack, ", ")
 	default:
 		e.Message, e.Hint = goWords(strings.TrimPrefix(p.Error.Pos+": "+said, ": ")), "Mend that, and import it again."
 	}

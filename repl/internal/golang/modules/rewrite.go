@@ -54,10 +54,8 @@ func rewritten(loader *source.Loader, p *source.Package) (map[string]string, err
 				edits = append(edits, source.Edit{From: spec.Path.Pos(), To: spec.Path.End(), With: strconv.Quote(imported.Linked)})
 			}
 		}
-		files[name] = loader.Edited(p, file.FileStart, file.FileEnd, edits)
-		if p.Linked != p.ImportPath {
-			files[name] = "//line " + filepath.Join(p.Dir, name) + ":1:1\n" + strings.TrimPrefix(files[name], "\ufeff")
-		}
+		text := loader.Edited(p, file.FileStart, file.FileEnd, edits)
+		files[name] = "//line " + filepath.Join(p.Dir, name) + ":1:1\n" + strings.TrimPrefix(text, "\ufeff")
 	}
 	return files, nil
 }

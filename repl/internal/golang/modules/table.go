@@ -110,7 +110,7 @@ func Contents() (string, map[string]map[string]any, map[string]unsafe.Pointer, f
 // add imports a package under a name, and lists the symbols of some of its objects. Those of an
 // internal package pass through a made-up package that may import it.
 func (t *table) add(name string, p *source.Package, objects []types.Object) error {
-	symbols, from := "map[string]any{\n", p.Linked
+	symbols, from := "map[string]interface{}{\n", p.Linked // which Go 1.17 can read too
 	for _, obj := range objects {
 		symbols += fmt.Sprintf("%q: %s,\n", obj.Name(), declare.Symbol(obj, name+"."+obj.Name()))
 	}

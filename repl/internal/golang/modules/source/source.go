@@ -31,7 +31,8 @@ type Package struct {
 	Files []*ast.File // of GoFiles and then of CgoFiles
 	Info  *types.Info
 	// Faulty marks one whose types are not all known, since it has mistakes or uses C.
-	Faulty bool
+	// Doubtful marks one that imports such a package, so that it may be faulty though the checker says nothing.
+	Faulty, Doubtful bool
 
 	texts map[string][]byte
 }
@@ -165,6 +166,7 @@ func (i importer) Import(path string) (*types.Package, error) {
 		return nil, fmt.Errorf("no package %s", path)
 	}
 	err := i.Load(p)
+	i.from.Doubtful = i.from.Doubtful || !p.Shared && (p.Faulty || p.Doubtful)
 	return p.Types, err
 }
 

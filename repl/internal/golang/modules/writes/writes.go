@@ -97,6 +97,11 @@ func Of(loader *source.Loader, objects []types.Object) (map[string]stdlib.Effect
 			a.program.CreatePackage(p.Types, p.Files, p.Info, true)
 		}
 	}
+	for _, p := range loader.Loaded {
+		if p.Doubtful && !p.Faulty {
+			p.Faulty = !builds(a.program.Package(p.Types))
+		}
+	}
 	wanted := map[*types.Func]*summary{}
 	for _, obj := range objects {
 		if f, ok := obj.(*types.Func); ok && a.hasSource(f.Pkg()) {
@@ -113,6 +118,13 @@ func Of(loader *source.Loader, objects []types.Object) (map[string]stdlib.Effect
 		a.update(a.queue[0])
 	}
 	return a.effects(wanted, literals)
+}
+
+// builds reports whether package ssa can take a package. It panics at a type that is not known.
+func builds(p *ssa.Package) (ok bool) {
+	defer func() { ok = recover() == nil }()
+	p.Build()
+	return true
 }
 
 // literals sums up those that a cell may come to hold: the ones in some functions, and in the values of variables.
@@ -146,7 +158,9 @@ func (a *analysis) summary(fn *ssa.Function) *summary {
 	if fn == nil || a.summaries[fn] != nil {
 		return a.summaries[fn]
 	}
-	if fn.Pkg != nil && a.hasSource(fn.Pkg.Pkg) {
+	if fn.Pkg != nil && !a.hasSource(fn.Pkg.Pkg) {
+		return nil
+	} else if fn.Pkg != nil {
 		fn.Pkg.Build()
 	}
 	if len(fn.Blocks) == 0 {
