@@ -139,6 +139,7 @@ func cannotRun(t *testing.T, path string) string {
 		"spark/pipe": "it runs tr, wc and cat",
 		"defaults/overwrite-keeps-folder-private": "it looks at Unix's permissions",
 		"python/what-exceptions-say":              "it prints Unix's errors",
+		"scala/library-files":                     "it prints Unix's errors, and needs os.RemoveAll, which fails under Wine 8",
 	}[caseName(path)]
 }
 
