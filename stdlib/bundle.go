@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,6 +100,9 @@ func Edition(importPath string, n int) string {
 
 // ImportPath undoes Edition.
 func ImportPath(linked string) string {
-	path, _, _ := strings.Cut(linked, editionMark)
-	return path
+	importPath, _, _ := strings.Cut(linked, editionMark)
+	return importPath
 }
+
+// LastElement returns the end of a linked package's import path, by which messages name it.
+func LastElement(linked string) string { return path.Base(ImportPath(linked)) }

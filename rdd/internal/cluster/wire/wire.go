@@ -72,5 +72,6 @@ func isNumber(t reflect.Type) bool { return t.Kind() <= reflect.Complex128 }
 // travels reports whether a struct's field is sent. The engine's own types tag with
 // wire:"-" what belongs to one process, such as a connection; it arrives as zero.
 func travels(t reflect.Type, field int) bool {
-	return t.Field(field).Tag != `wire:"-"` && !batch.IsBookkeeping(t.Field(field))
+	f := t.Field(field)
+	return f.Tag != `wire:"-"` && !batch.IsBookkeeping(f)
 }

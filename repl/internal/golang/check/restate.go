@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+
+	"github.com/gospark-shell/gospark/internal/declare"
 )
 
 // restateSyntax prepares a type, function or method of u to be checked again.
@@ -17,7 +19,7 @@ func (d *Decl) restateSyntax(u *Unit, node ast.Node) {
 		d.methods = map[string]*Decl{}
 	case *ast.FuncDecl:
 		f := *node
-		if !d.Generic() {
+		if !declare.IsGeneric(d.Object) {
 			f.Body = &ast.BlockStmt{Lbrace: f.Body.Lbrace, Rbrace: f.Body.Rbrace, List: []ast.Stmt{
 				&ast.ForStmt{For: f.Body.Lbrace, Body: &ast.BlockStmt{Lbrace: f.Body.Lbrace, Rbrace: f.Body.Rbrace}},
 			}}
@@ -36,12 +38,6 @@ func (d *Decl) restateSyntax(u *Unit, node ast.Node) {
 			d.builtin[id.Name] = true
 		}
 	}
-}
-
-// Generic reports whether d is a generic function, or a method of a generic type.
-func (d *Decl) Generic() bool {
-	f, ok := d.Object.(*types.Func)
-	return ok && f.Signature().TypeParams().Len()+f.Signature().RecvTypeParams().Len() > 0
 }
 
 // restateValue prepares a variable or constant of u to be declared again, by its

@@ -4,7 +4,6 @@ import (
 	"go/types"
 	"maps"
 	"math"
-	"path"
 	"reflect"
 	"runtime"
 	"slices"
@@ -138,7 +137,7 @@ func (a *analysis) callWithin(objects set) {
 // ShortName returns a variable's full name as a cell would write it.
 func ShortName(fullName string) string {
 	dot := strings.LastIndexByte(fullName, '.')
-	return path.Base(stdlib.ImportPath(fullName[:dot])) + fullName[dot:]
+	return stdlib.LastElement(fullName[:dot]) + fullName[dot:]
 }
 
 // OfImported is Of for a compiled function. It reports false unless that is of an imported package.
@@ -152,7 +151,7 @@ func OfImported(linker Linker, f reflect.Value) (e Effects, ok bool) {
 	a.settle()
 	if from, name := stdlib.NameOf(f); summary.Stateful {
 		maker, _, _ := strings.Cut(name, ".func")
-		a.writes["what "+path.Base(stdlib.ImportPath(from))+"."+maker+" has captured"] = true
+		a.writes["what "+stdlib.LastElement(from)+"."+maker+" has captured"] = true
 	}
 	for i := range f.Type().NumIn() {
 		e.WritesArgs = append(e.WritesArgs, has(summary.Params, i))

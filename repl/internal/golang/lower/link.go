@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gospark-shell/gospark/internal/declare"
 	"github.com/gospark-shell/gospark/repl/internal/golang/check"
 	"github.com/gospark-shell/gospark/repl/internal/golang/machine"
 	"github.com/gospark-shell/gospark/repl/internal/golang/syntax"
@@ -163,7 +164,7 @@ func (u *Unit) declare(d *check.Decl) {
 		if named, ok := d.Object.Type().(*types.Named); ok && named.TypeParams().Len() == 0 && !isConstraint(named) {
 			u.Type(named)
 		}
-	case (d.Kind == check.Func || d.Kind == check.Method) && !d.Generic():
+	case (d.Kind == check.Func || d.Kind == check.Method) && !declare.IsGeneric(d.Object):
 		f := d.Object.(*types.Func)
 		d.Storage = u.Function(u.pkg.Prog.FuncValue(f)).Value()
 		if d.Kind == check.Method {

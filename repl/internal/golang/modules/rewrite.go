@@ -127,12 +127,15 @@ func hasOutput(p *source.Package, x ast.Expr) bool {
 // keepR15 adds to files the assembly of p that uses R15. In a plugin on amd64, an instruction reaches a global by way of that
 // register, so each such saves it first, just below the stack. Nothing else writes there while assembly runs.
 func keepR15(p *source.Package, files map[string]string) error {
+	if runtime.GOARCH != "amd64" {
+		return nil
+	}
 	for _, name := range p.SFiles {
 		text, err := p.Text(name)
 		if err != nil {
 			return err
 		}
-		if runtime.GOARCH != "amd64" || !bytes.Contains(text, []byte("R15")) {
+		if !bytes.Contains(text, []byte("R15")) {
 			continue
 		}
 		files[name] = regexp.MustCompile(`\b[A-Z][A-Z0-9_.]*[ \t][^;\n\\/]*[^>;\n\\/]\(SB\)[^;\n\\/]*`).ReplaceAllStringFunc(string(text), func(instruction string) string {

@@ -249,7 +249,7 @@ func (s *Session) withinImported() string {
 	frames := runtime.CallersFrames(calls[:runtime.Callers(0, calls[:])])
 	for frame, more := frames.Next(); more; frame, more = frames.Next() {
 		if from, name := stdlib.SplitName(frame.Function); s.library.IsForeign(from) {
-			return fmt.Sprintf("%s.%s at %s:%d", path.Base(stdlib.ImportPath(from)), name, path.Base(frame.File), frame.Line)
+			return fmt.Sprintf("%s.%s at %s:%d", stdlib.LastElement(from), name, path.Base(frame.File), frame.Line)
 		}
 	}
 	return ""
