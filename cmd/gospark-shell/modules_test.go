@@ -219,6 +219,17 @@ faults.Literal()
 		"Map (In [4]:1) failed", "exits with status 3", "gave up after 2", "exits with status 1", "own: gave up", "in a goroutine: panic: integer divide by zero", "far away")
 }
 
+func TestImportedFlagsEndOnlyTheCell(t *testing.T) {
+	newProject(t).want(t, `import "example.com/shop/faults"
+faults.OwnFlags("-n", "4")
+faults.OwnFlags("-m")
+faults.OwnFlags("-h")
+os.Args = []string{"shop", "-unknown"}
+faults.Flags()
+"alive"
+`, "4\nalive\n", "not defined: -m", "exits with status 2", "a number", "exits with status 0", "exits with status 2")
+}
+
 func TestImportingAgainGivesTheNewCode(t *testing.T) {
 	const again = `import "example.com/shop/logs"` + "\n"
 	edit := func(code string) string {

@@ -29,7 +29,7 @@ const (
 var hookSource string
 
 // mayEndProcess matches the files that are worth checking for such calls.
-const mayEndProcess = `\b(Exit|Fatal[fln]*|AfterFunc)\b|\.Go\(|(^|[\s{;:])go\s+[\pL_(]`
+const mayEndProcess = `\b(Exit|Fatal[fln]*|AfterFunc)\b|"flag"|\.Go\(|(^|[\s{;:])go\s+[\pL_(]`
 
 // rewritten returns the files of Go that a package is to be compiled from, by name, unless they are those on the disk.
 func rewritten(loader *source.Loader, p *source.Package) (map[string]string, error) {
@@ -96,6 +96,10 @@ func guards(p *source.Package, file *ast.File) (edits []source.Edit) {
 			switch name := fullName(p.Info, n); {
 			case name == "os.Exit" || name == "syscall.Exit":
 				edits = append(edits, insert(n.Pos(), hookName+".Exit("), insert(n.End(), ")"))
+			case name == "flag.Parse":
+				edits = append(edits, insert(n.Pos(), hookName+".Parse("), insert(n.End(), ")"))
+			case name == "(*flag.FlagSet).Parse" && isFlagSet(p.Info.Types[n.X]):
+				edits = append(edits, insert(n.Pos(), hookName+".Flags("), insert(n.X.End(), ")"))
 			case (strings.HasPrefix(name, "log.Fatal") || strings.HasPrefix(name, "(*log.Logger).Fatal")) && hasOutput(p, n.X):
 				edits = append(edits, insert(n.Pos(), hookName+".Log("), insert(n.X.End(), ".Output)"))
 			}
@@ -112,6 +116,10 @@ func fullName(info *types.Info, e ast.Expr) string {
 		}
 	}
 	return ""
+}
+
+func isFlagSet(x types.TypeAndValue) bool {
+	return x.IsValue() && types.Unalias(x.Type).String() == "*flag.FlagSet"
 }
 
 // hasOutput reports whether x.Output is that of package log. A type that embeds a logger may have its own.
